@@ -1,0 +1,490 @@
+// Generated from src/model and src/protocol by `UPDATE=1 cargo test --lib wire`.
+
+export const PROTOCOL = 1;
+export const HOST_NAME = "dev.annotation_overlay.host";
+export const LIMITS = {"commentChars":20000,"marks":1000,"messageBytes":62914560,"pictureBytes":25165824,"picturePixels":64000000,"references":10,"strokePoints":10000} as const;
+
+/**
+ * One press of Submit, or one later action on a note. It makes a resend harmless.
+ */
+export type ActionId = string;
+
+/**
+ * One running server, or all the commands run in one project.
+ */
+export type AgentId = string;
+
+/**
+ * A running agent.
+ */
+export type AgentInfo = { id: AgentId, 
+/**
+ * Its client's name for itself.
+ */
+name: string, project?: string, 
+/**
+ * Whether it is waiting for feedback right now.
+ */
+watching: boolean, };
+
+/**
+ * What each request answers, by its method.
+ */
+export type BrowserAnswers = { ping: Pong, setMode: Mode, capture: Capture, inspect: Inspection, };
+
+/**
+ * One run of one browser profile. Tab numbers mean something only within it.
+ */
+export type BrowserId = string;
+
+export type BrowserRequest = { "method": "ping" } | { "method": "setMode", enabled: boolean, message: string | null, } | { "method": "capture", selector: string | null, fullPage: boolean, } | { "method": "inspect", note: Note, reload: boolean, };
+
+export type Capture = { tabUrl: string, tiles: Array<Tile>, 
+/**
+ * The part that was asked for. Absent for one whole tile.
+ */
+clip?: Rect, };
+
+/**
+ * One difference.
+ */
+export type Change = { property: string, from?: string, to?: string, };
+
+/**
+ * One link from browser to agent, checked.
+ */
+export type Check = { name: string, ok: boolean, finding: string, fix?: string, };
+
+export type ColorScheme = "light" | "dark";
+
+/**
+ * A component, and where it is called.
+ */
+export type ComponentSite = { name: string, file?: string, line?: number, };
+
+/**
+ * How many notes stand where, over all sites.
+ */
+export type Counts = { 
+/**
+ * Pending or acknowledged.
+ */
+open: number, 
+/**
+ * Of the open ones, those that await the person's answer.
+ */
+questions: number, 
+/**
+ * Resolved, and not accepted yet.
+ */
+toCheck: number, };
+
+/**
+ * A picture of part of the viewport, without the overlay.
+ */
+export type Crop = { picture: PictureId, 
+/**
+ * The part of the viewport that it shows.
+ */
+area: Rect, };
+
+/**
+ * One thought, as the person made it.
+ */
+export type Draft = { id: NoteId, 
+/**
+ * The number on the pin and in the picture. It counts up on each page and never changes.
+ */
+number: number, 
+/**
+ * The person's words, and the only field that is.
+ */
+comment: string, intent?: Intent, severity?: Severity, 
+/**
+ * At least one.
+ */
+marks: Array<Mark>, viewport: Viewport, 
+/**
+ * Pictures that the person pasted or dropped.
+ */
+references: Array<PictureId>, 
+/**
+ * The last clicks before the mark, oldest first.
+ */
+steps: Array<string>, 
+/**
+ * Console errors and failed requests since the overlay opened.
+ */
+console: Array<string>, };
+
+/**
+ * What `detail: "full"` adds for an element. Agents get it as it stands here.
+ */
+export type ElementContext = { role?: string, accessibleName?: string, html?: string, };
+
+/**
+ * Enough to name an element.
+ */
+export type ElementName = { 
+/**
+ * Unique on the page. ` >>> ` steps into a shadow root or a frame.
+ */
+selector: string, fallbackSelectors: Array<FallbackSelector>, tagName: string, classes: Array<string>, elementText?: string, contentHash?: string, };
+
+export type Failure = { code: FailureCode, 
+/**
+ * The cause and the next step.
+ */
+message: string, };
+
+export type FailureCode = "invalid" | "tooLarge" | "notFound" | "conflict" | "unavailable" | "outdated" | "noBrowser" | "noPermission" | "unscriptable" | "hidden" | "timeout";
+
+export type FallbackKind = "id" | "cssPath" | "contentHash";
+
+export type FallbackSelector = { type: FallbackKind, value: string, };
+
+export type FromExtension = { "type": "hello", protocol: number, browser: BrowserId, browserName: string, } | { "type": "tabs", tabs: Array<OpenedTab>, focusedAt: number, } | { "type": "call", id: number, call: HostCall, } | { "type": "reply", id: number, outcome: Outcome, };
+
+/**
+ * The agent that has taken a note.
+ */
+export type Holder = { id: AgentId, name: string, };
+
+/**
+ * What each call answers, by its method.
+ */
+export type HostAnswers = { submit: null, act: null, site: Site, route: Site, picture: Picture, locate: SourceTrail, place: Location, openInEditor: null, render: string, prove: null, diagnose: Array<Check>, };
+
+export type HostCall = { "method": "submit", submission: Submission, } | { "method": "act", id: ActionId, note: NoteId, action: PersonAction, } | { "method": "site", url: string, } | { "method": "route", url: string, project: string | null, agent: AgentId | null, } | { "method": "picture", id: PictureId, } | { "method": "locate", url: string, probe: SourceProbe, } | { "method": "place", url: string, element: MarkedElement, } | { "method": "openInEditor", url: string, source: Source, } | { "method": "render", format: TextFormat, drafts: Submission, notes: Array<NoteId>, } | { "method": "prove", note: NoteId, inspection: Inspection, } | { "method": "diagnose" };
+
+/**
+ * What the extension saw when it looked for a note's element again.
+ */
+export type Inspection = { tabUrl: string, element?: MarkedElement, };
+
+export type Intent = "fix" | "change" | "question" | "approve";
+
+/**
+ * What is known of an element's code: a certain place, or else guesses, best first.
+ */
+export type Location = { source?: Source, candidates: Array<SourceCandidate>, };
+
+export type Mark = { type: MarkKind, color: string, position: Position, 
+/**
+ * Absent for a mark on empty space.
+ */
+element?: MarkedElement, 
+/**
+ * For a box or a stroke: the deepest ancestor that covers 60% of it.
+ */
+region?: ElementName, 
+/**
+ * For an arrow: the element under its tail.
+ */
+from?: MarkedElement, 
+/**
+ * For a box or a stroke: the outermost elements inside it.
+ */
+encloses: Array<ElementName>, quote?: Quote, crop?: Crop, tweaks: Array<Tweak>, };
+
+/**
+ * The tool that made a mark.
+ */
+export type MarkKind = "arrow" | "circle" | "text" | "freehand" | "select" | "textsel";
+
+/**
+ * The element that a mark links to.
+ */
+export type MarkedElement = { 
+/**
+ * The words of the row or card that tells it from its look-alikes.
+ */
+within?: string, rect: Rect, 
+/**
+ * What the extension's matcher needs to find it again. Nothing else reads it.
+ */
+anchor: unknown, 
+/**
+ * How it looked, to compare with after a fix.
+ */
+snapshot?: Snapshot, context?: ElementContext, 
+/**
+ * Where its framework says that it was made.
+ */
+trail?: SourceTrail, 
+/**
+ * Unique on the page. ` >>> ` steps into a shadow root or a frame.
+ */
+selector: string, fallbackSelectors: Array<FallbackSelector>, tagName: string, classes: Array<string>, elementText?: string, contentHash?: string, };
+
+/**
+ * What a message in a thread did.
+ */
+export type MessageKind = "reply" | "resolved" | "dismissed" | "reopened";
+
+export type Mode = { enabled: boolean, tabUrl: string, };
+
+/**
+ * A submitted note.
+ */
+export type Note = { url: string, sessionId: SessionId, project?: string, tab?: TabRef, 
+/**
+ * The viewport at Submit, with the marks.
+ */
+screenshot?: PictureId, status: Status, 
+/**
+ * Counts the person's changes, from 1.
+ */
+revision: number, 
+/**
+ * Whether an agent has been shown this revision.
+ */
+seen: boolean, holder?: Holder, thread: Array<ThreadMessage>, 
+/**
+ * The latest check of the fix.
+ */
+proof?: Proof, createdAt: number, updatedAt: number, id: NoteId, 
+/**
+ * The number on the pin and in the picture. It counts up on each page and never changes.
+ */
+number: number, 
+/**
+ * The person's words, and the only field that is.
+ */
+comment: string, intent?: Intent, severity?: Severity, 
+/**
+ * At least one.
+ */
+marks: Array<Mark>, viewport: Viewport, 
+/**
+ * Pictures that the person pasted or dropped.
+ */
+references: Array<PictureId>, 
+/**
+ * The last clicks before the mark, oldest first.
+ */
+steps: Array<string>, 
+/**
+ * Console errors and failed requests since the overlay opened.
+ */
+console: Array<string>, };
+
+/**
+ * One note.
+ */
+export type NoteId = string;
+
+/**
+ * A tab that the person has opened to the overlay.
+ */
+export type OpenedTab = { id: number, 
+/**
+ * Its route, as in a submission.
+ */
+url: string, openedAt: number, };
+
+/**
+ * The answer to a call or a request.
+ */
+export type Outcome = { "ok": unknown } | { "error": Failure };
+
+/**
+ * The highest pin number ever used on a page.
+ */
+export type PageNumber = { url: string, lastNumber: number, };
+
+/**
+ * What the person does to a note after sending it.
+ */
+export type PersonAction = { "kind": "edit", draft: Draft, pictures: Array<Picture>, } | { "kind": "answer", text: string, } | { "kind": "accept" } | { "kind": "reopen", text: string, } | { "kind": "delete" };
+
+/**
+ * A PNG or JPEG file on its way.
+ */
+export type Picture = { id: PictureId, base64: string, };
+
+/**
+ * One picture file.
+ */
+export type PictureId = string;
+
+export type Point = { x: number, y: number, };
+
+export type Pong = { 
+/**
+ * The running extension's build.
+ */
+build: string, };
+
+/**
+ * The shape of a mark.
+ */
+export type Position = { start: Point, end: Point, } | { points: Array<Point>, } | Rect | Point;
+
+export type Proof = { verdict: Verdict, selector?: string, changes: Array<Change>, before?: PictureId, after?: PictureId, difference?: PictureId, at: number, };
+
+/**
+ * Selected text, with the words around it.
+ */
+export type Quote = { exact: string, prefix: string, suffix: string, };
+
+export type Rect = { x: number, y: number, w: number, h: number, };
+
+export type Role = "person" | "agent";
+
+/**
+ * Where a page's notes go.
+ */
+export type Route = { project?: string, reason: RouteReason, 
+/**
+ * The agent that the person chose.
+ */
+agent?: AgentId, 
+/**
+ * The running agents that would see a note from here.
+ */
+agents: Array<AgentId>, 
+/**
+ * The projects to offer instead.
+ */
+choices: Array<string>, };
+
+/**
+ * How a page's project is known.
+ */
+export type RouteReason = "chosen" | "source" | "port" | "unknown";
+
+/**
+ * One page's feedback in one project.
+ */
+export type SessionId = string;
+
+export type Severity = "blocking" | "important" | "suggestion";
+
+/**
+ * One origin's feedback. It can change with each `agents` message, so ask again then.
+ */
+export type Site = { 
+/**
+ * Those not accepted yet, oldest first.
+ */
+notes: Array<Note>, numbers: Array<PageNumber>, route: Route, };
+
+/**
+ * An element's text, attributes and styles at one moment.
+ */
+export type Snapshot = { text: string, attributes: { [key in string]: string }, styles: { [key in string]: string }, };
+
+/**
+ * A place in a file that was checked to lie inside the project.
+ */
+export type Source = { 
+/**
+ * Relative to the project.
+ */
+file: string, line?: number, column?: number, 
+/**
+ * Innermost first.
+ */
+components: Array<ComponentSite>, };
+
+/**
+ * A guess from searching the project.
+ */
+export type SourceCandidate = { file: string, line: number, };
+
+/**
+ * A place in a file, as the page names it. Untrusted.
+ */
+export type SourceFrame = { file: string, line?: number, column?: number, component?: string, };
+
+/**
+ * What a framework's debug data says of an element, before source maps. Untrusted.
+ */
+export type SourceProbe = { frames: Array<SourceFrame>, };
+
+/**
+ * An element's place, then its components' call sites, after source maps. Untrusted.
+ */
+export type SourceTrail = { frames: Array<SourceFrame>, };
+
+export type Status = "pending" | "acknowledged" | "resolved" | "accepted" | "dismissed";
+
+/**
+ * One press of Submit on one page. The standalone script's `serialize()` gives the same.
+ */
+export type Submission = { id: ActionId, 
+/**
+ * The page's route: its address without credentials, or a fragment that is only an anchor.
+ */
+url: string, title: string, tab?: TabRef, 
+/**
+ * Sent by the live switch, so more may follow in a moment.
+ */
+live: boolean, notes: Array<Draft>, 
+/**
+ * The viewport, with the marks and without the toolbar.
+ */
+screenshot?: PictureId, 
+/**
+ * The screenshot, the crops and the references.
+ */
+pictures: Array<Picture>, };
+
+/**
+ * A tab of a running browser.
+ */
+export type TabRef = { browser: BrowserId, tab: number, };
+
+/**
+ * A request, and the tab that it is for.
+ */
+export type TabRequest = { 
+/**
+ * An opened tab. Without it: a tab that shows `url`, or with neither, the active tab.
+ */
+tab?: number, url?: string, action: BrowserRequest, };
+
+export type TextFormat = "markdown" | "json";
+
+export type ThreadMessage = { role: Role, kind: MessageKind, 
+/**
+ * The agent's name.
+ */
+by?: string, 
+/**
+ * May be empty, unless it is a reply.
+ */
+text: string, at: number, };
+
+/**
+ * One photograph of the viewport.
+ */
+export type Tile = { 
+/**
+ * A PNG.
+ */
+base64: string, 
+/**
+ * What it shows, in the same CSS pixels as the capture's `clip`.
+ */
+area: Rect, };
+
+export type ToExtension = { "type": "welcome", protocol: number, version: string, build: string, counts: Counts, } | { "type": "agents", agents: Array<AgentInfo>, } | { "type": "changed", notes: Array<Note>, removed: Array<NoteId>, counts: Counts, } | { "type": "request", id: number, deadline: number, request: TabRequest, } | { "type": "reply", id: number, outcome: Outcome, } | { "type": "error", failure: Failure, };
+
+/**
+ * A change that the person previewed and asks for.
+ */
+export type Tweak = { 
+/**
+ * A CSS property, or `text`.
+ */
+property: string, from: string, to: string, 
+/**
+ * The page's own CSS variable that has the wanted value.
+ */
+variable?: string, };
+
+export type Verdict = "changed" | "unchanged" | "notShown" | "gone";
+
+export type Viewport = { width: number, height: number, scrollX: number, scrollY: number, pixelRatio: number, colorScheme: ColorScheme, };

@@ -1,0 +1,6 @@
+//! Point at a web page, and a coding agent gets the element, its source line and a picture.
+
+pub mod bundle;
+pub mod home;
+pub mod model;
+pub mod protocol;

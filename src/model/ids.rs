@@ -1,0 +1,94 @@
+//! Ids. Some become file names, so each is checked on the way in.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+const MAX_LENGTH: usize = 64;
+
+/// Text that cannot be an id.
+#[derive(Debug)]
+pub struct BadId(String);
+
+impl fmt::Display for BadId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let start: String = self.0.chars().take(MAX_LENGTH).collect();
+        write!(f, "{start:?} is not an id: use 1 to {MAX_LENGTH} letters, digits, - or _")
+    }
+}
+
+impl std::error::Error for BadId {}
+
+/// Twelve hex digits: enough for one person's notes, and cheap for an agent to repeat.
+fn short(uuid: Uuid) -> String {
+    uuid.simple().to_string()[..12].to_owned()
+}
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident),* $(,)?) => {$(
+        $(#[$doc])*
+        #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+        #[cfg_attr(test, derive(ts_rs::TS))]
+        #[serde(try_from = "String")]
+        pub struct $name(String);
+
+        impl $name {
+            /// A new id.
+            pub fn random() -> Self {
+                Self(short(Uuid::new_v4()))
+            }
+
+            /// The same id for the same `name`, in every process.
+            pub fn named(name: &str) -> Self {
+                Self(short(Uuid::new_v5(&Uuid::NAMESPACE_URL, name.as_bytes())))
+            }
+
+            pub fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl TryFrom<String> for $name {
+            type Error = BadId;
+
+            fn try_from(text: String) -> Result<Self, BadId> {
+                let plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
+                if (1..=MAX_LENGTH).contains(&text.len()) && text.bytes().all(plain) {
+                    Ok(Self(text))
+                } else {
+                    Err(BadId(text))
+                }
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = BadId;
+
+            fn from_str(text: &str) -> Result<Self, BadId> {
+                text.to_owned().try_into()
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(&self.0)
+            }
+        }
+    )*};
+}
+
+ids! {
+    /// One note.
+    NoteId,
+    /// One press of Submit, or one later action on a note. It makes a resend harmless.
+    ActionId,
+    /// One picture file.
+    PictureId,
+    /// One page's feedback in one project.
+    SessionId,
+    /// One running server, or all the commands run in one project.
+    AgentId,
+    /// One run of one browser profile. Tab numbers mean something only within it.
+    BrowserId,
+}

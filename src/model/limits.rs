@@ -1,0 +1,16 @@
+//! Limits on what comes in, each well above what people really bring.
+
+/// Characters in a comment, an answer or an agent's message.
+pub const COMMENT_CHARS: usize = 20_000;
+/// Marks in one submission, over all its notes.
+pub const MARKS: usize = 1_000;
+/// Points in one freehand stroke.
+pub const STROKE_POINTS: usize = 10_000;
+/// Bytes in one picture file.
+pub const PICTURE_BYTES: usize = 24 << 20;
+/// Pixels in one picture.
+pub const PICTURE_PIXELS: u64 = 64_000_000;
+/// Reference pictures in one note.
+pub const REFERENCES: usize = 10;
+/// Bytes in one message between the extension and the host.
+pub const MESSAGE_BYTES: usize = 60 << 20;

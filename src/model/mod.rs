@@ -1,0 +1,54 @@
+//! What a note is. These types cross the wire, rest in the store and generate the extension's
+//! TypeScript, so a change here must still read what earlier releases stored.
+
+mod element;
+mod event;
+mod geometry;
+mod ids;
+pub mod limits;
+mod mark;
+mod note;
+mod page_text;
+mod proof;
+mod source;
+mod submission;
+
+pub use {
+    element::*, event::*, geometry::*, ids::*, mark::*, note::*, page_text::*, proof::*, source::*,
+    submission::*,
+};
+
+/// Milliseconds since the Unix epoch.
+pub type Millis = i64;
+
+/// The current time.
+pub fn now() -> Millis {
+    chrono::Utc::now().timestamp_millis()
+}
+
+macro_rules_attribute::attribute_alias! {
+    // A struct on the wire: camelCase, absent options left out.
+    #[apply(wire_struct!)] =
+        #[serde_with::skip_serializing_none]
+        #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+        #[serde(rename_all = "camelCase")];
+
+    // An enum with data on the wire. Add `#[serde(tag = "…")]` below it.
+    #[apply(wire_enum!)] =
+        #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(test, derive(ts_rs::TS))]
+        #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")];
+
+    // An enum that is one word on the wire.
+    #[apply(wire_word!)] =
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(test, derive(ts_rs::TS))]
+        #[serde(rename_all = "camelCase")];
+}
+
+/// What a file of wire types imports.
+pub(crate) mod wire {
+    pub(crate) use super::{wire_enum, wire_struct, wire_word};
+    pub(crate) use macro_rules_attribute::apply;
+}

@@ -1,0 +1,63 @@
+//! What an agent asks of a browser.
+
+use crate::model::{wire::*, *};
+
+#[apply(wire_enum!)]
+#[serde(tag = "method")]
+pub enum BrowserRequest {
+    /// A round trip that needs no tab.
+    Ping,
+    /// Shows or hides the toolbar, with the agent's question if it has one.
+    SetMode { enabled: bool, message: Option<String> },
+    /// Photographs the viewport, one element or the whole page, without the overlay.
+    Capture { selector: Option<String>, full_page: bool },
+    /// Looks for a note's element again.
+    Inspect { note: Box<Note>, reload: bool },
+}
+
+/// A request, and the tab that it is for.
+#[apply(wire_struct!)]
+pub struct TabRequest {
+    /// An opened tab. Without it: a tab that shows `url`, or with neither, the active tab.
+    pub tab: Option<i64>,
+    pub url: Option<String>,
+    pub action: BrowserRequest,
+}
+
+/// What each request answers, by its method.
+#[apply(wire_struct!)]
+pub struct BrowserAnswers {
+    pub ping: Pong,
+    pub set_mode: Mode,
+    pub capture: Capture,
+    pub inspect: Inspection,
+}
+
+#[apply(wire_struct!)]
+pub struct Pong {
+    /// The running extension's build.
+    pub build: String,
+}
+
+#[apply(wire_struct!)]
+pub struct Mode {
+    pub enabled: bool,
+    pub tab_url: PagePassage,
+}
+
+/// One photograph of the viewport.
+#[apply(wire_struct!)]
+pub struct Tile {
+    /// A PNG.
+    pub base64: String,
+    /// What it shows, in the same CSS pixels as the capture's `clip`.
+    pub area: Rect,
+}
+
+#[apply(wire_struct!)]
+pub struct Capture {
+    pub tab_url: PagePassage,
+    pub tiles: Vec<Tile>,
+    /// The part that was asked for. Absent for one whole tile.
+    pub clip: Option<Rect>,
+}

@@ -1,0 +1,130 @@
+//! What the extension asks of its host.
+
+use std::path::PathBuf;
+
+use crate::model::{wire::*, *};
+
+#[apply(wire_word!)]
+pub enum TextFormat {
+    Markdown,
+    Json,
+}
+
+#[apply(wire_enum!)]
+#[serde(tag = "method")]
+pub enum HostCall {
+    /// Answered once it is on disk. Until then it stays in the outbox.
+    Submit {
+        submission: Submission,
+    },
+    /// Answered once it is on disk. Until then it stays in the outbox.
+    Act {
+        id: ActionId,
+        note: NoteId,
+        action: PersonAction,
+    },
+    /// The notes and the routing of a page's origin.
+    Site {
+        url: String,
+    },
+    /// The person's choice for a page's origin. No project means "work it out", and no agent
+    /// "whichever takes it first". Notes that no agent holds move with it.
+    Route {
+        url: String,
+        project: Option<PathBuf>,
+        agent: Option<AgentId>,
+    },
+    Picture {
+        id: PictureId,
+    },
+    /// Puts a framework's debug data through its source maps.
+    Locate {
+        url: String,
+        probe: SourceProbe,
+    },
+    /// Where a marked element is in the page's project, for its pin.
+    Place {
+        url: String,
+        element: MarkedElement,
+    },
+    OpenInEditor {
+        url: String,
+        source: Source,
+    },
+    /// Unsent drafts and stored notes, as text to copy or save.
+    Render {
+        format: TextFormat,
+        drafts: Submission,
+        notes: Vec<NoteId>,
+    },
+    /// The check of a note whose element was not shown before and is back.
+    Prove {
+        note: NoteId,
+        inspection: Inspection,
+    },
+    /// The checks of `doctor`, for the status page.
+    Diagnose,
+}
+
+/// What each call answers, by its method.
+#[apply(wire_struct!)]
+pub struct HostAnswers {
+    pub submit: (),
+    pub act: (),
+    pub site: Site,
+    pub route: Site,
+    pub picture: Picture,
+    pub locate: SourceTrail,
+    pub place: Location,
+    pub open_in_editor: (),
+    pub render: String,
+    pub prove: (),
+    pub diagnose: Vec<Check>,
+}
+
+/// How a page's project is known.
+#[apply(wire_word!)]
+pub enum RouteReason {
+    Chosen,
+    Source,
+    Port,
+    Unknown,
+}
+
+/// Where a page's notes go.
+#[apply(wire_struct!)]
+pub struct Route {
+    pub project: Option<PathBuf>,
+    pub reason: RouteReason,
+    /// The agent that the person chose.
+    pub agent: Option<AgentId>,
+    /// The running agents that would see a note from here.
+    pub agents: Vec<AgentId>,
+    /// The projects to offer instead.
+    pub choices: Vec<PathBuf>,
+}
+
+/// The highest pin number ever used on a page.
+#[apply(wire_struct!)]
+pub struct PageNumber {
+    pub url: String,
+    pub last_number: u32,
+}
+
+/// One origin's feedback. It can change with each `agents` message, so ask again then.
+#[apply(wire_struct!)]
+pub struct Site {
+    /// Those not accepted yet, oldest first.
+    pub notes: Vec<Note>,
+    pub numbers: Vec<PageNumber>,
+    pub route: Route,
+}
+
+/// One link from browser to agent, checked.
+#[apply(wire_struct!)]
+pub struct Check {
+    pub name: String,
+    pub ok: bool,
+    pub finding: String,
+    pub fix: Option<String>,
+}

@@ -1,0 +1,20 @@
+//! What the extension, the host and the servers say to each other.
+//!
+//! Every message is JSON in a [`frame`]. Both ends of a link begin by stating [`VERSION`].
+
+mod browser;
+mod calls;
+mod extension;
+mod failure;
+pub mod frame;
+mod server;
+#[cfg(test)]
+mod typescript;
+
+pub use {browser::*, calls::*, extension::*, failure::*, server::*};
+
+/// Raised whenever an older peer would misread a message.
+pub const VERSION: u32 = 1;
+
+/// The name under which browsers know the native host.
+pub const HOST_NAME: &str = "dev.annotation_overlay.host";

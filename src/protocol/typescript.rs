@@ -1,0 +1,62 @@
+//! Generates the extension's copy of the wire types, and checks that it is current.
+
+use std::collections::BTreeMap;
+
+use ts_rs::{Config, TS, TypeVisitor};
+
+use super::*;
+use crate::model::limits;
+
+const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/extension/src/wire.ts");
+
+struct Declarations {
+    config: Config,
+    by_name: BTreeMap<String, String>,
+}
+
+impl TypeVisitor for Declarations {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        if T::output_path().is_none() || self.by_name.contains_key(&T::ident(&self.config)) {
+            return;
+        }
+        let text = format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&self.config));
+        self.by_name.insert(T::ident(&self.config), text);
+        T::visit_dependencies(self);
+    }
+}
+
+fn generate() -> String {
+    let config = Config::new().with_large_int("number");
+    let mut all = Declarations { config, by_name: BTreeMap::new() };
+    all.visit::<FromExtension>();
+    all.visit::<ToExtension>();
+    all.visit::<HostAnswers>();
+    all.visit::<BrowserAnswers>();
+    let limits = serde_json::json!({
+        "commentChars": limits::COMMENT_CHARS,
+        "marks": limits::MARKS,
+        "strokePoints": limits::STROKE_POINTS,
+        "pictureBytes": limits::PICTURE_BYTES,
+        "picturePixels": limits::PICTURE_PIXELS,
+        "references": limits::REFERENCES,
+        "messageBytes": limits::MESSAGE_BYTES,
+    });
+    let types: Vec<_> = all.by_name.into_values().collect();
+    format!(
+        "// Generated from src/model and src/protocol by `UPDATE=1 cargo test --lib wire`.\n\n\
+         export const PROTOCOL = {VERSION};\n\
+         export const HOST_NAME = {HOST_NAME:?};\n\
+         export const LIMITS = {limits} as const;\n\n{}",
+        types.join("\n")
+    )
+}
+
+#[test]
+fn the_extensions_wire_types_are_current() {
+    let generated = generate();
+    if std::env::var_os("UPDATE").is_some() {
+        std::fs::write(FILE, &generated).unwrap();
+    }
+    let current = std::fs::read_to_string(FILE).unwrap() == generated;
+    assert!(current, "{FILE} is stale: run `UPDATE=1 cargo test --lib wire`");
+}
