@@ -1,0 +1,109 @@
+//! Changes to files: atomic, skipped when there is nothing to change, and absent in a dry run.
+
+use std::{
+    fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+
+/// Makes changes, or only notes them.
+#[derive(Debug, Default)]
+pub struct Disk {
+    pub dry_run: bool,
+    /// Whether anything differed from what was asked for.
+    pub changed: bool,
+}
+
+impl Disk {
+    /// Notes a change, and says whether to really make it.
+    pub fn may_change(&mut self) -> bool {
+        self.changed = true;
+        !self.dry_run
+    }
+
+    /// Replaces a file in one step. It keeps its permissions, and a link to it stays a link.
+    pub fn write(&mut self, path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+        let contents = contents.as_ref();
+        if fs::read(path).is_ok_and(|present| present == contents) || !self.may_change() {
+            return Ok(());
+        }
+        replace(path, contents).with_context(|| format!("Cannot write {}", path.display()))
+    }
+
+    /// Writes a file that its owner can run.
+    pub fn write_script(&mut self, path: &Path, text: &str) -> Result<()> {
+        self.write(path, text)?;
+        #[cfg(unix)]
+        if which::which(path).is_err() && self.may_change() {
+            fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+        }
+        Ok(())
+    }
+
+    /// Puts a program at `to`, even while the one that is there runs.
+    pub fn copy_program(&mut self, from: &Path, to: &Path) -> Result<()> {
+        if same_contents(from, to) || !self.may_change() {
+            return Ok(());
+        }
+        let copy = || -> io::Result<()> {
+            let staged = staging_path(to)?;
+            fs::hard_link(from, &staged).or_else(|_| fs::copy(from, &staged).map(drop))?;
+            // Windows lets a running program be renamed, but not replaced.
+            if cfg!(windows) && to.exists() {
+                let aside = staging_path(to)?;
+                fs::rename(to, &aside)?;
+                fs::remove_file(aside).ok();
+            }
+            fs::rename(staged, to)
+        };
+        copy().with_context(|| format!("Cannot copy {} to {}", from.display(), to.display()))
+    }
+
+    /// Removes a file or a whole directory, if it is there.
+    pub fn remove(&mut self, path: &Path) -> Result<()> {
+        let Ok(found) = path.symlink_metadata() else { return Ok(()) };
+        if !self.may_change() {
+            return Ok(());
+        }
+        if found.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }
+            .with_context(|| format!("Cannot remove {}", path.display()))
+    }
+}
+
+/// Whether two files exist and hold the same bytes.
+pub fn same_contents(a: &Path, b: &Path) -> bool {
+    let (Ok(first), Ok(second)) = (a.metadata(), b.metadata()) else { return false };
+    first.len() == second.len()
+        && (first.modified().ok() == second.modified().ok() || fs::read(a).ok() == fs::read(b).ok())
+}
+
+fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+    // Settings are often links into a repository of dotfiles.
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let permissions = fs::metadata(&path).map(|file| file.permissions()).ok();
+    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+    }
+    let mut staged = tempfile::NamedTempFile::new_in(parent(&path)?)?;
+    staged.write_all(contents)?;
+    if let Some(permissions) = permissions {
+        staged.as_file().set_permissions(permissions)?;
+        // Otherwise a power cut can leave an empty file in place of the person's own.
+        staged.as_file().sync_all()?;
+    }
+    staged.persist(path)?;
+    Ok(())
+}
+
+fn staging_path(target: &Path) -> io::Result<PathBuf> {
+    Ok(parent(target)?.join(format!(".{}.tmp", uuid::Uuid::new_v4())))
+}
+
+/// The directory that holds `path`, created if need be.
+fn parent(path: &Path) -> io::Result<&Path> {
+    let parent = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
+    fs::create_dir_all(parent)?;
+    Ok(parent)
+}

@@ -1,0 +1,77 @@
+//! The product's own files, at paths that outlast a build directory.
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use include_dir::{Dir, DirEntry};
+
+use super::disk::Disk;
+use crate::{
+    bundle,
+    home::{HOME_VARIABLE, Home, create_private_dir},
+};
+
+/// The copy of the binary that browsers and agents start.
+pub fn program(home: &Home) -> PathBuf {
+    home.data().join("bin").join(env!("CARGO_PKG_NAME")).with_extension(env::consts::EXE_EXTENSION)
+}
+
+/// The script that starts the host, since a manifest can give neither arguments nor variables.
+pub fn launcher(home: &Home) -> PathBuf {
+    program(home).with_file_name(if cfg!(windows) { "host.bat" } else { "host" })
+}
+
+/// Copies the running binary, and writes its launcher and the extension that it carries.
+pub fn install(home: &Home, disk: &mut Disk) -> Result<()> {
+    if !disk.dry_run {
+        create_private_dir(home.data())?;
+    }
+    let running = env::current_exe().context("Cannot tell where this program is")?;
+    disk.copy_program(&dunce::canonicalize(running)?, &program(home))?;
+    disk.write_script(&launcher(home), &launcher_script(home)?)?;
+    let built = bundle::FILES.get_dir("chromium").expect("the build has this folder");
+    mirror(built, &home.extension(), disk)
+}
+
+fn launcher_script(home: &Home) -> Result<String> {
+    let moved = home.variable().is_some();
+    if cfg!(windows) {
+        // A batch file is read in the console's code page, so it spells out no path.
+        let variable = if moved { "%~dp0.." } else { "" };
+        return Ok(format!(
+            "@set \"{HOME_VARIABLE}={variable}\"\r\n@\"%~dp0annotation-overlay.exe\" host\r\n"
+        ));
+    }
+    let quoted = |path: &Path| text(path).map(|path| format!("'{}'", path.replace('\'', r"'\''")));
+    let variable = if moved { quoted(home.data())? } else { String::new() };
+    let program = quoted(&program(home))?;
+    Ok(format!("#!/bin/sh\nexport {HOME_VARIABLE}={variable}\nexec {program} host\n"))
+}
+
+/// A path as manifests and settings hold it.
+pub fn text(path: &Path) -> Result<&str> {
+    path.to_str().with_context(|| {
+        format!("{} is not valid Unicode. Set {HOME_VARIABLE} to a path that is.", path.display())
+    })
+}
+
+/// Makes `target` hold exactly what `source` holds.
+pub fn mirror(source: &Dir<'_>, target: &Path, disk: &mut Disk) -> Result<()> {
+    for entry in source.entries() {
+        let path = target.join(entry.path().file_name().expect("an entry has a name"));
+        match entry {
+            DirEntry::Dir(directory) => mirror(directory, &path, disk)?,
+            DirEntry::File(file) => disk.write(&path, file.contents())?,
+        }
+    }
+    for present in target.read_dir().into_iter().flatten().flatten() {
+        let name = present.file_name();
+        if !source.entries().iter().any(|entry| entry.path().file_name() == Some(&name)) {
+            disk.remove(&present.path())?;
+        }
+    }
+    Ok(())
+}
