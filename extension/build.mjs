@@ -1,6 +1,47 @@
-// Bundles the extension. Usage: node build.mjs [DIR]
-import { cpSync, rmSync } from "node:fs";
+// Bundles the extension and the standalone script. Usage: node build.mjs [DIR]
+import { createHash } from "node:crypto";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { build } from "esbuild";
 
-const out = process.argv[2] ?? "dist";
+const SCRIPTS = {
+  "chromium/background": "src/background/main.ts",
+  "chromium/overlay": "src/content/main.ts",
+  "chromium/probe": "src/page/source/probe.ts",
+  "chromium/frame": "src/frame/main.tsx",
+  "chromium/status": "src/status/main.tsx",
+  "annotation-overlay": "src/standalone/index.ts",
+};
+const OPTIONS = { bundle: true, minify: true, target: "chrome133", logLevel: "warning" };
+
+/** Stylesheets are adopted as text, which no page's policy can refuse. */
+const cssAsText = {
+  name: "css-as-text",
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.css$/ }, async ({ path }) => {
+      const { outputFiles } = await build({ ...OPTIONS, entryPoints: [path], write: false });
+      return { contents: outputFiles[0].text, loader: "text" };
+    });
+  },
+};
+
+/** Gives the manifest the crate's version, and a name that changes with any file. */
+function nameBuild(folder) {
+  const version = readFileSync("../Cargo.toml", "utf8").match(/^version = "([\d.]+)/m)[1];
+  const hash = createHash("sha256");
+  for (const file of readdirSync(folder, { recursive: true }).toSorted()) {
+    if (file.includes(".")) hash.update(readFileSync(join(folder, file)));
+  }
+  const path = join(folder, "manifest.json");
+  const manifest = JSON.parse(readFileSync(path, "utf8"));
+  const name = `${version}+${hash.digest("hex").slice(0, 12)}`;
+  writeFileSync(path, JSON.stringify({ ...manifest, version, version_name: name }, null, 2));
+}
+
+const out = resolve(process.argv[2] ?? "dist");
+process.chdir(import.meta.dirname);
 rmSync(out, { recursive: true, force: true });
-cpSync("static", `${out}/chromium`, { recursive: true });
+cpSync("static", join(out, "chromium"), { recursive: true });
+const entryPoints = Object.fromEntries(Object.entries(SCRIPTS).filter(([, at]) => existsSync(at)));
+await build({ ...OPTIONS, entryPoints, outdir: out, format: "iife", plugins: [cssAsText] });
+nameBuild(join(out, "chromium"));

@@ -1,0 +1,88 @@
+// What the service worker and the extension's other parts ask of each other, over runtime ports.
+
+import type {
+  BrowserAnswers,
+  BrowserRequest,
+  Check,
+  Counts,
+  Crop,
+  Draft,
+  NoteId,
+  PictureId,
+  Rect,
+} from "../wire.ts";
+import type {
+  Link,
+  NoteAction,
+  PageMethod,
+  Preferences,
+  SavedDraft,
+  Sending,
+  SiteState,
+} from "./outside.ts";
+import type { PanelAction, PanelServices, PanelView } from "./panel.ts";
+import type { Theme } from "./theme.ts";
+
+/** A port's name is its role, and for the first two the secret that pairs them: `overlay:1f…`. */
+export type Role = "overlay" | "frame" | "status";
+
+/** A picture of the viewport that the service worker holds for a moment. */
+export type ShotId = number;
+
+export interface WorkerForOverlay {
+  report(url: string, shown: boolean): void;
+  savePreferences(preferences: Preferences): void;
+  saveDraft(url: string, draft: Draft): void;
+  dropDraft(id: NoteId): void;
+  /** Photographs this tab now, or says how long the browser's quota makes it wait. */
+  shoot(format: "png" | "jpeg"): { shot: ShotId } | { waitMs: number };
+  /** A shot, in base64. */
+  develop(shot: ShotId): string;
+  crop(shot: ShotId, area: Rect, viewportWidth: number): Crop;
+  submit(sending: Sending, shot: ShotId | null): void;
+  act(note: NoteId, action: NoteAction): void;
+  ask(method: PageMethod, call: object): unknown;
+  showPanel(scene: Scene): void;
+}
+
+export interface OverlayForWorker {
+  start(preferences: Preferences, drafts: SavedDraft[]): void;
+  setDrafts(drafts: SavedDraft[]): void;
+  setSite(site: SiteState): void;
+  warn(message: string): void;
+  toggle(): void;
+  answer(request: BrowserRequest, deadline: number): BrowserAnswers[keyof BrowserAnswers];
+  hearPanel(event: PanelEvent): void;
+}
+
+/** What the frame shows. */
+export type Scene = { view: PanelView; theme: Theme; maxHeight: number } | null;
+
+export type PanelEvent = PanelAction | { type: "ready" } | { type: "resize"; height: number };
+
+export interface WorkerForFrame extends Required<Omit<PanelServices, "keepPicture">> {
+  keepPicture(base64: string): PictureId;
+  tell(event: PanelEvent): void;
+}
+
+export interface FrameForWorker {
+  show(scene: Scene): void;
+}
+
+export interface Overview extends Pick<SiteState, "agents"> {
+  link: Link;
+  counts: Counts;
+  /** How many submissions and answers wait in the outbox. */
+  queued: number;
+  /** The origins on which the person has opened the overlay. */
+  origins: string[];
+}
+
+export interface WorkerForStatus {
+  diagnose(): Check[];
+  forgetOrigin(origin: string): void;
+}
+
+export interface StatusForWorker {
+  show(overview: Overview): void;
+}

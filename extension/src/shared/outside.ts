@@ -1,0 +1,114 @@
+// The overlay's one way to the outside. The extension and the standalone script each implement it.
+
+import type {
+  AgentInfo,
+  Crop,
+  Draft,
+  HostAnswers,
+  HostCall,
+  NoteId,
+  PersonAction,
+  Rect,
+  Site,
+} from "../wire.ts";
+import type { Panel, PanelAction } from "./panel.ts";
+
+/** The link to the native host. The standalone script has `none`. */
+export type Link =
+  { state: "connected" | "connecting" | "none" } | { state: "down"; reason: string };
+
+/** A note that the host does not have yet. */
+export interface SavedDraft {
+  /** Its page's route. */
+  url: string;
+  draft: Draft;
+  /** Why the host handed it back. */
+  refusal?: string;
+}
+
+/** All that is known of the page's origin, but for its drafts. */
+export interface SiteState extends Site {
+  link: Link;
+  /** Every running agent. `route.agents` names those that would get a note from here. */
+  agents: AgentInfo[];
+  /** Submitted, and waiting in the outbox. */
+  queued: SavedDraft[];
+}
+
+/** What the overlay remembers across pages. Only the overlay reads it. */
+export type Preferences = Record<string, unknown>;
+
+/** One press of Submit, or one mark sent by the live switch. */
+export interface Sending {
+  url: string;
+  title: string;
+  live: boolean;
+  notes: Draft[];
+}
+
+/** The pictures of an edit are added on the way. */
+export type NoteAction = Exclude<PersonAction, { kind: "edit" }> | { kind: "edit"; draft: Draft };
+
+export type HostMethod = HostCall["method"];
+export type HostArguments<M extends HostMethod> = Omit<Extract<HostCall, { method: M }>, "method">;
+/** The calls that a page's overlay may make directly. */
+export type PageMethod = "route" | "locate" | "place" | "openInEditor" | "prove";
+
+/** Promises reject with a `Refusal`, whose message is fit to show. */
+export interface Outside {
+  /** Call when the route changes and when the toolbar is shown or hidden. */
+  report(url: string, shown: boolean): void;
+  savePreferences(preferences: Preferences): void;
+  /** Cheap enough for each keystroke. */
+  saveDraft(url: string, draft: Draft): void;
+  dropDraft(id: NoteId): void;
+  /**
+   * Photographs part of the viewport without the overlay. `measure` is called at the moment of the
+   * picture. Absent if no picture can be taken.
+   */
+  crop(measure: () => Rect | undefined): Promise<Crop | undefined>;
+  /** Photographs the viewport with the marks, and saves it as a PNG file. */
+  exportPicture(): Promise<void>;
+  /** Takes the picture and moves the drafts to the outbox. Resolves once they are safe there. */
+  submit(sending: Sending): Promise<void>;
+  /** Goes through the outbox as well. A refusal arrives later, at `Overlay.warn`. */
+  act(note: NoteId, action: NoteAction): Promise<void>;
+  ask<M extends PageMethod>(method: M, call: HostArguments<M>): Promise<HostAnswers[M]>;
+  /** Call once, when the overlay first opens, and put its `element` in the shadow root at once. */
+  createPanel(onAction: (action: PanelAction) => void): Panel;
+}
+
+/** The overlay, as the outside drives it: `createOverlay(outside)` in overlay/index.ts. */
+export interface Overlay {
+  /** Whether the toolbar is shown. */
+  readonly shown: boolean;
+  /** Whether the person is in the middle of a mark or a comment. */
+  readonly busy: boolean;
+  /** `message` is the agent's question. */
+  setMode(shown: boolean, message?: string): void;
+  /** Comes first of all. */
+  setPreferences(preferences: Preferences): void;
+  /** The origin's drafts: at the start, and when another tab or a refusal changed them. */
+  setDrafts(drafts: SavedDraft[]): void;
+  setSite(site: SiteState): void;
+  warn(message: string): void;
+  /**
+   * Hides the toolbar and the panel for a picture, at once and without moving the focus. With
+   * `nothing` the marks go too, and with `page` so do the previews of tweaks. Returns what undoes
+   * it. The caller waits for the paint, and never overlaps two calls.
+   */
+  conceal(keep: Kept): () => void;
+  /** Leaves the page as it was, since a newer copy of the extension is taking over. */
+  destroy(): void;
+}
+
+export type Kept = "marks" | "nothing" | "page";
+
+export const EMPTY_SITE: SiteState = {
+  link: { state: "connecting" },
+  agents: [],
+  queued: [],
+  notes: [],
+  numbers: [],
+  route: { reason: "unknown", agents: [], choices: [] },
+};

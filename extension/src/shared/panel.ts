@@ -1,0 +1,118 @@
+// The panel holds all that the person types or reads. It is given a view, and emits actions.
+
+import type {
+  Draft,
+  Location,
+  Note,
+  NoteId,
+  PictureId,
+  Source,
+  TextFormat,
+  Tweak,
+} from "../wire.ts";
+import type { NoteAction, SavedDraft, SiteState } from "./outside.ts";
+import type { Theme } from "./theme.ts";
+
+export interface CommentView {
+  kind: "comment";
+  /** Its `comment` seeds the field when the card opens. From then on the field is the truth. */
+  draft: Draft;
+  /** Whether this edits a note that was sent. */
+  sent: boolean;
+  location?: Location;
+  /** How many elements are like the marked one, itself included, and whether all are marked. */
+  alike?: { count: number; chosen: boolean };
+  refusal?: string;
+}
+
+export interface ThreadView {
+  kind: "thread";
+  note: Note;
+  location?: Location;
+  /** Whether its element cannot be found on the page. */
+  lost: boolean;
+  /** Its place, from 0, while the person steps through the notes to check. */
+  review?: { index: number; total: number };
+}
+
+/** A note in the outbox. */
+export interface QueuedView {
+  kind: "queued";
+  draft: Draft;
+  link: SiteState["link"];
+}
+
+export interface ListView extends Pick<SiteState, "notes" | "queued" | "link"> {
+  kind: "list";
+  /** This page's route. The drafts and notes are the whole site's. */
+  url: string;
+  drafts: SavedDraft[];
+  lost: NoteId[];
+}
+
+export interface PickerView extends Pick<SiteState, "route" | "agents" | "link"> {
+  kind: "picker";
+}
+
+export type PanelView = CommentView | ThreadView | QueuedView | ListView | PickerView;
+
+export type DraftChange = Partial<Pick<Draft, "comment" | "intent" | "severity" | "references">>;
+
+export type PanelAction =
+  /** On each keystroke. Spread it over the draft: a key that is there and undefined clears. */
+  | { type: "change"; id: NoteId; change: DraftChange }
+  | { type: "recolor"; id: NoteId; color: string }
+  | { type: "tweak"; id: NoteId; tweaks: Tweak[] }
+  | { type: "alike"; id: NoteId; chosen: boolean }
+  /** Alt and an arrow key, or the arrow key alone while the field is empty. */
+  | { type: "walk"; id: NoteId; to: "parent" | "child" | "previous" | "next" }
+  /** Enter. For a sent note, this is when the edit goes out. */
+  | { type: "confirm"; id: NoteId }
+  /** Deletes a draft. */
+  | { type: "discard"; id: NoteId }
+  /** Answer, accept, reopen or delete: pass it to `Outside.act`. */
+  | { type: "act"; id: NoteId; action: NoteAction }
+  /** Asks for the comment card of a sent note. */
+  | { type: "edit"; id: NoteId }
+  /** A row of the list. `url` may be another page's. */
+  | { type: "open"; id: NoteId; url: string }
+  | { type: "openInEditor"; source: Source }
+  | { type: "step"; by: 1 | -1 }
+  | { type: "acceptAll" }
+  | { type: "route"; project: string | null; agent: string | null }
+  | { type: "exportPicture" }
+  /** Deletes this page's drafts. */
+  | { type: "clear" }
+  /** Ctrl+Enter. */
+  | { type: "submit" }
+  /** Ctrl+Shift+A. */
+  | { type: "toggle" }
+  /** Escape, or the close button. */
+  | { type: "close" };
+
+export interface Panel {
+  /**
+   * Sizes, rounds and shades itself, and is `position: fixed`: set only `left` and `top`, and
+   * watch its size (Floating UI's `autoUpdate` does). Move it with `moveBefore` where possible;
+   * it recovers from `append`, but only after a moment.
+   */
+  element: HTMLElement;
+  /** Call again whenever the view's data changes. A newly opened card takes the focus. */
+  show(view: PanelView, theme: Theme): void;
+  hide(): void;
+}
+
+/** What the panel's components need from whoever renders them. */
+export interface PanelServices {
+  /** A picture as a `data:` address. */
+  picture(id: PictureId): Promise<string>;
+  /** Keeps a pasted or dropped PNG or JPEG. */
+  keepPicture(base64: string): Promise<PictureId>;
+  /** The drafts and notes of these pages, as text. */
+  render(format: TextFormat, urls: string[]): Promise<string>;
+  /** Half-typed answers, by note. */
+  recall(id: NoteId): Promise<string>;
+  remember(id: NoteId, text: string): void;
+  /** Absent without the extension. */
+  openStatus?(): void;
+}

@@ -1,0 +1,55 @@
+import type { Failure, FailureCode, Outcome } from "../wire.ts";
+
+/** A failure that can be thrown. Its message gives the cause and the next step. */
+export class Refusal extends Error implements Failure {
+  constructor(
+    readonly code: FailureCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function failureOf(error: unknown): Failure {
+  const code = error instanceof Refusal ? error.code : "unavailable";
+  return { code, message: error instanceof Error ? error.message : String(error) };
+}
+
+/** Runs `work` at once, and wraps its result for the wire. */
+export async function outcomeOf(work: () => unknown): Promise<Outcome> {
+  try {
+    return { ok: (await work()) ?? null };
+  } catch (error) {
+    return { error: failureOf(error) };
+  }
+}
+
+/** Calls that await their replies. */
+export class PendingCalls {
+  #lastId = 0;
+  #waiting = new Map<number, PromiseWithResolvers<unknown>>();
+
+  /** `send` is given the id that the reply will carry. */
+  start(send: (id: number) => void): Promise<unknown> {
+    const id = ++this.#lastId;
+    const call = Promise.withResolvers();
+    this.#waiting.set(id, call);
+    try {
+      send(id);
+    } catch (error) {
+      this.settle(id, { error: failureOf(error) });
+    }
+    return call.promise;
+  }
+
+  settle(id: number, outcome: Outcome): void {
+    const call = this.#waiting.get(id);
+    this.#waiting.delete(id);
+    if ("ok" in outcome) call?.resolve(outcome.ok);
+    else call?.reject(new Refusal(outcome.error.code, outcome.error.message));
+  }
+
+  failAll(error: Failure): void {
+    for (const id of this.#waiting.keys()) this.settle(id, { error });
+  }
+}

@@ -1,0 +1,17 @@
+export type Theme = "light" | "dark";
+
+/** The colours of marks, the default first. */
+export const MARK_COLORS = [
+  { name: "Red", value: "#e94560" },
+  { name: "Blue", value: "#4080f0" },
+  { name: "Green", value: "#2ecc71" },
+  { name: "Yellow", value: "#f1c40f" },
+  { name: "Purple", value: "#9b59b6" },
+] as const;
+
+export const IS_MAC = /Mac/.test(navigator.platform);
+
+/** Whether Ctrl is held, or Cmd on macOS. */
+export function hasModifier(event: KeyboardEvent | MouseEvent): boolean {
+  return IS_MAC ? event.metaKey : event.ctrlKey;
+}
