@@ -1,0 +1,43 @@
+// An element as the agent receives it.
+
+import type { ElementName, FallbackSelector, MarkedElement } from "../wire.ts";
+import { withinOf } from "./alike.ts";
+import { anchorOf } from "./find.ts";
+import { idOf } from "./names.ts";
+import { rectOf } from "./rects.ts";
+import { cssPathOf, selectorOf } from "./selector.ts";
+import { snapshotOf } from "./snapshot.ts";
+import { clip, contentOf, djb2, wordsOf } from "./text.ts";
+
+function contentHashOf(element: Element): string | undefined {
+  const text = contentOf(element);
+  return text ? `${clip(text, 40)}-${djb2(text).toString(16)}` : undefined;
+}
+
+export function nameOf(element: Element): ElementName {
+  const id = idOf(element);
+  const contentHash = contentHashOf(element);
+  const fallbacks: FallbackSelector[] = [
+    { type: "id", value: id && `#${CSS.escape(id)}` },
+    { type: "cssPath", value: cssPathOf(element) },
+    { type: "contentHash", value: contentHash ?? "" },
+  ];
+  return {
+    selector: selectorOf(element),
+    fallbackSelectors: fallbacks.filter(({ value }) => value),
+    tagName: element.localName,
+    classes: [...element.classList].slice(0, 20),
+    elementText: wordsOf(element, 200) || undefined,
+    contentHash,
+  };
+}
+
+export function describe(element: Element): MarkedElement {
+  return {
+    ...nameOf(element),
+    within: withinOf(element, 60),
+    rect: rectOf(element),
+    anchor: anchorOf(element),
+    snapshot: snapshotOf(element),
+  };
+}

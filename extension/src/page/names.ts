@@ -1,0 +1,27 @@
+// Tells the ids and classes that a person wrote from those that a tool made up, which change from
+// one build or one render to the next.
+
+export const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
+
+/** A run such as `1x2y3z` or `kQzXbf`, which nobody would type as a name. */
+const looksRandom = (part: string): boolean =>
+  part.length >= 5 &&
+  (/\d[a-z]+\d|^\d+[a-z]{3}|[a-z]\d+[a-z]{2}/i.test(part) ||
+    /[A-Z][a-z]?[A-Z].?[A-Z]|^[a-z]{1,2}[A-Z][a-z]?[A-Z]/.test(part));
+
+const hasRandomPart = (name: string): boolean => name.split(/[-_]/).some(looksRandom);
+
+const MADE_ID =
+  /[:«»]|^_[rR]_|^\d|^(radix|headlessui|mui|react-aria\d*|react-select|rc|reka|base-ui|bits|mat|cdk|el-id|v|pv_id|downshift)[-_]|^(ember|ext-gen|yui_|ui-id-)\d|\d{6}/;
+const MADE_CLASS =
+  /^(css|sc|svelte|astro|jsx|emotion|ng|s)-|^(_|jss\d|makeStyles-)|__(?=\w*[A-Z\d])[\w-]{5,6}$/;
+/** Classes that come and go as the page is used. */
+const STATE_CLASS = /(^|-)(active|hover(ed)?|focus(ed|-visible|Visible)?|selected|open|show)$/;
+
+export const isStableId = (id: string): boolean => !!id && !MADE_ID.test(id) && !hasRandomPart(id);
+
+export const isStableClass = (name: string): boolean =>
+  !MADE_CLASS.test(name) && !STATE_CLASS.test(name) && !hasRandomPart(name);
+
+/** `id` itself may be shadowed by a form's field. */
+export const idOf = (element: Element): string => element.getAttribute("id") ?? "";

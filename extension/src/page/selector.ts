@@ -1,0 +1,121 @@
+// Short selectors that match one element. ` >>> ` steps into a shadow root or a frame.
+
+import { idOf, isStableClass, isStableId, TEST_IDS } from "./names.ts";
+import { holderOf, innerOf, isIgnored, type Root, rootOf } from "./tree.ts";
+
+const INTO = " >>> ";
+const NAMING_ATTRIBUTES = ["name", "aria-label", "for", "alt", "href"];
+const LONGEST_VALUE = 40;
+const CLASSES_TRIED = 4;
+/** Utility classes say how an element looks, which is what a fix changes. */
+const UTILITY_CLASS =
+  /[^\w-]|^-|^([mp][trblxyse]?|[whzd]|gap|text|bg|font|border|rounded|shadow|items|justify|flex|grid|col)(-|$)/;
+
+function byAttribute(element: Element, name: string): string[] {
+  const value = element.getAttribute(name);
+  const usable = value && value.length <= LONGEST_VALUE && !/["\\\n\r\f?]|>>>/.test(value);
+  return usable ? [`[${name}="${value}"]`] : [];
+}
+
+const tagOf = (element: Element): string => CSS.escape(element.localName);
+
+function byId(element: Element): string[] {
+  return isStableId(idOf(element)) ? [`#${CSS.escape(idOf(element))}`] : [];
+}
+
+/** Ways to name an element by itself, best first. */
+function namesFor(element: Element): string[] {
+  const tag = tagOf(element);
+  const classes = [...element.classList]
+    .filter((name) => isStableClass(name) && !UTILITY_CLASS.test(name))
+    .slice(0, CLASSES_TRIED);
+  return [
+    ...TEST_IDS.flatMap((name) => byAttribute(element, name)),
+    ...byId(element),
+    ...classes.map((name) => `${tag}.${CSS.escape(name)}`),
+    ...NAMING_ATTRIBUTES.flatMap((name) => byAttribute(element, name)).map((test) => tag + test),
+    tag,
+  ];
+}
+
+/** Its place among the siblings with its tag, from 1. */
+export function ordinalOf(element: Element): number {
+  let ordinal = 1;
+  for (let at = element.previousElementSibling; at; at = at.previousElementSibling) {
+    if (at.localName === element.localName && !isIgnored(at)) ordinal++;
+  }
+  return ordinal;
+}
+
+const byOrdinal = (element: Element): string =>
+  `${tagOf(element)}:nth-of-type(${ordinalOf(element)})`;
+
+/** A name that none of its siblings has. */
+function stepTo(element: Element, names: string[]): string {
+  const siblings = [...element.parentNode!.children].filter((other) => other !== element);
+  return names.find((name) => !siblings.some((other) => other.matches(name))) ?? byOrdinal(element);
+}
+
+const isUnique = (root: Root, selector: string): boolean =>
+  root.querySelectorAll(selector).length === 1;
+
+/** The top of a shadow root has no parent to name but its host. */
+const fromTop = (root: Root, path: string): string =>
+  root.nodeType === Node.DOCUMENT_NODE ? path : `:host > ${path}`;
+
+function shortSelector(element: Element, root: Root): string {
+  const own = namesFor(element);
+  const alone = own.find((name) => isUnique(root, name));
+  if (alone) return alone;
+  let path = stepTo(element, own);
+  // The steps that narrow the matches down. Those between them are left out.
+  let short = path;
+  let matches = [...root.querySelectorAll(short)];
+  for (let at = element.parentElement; at; at = at.parentElement) {
+    const names = namesFor(at);
+    const step = stepTo(at, names);
+    path = `${step} > ${path}`;
+    const unique = [...names, step].find((name) => {
+      const selector = `${name} ${short}`;
+      return !matches.some((other) => other !== element && other.matches(selector));
+    });
+    if (unique) return `${unique} ${short}`;
+    const narrowed = matches.filter((other) => other.matches(`${step} ${short}`));
+    if (narrowed.length < matches.length) [short, matches] = [`${step} ${short}`, narrowed];
+    if (isUnique(root, path)) return path;
+  }
+  return fromTop(root, path);
+}
+
+function fullPath(element: Element, root: Root): string {
+  const steps: string[] = [];
+  for (let at: Element | null = element; at; at = at.parentElement) {
+    const start = at.matches("html, body") ? at.localName : byId(at)[0];
+    if (at !== element && start && isUnique(root, start)) return [start, ...steps].join(" > ");
+    steps.unshift(byOrdinal(at));
+  }
+  return fromTop(root, steps.join(" > "));
+}
+
+function throughRoots(element: Element, within: (element: Element, root: Root) => string): string {
+  const root = rootOf(element);
+  if (!element.isConnected) return tagOf(element);
+  const holder = holderOf(root);
+  return (holder ? throughRoots(holder, within) + INTO : "") + within(element, root);
+}
+
+export const selectorOf = (element: Element): string => throughRoots(element, shortSelector);
+
+/** A selector by position alone, from the nearest stable id. */
+export const cssPathOf = (element: Element): string => throughRoots(element, fullPath);
+
+/** The first element that a selector names. Throws a `SyntaxError` for a malformed one. */
+export function resolve(selector: string): Element | null {
+  let root: Root | null = document;
+  let found: Element | null = null;
+  for (const part of selector.split(INTO)) {
+    found = [...(root?.querySelectorAll(part) ?? [])].find((match) => !isIgnored(match)) ?? null;
+    root = found && innerOf(found);
+  }
+  return found;
+}

@@ -1,0 +1,26 @@
+// How an element looks, to compare with after a fix.
+
+import type { Snapshot } from "../wire.ts";
+import { attributesOf, clip, wordsOf } from "./text.ts";
+
+/** Width and height are left to the box, which is compared too. */
+const STYLES = `color background-color background-image opacity font-family font-size font-weight
+  font-style line-height letter-spacing text-align text-transform text-decoration-line
+  text-overflow white-space display position z-index overflow flex-direction flex-wrap
+  justify-content align-items gap margin padding border-width border-style border-color
+  border-radius box-shadow transform filter object-fit fill stroke`.split(/\s+/);
+const ATTRIBUTES_KEPT = 30;
+
+export function snapshotOf(element: Element): Snapshot {
+  const style = getComputedStyle(element);
+  const attributes = attributesOf(element)
+    .slice(0, ATTRIBUTES_KEPT)
+    .map(([name, value]) => [clip(name, 100), clip(value, 300)]);
+  return {
+    text: wordsOf(element, 2000),
+    attributes: Object.fromEntries(attributes),
+    styles: Object.fromEntries(
+      STYLES.map((name) => [name, clip(style.getPropertyValue(name), 300)]),
+    ),
+  };
+}

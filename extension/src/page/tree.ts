@@ -1,0 +1,76 @@
+// The page as one tree, through shadow roots and same-origin frames, without the overlay.
+// Nodes in a frame have their own constructors, so nothing here uses `instanceof`.
+
+export type Root = Document | ShadowRoot;
+
+const ignored = new WeakSet<Node>();
+
+/** Keeps the overlay's own host out of every walk, selector and description. */
+export function ignore(host: Element): void {
+  ignored.add(host);
+}
+
+export const isIgnored = (node: Node): boolean => ignored.has(node);
+
+export const isElement = (node: Node): node is Element => node.nodeType === Node.ELEMENT_NODE;
+
+export const rootOf = (node: Node): Root => node.getRootNode() as Root;
+
+const CAN_HOST =
+  /-|^(div|span|p|section|article|aside|main|nav|header|footer|h\d|blockquote|body)$/;
+
+/** The shadow root or the frame's document that an element holds, where we may enter it. */
+export function innerOf(element: Element): Root | null {
+  if (ignored.has(element)) return null;
+  const open = element.shadowRoot ?? (element as HTMLIFrameElement).contentDocument;
+  // A form's fields shadow its properties, so it could answer with a field.
+  if (open && !isElement(open)) return open;
+  const canHost = CAN_HOST.test(element.localName) && "innerText" in element;
+  // The standalone script has no `chrome.dom`, and so no way into closed roots.
+  return (
+    (canHost && globalThis.chrome?.dom?.openOrClosedShadowRoot(element as HTMLElement)) || null
+  );
+}
+
+/** The shadow host or the frame element that holds a root. */
+export function holderOf(root: Root): Element | null {
+  if (root === document) return null;
+  return root.nodeType === Node.DOCUMENT_NODE
+    ? ((root as Document).defaultView?.frameElement ?? null)
+    : ((root as ShadowRoot).host ?? null);
+}
+
+export function parentOf(element: Element): Element | null {
+  return element.parentElement ?? holderOf(rootOf(element));
+}
+
+/** The element, then each one around it. */
+export function* lineageOf(element: Element): Generator<Element> {
+  for (let at: Element | null = element; at; at = parentOf(at)) yield at;
+}
+
+export function childrenOf(element: Element): Element[] {
+  const inner = innerOf(element)?.children ?? [];
+  return [...inner, ...element.children].filter((child) => !ignored.has(child));
+}
+
+/** The document, and every shadow root and same-origin frame within it. */
+export function roots(): Root[] {
+  const found: Root[] = [document];
+  for (const root of found) {
+    for (const element of root.querySelectorAll("*")) {
+      const inner = innerOf(element);
+      if (inner) found.push(inner);
+    }
+  }
+  return found;
+}
+
+/** Whether it is rendered, in view or not. */
+export function isShown(element: Element): boolean {
+  if (!element.isConnected || !element.ownerDocument.defaultView) return false;
+  const frame = holderOf(element.ownerDocument);
+  if (frame && !isShown(frame)) return false;
+  if (element.checkVisibility({ visibilityProperty: true })) return true;
+  return getComputedStyle(element).display === "contents" && childrenOf(element).some(isShown);
+}
