@@ -28,6 +28,19 @@ name: string, project?: string,
 watching: boolean, };
 
 /**
+ * A CSS rule that applies to an element.
+ */
+export type AppliedRule = { selector: string, declarations: string, 
+/**
+ * The media or container queries around it.
+ */
+condition?: string, 
+/**
+ * The stylesheet's path on the site, or as the dev server names it.
+ */
+file?: string, };
+
+/**
  * What each request answers, by its method.
  */
 export type BrowserAnswers = { ping: Pong, setMode: Mode, capture: Capture, inspect: Inspection, };
@@ -118,9 +131,17 @@ steps: Array<string>,
 console: Array<string>, };
 
 /**
- * What `detail: "full"` adds for an element. Agents get it as it stands here.
+ * What `detail: "full"` adds for an element.
  */
-export type ElementContext = { role?: string, accessibleName?: string, html?: string, };
+export type ElementContext = { role?: string, accessibleName?: string, html?: string, 
+/**
+ * The computed styles and box that matter, as CSS declarations.
+ */
+styles?: string, 
+/**
+ * In the order of the page's stylesheets.
+ */
+rules?: Array<AppliedRule>, };
 
 /**
  * Enough to name an element.
@@ -130,6 +151,19 @@ export type ElementName = {
  * Unique on the page. ` >>> ` steps into a shadow root or a frame.
  */
 selector: string, fallbackSelectors: Array<FallbackSelector>, tagName: string, classes: Array<string>, elementText?: string, contentHash?: string, };
+
+/**
+ * What an element's markup would have in common with it. Untrusted.
+ */
+export type ElementSketch = { tag: string, 
+/**
+ * Names and values, `class` among them.
+ */
+attributes: Array<[string, string]>, 
+/**
+ * Its first words.
+ */
+text?: string, };
 
 export type Failure = { code: FailureCode, 
 /**
@@ -355,6 +389,11 @@ choices: Array<string>, };
 export type RouteReason = "chosen" | "source" | "port" | "unknown";
 
 /**
+ * The source map of a script that some frames name as their `file`.
+ */
+export type ScriptMap = { script: string, json: string, };
+
+/**
  * One page's feedback in one project.
  */
 export type SessionId = string;
@@ -396,17 +435,41 @@ export type SourceCandidate = { file: string, line: number, };
 /**
  * A place in a file, as the page names it. Untrusted.
  */
-export type SourceFrame = { file: string, line?: number, column?: number, component?: string, };
+export type SourceFrame = { 
+/**
+ * A path or a URL. Empty for a library's code that has neither.
+ */
+file: string, 
+/**
+ * Both count from 1.
+ */
+line?: number, column?: number, 
+/**
+ * The component that is called here. Absent where the element itself is written.
+ */
+component?: string, 
+/**
+ * The line as it was compiled, between its neighbours, to find it again after an edit.
+ */
+excerpt?: [string, string, string], };
 
 /**
- * What a framework's debug data says of an element, before source maps. Untrusted.
+ * A trail before source maps, with the maps that it needs. Untrusted.
  */
-export type SourceProbe = { frames: Array<SourceFrame>, };
+export type SourceProbe = { trail: SourceTrail, maps: Array<ScriptMap>, };
 
 /**
- * An element's place, then its components' call sites, after source maps. Untrusted.
+ * What leads from an element to its code. Untrusted.
  */
-export type SourceTrail = { frames: Array<SourceFrame>, };
+export type SourceTrail = { 
+/**
+ * The element's place, then its components' call sites, innermost first.
+ */
+frames: Array<SourceFrame>, 
+/**
+ * The element, then its ancestors.
+ */
+lineage: Array<ElementSketch>, };
 
 export type Status = "pending" | "acknowledged" | "resolved" | "accepted" | "dismissed";
 

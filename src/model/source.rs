@@ -2,27 +2,58 @@
 
 use super::{wire::*, *};
 
-/// What a framework's debug data says of an element, before source maps. Untrusted.
+/// A trail before source maps, with the maps that it needs. Untrusted.
 #[apply(wire_struct!)]
 pub struct SourceProbe {
-    #[serde(default)]
-    pub frames: Vec<SourceFrame>,
+    pub trail: SourceTrail,
+    #[serde(default, deserialize_with = "first::<30, _, _>")]
+    pub maps: Vec<ScriptMap>,
+}
+
+/// The source map of a script that some frames name as their `file`.
+#[apply(wire_struct!)]
+pub struct ScriptMap {
+    pub script: PagePassage,
+    pub json: String,
 }
 
 /// A place in a file, as the page names it. Untrusted.
 #[apply(wire_struct!)]
+#[derive(Default)]
 pub struct SourceFrame {
+    /// A path or a URL. Empty for a library's code that has neither.
     pub file: PagePassage,
+    /// Both count from 1.
     pub line: Option<u32>,
     pub column: Option<u32>,
+    /// The component that is called here. Absent where the element itself is written.
     pub component: Option<PageWord>,
+    /// The line as it was compiled, between its neighbours, to find it again after an edit.
+    pub excerpt: Option<[PageLine; 3]>,
 }
 
-/// An element's place, then its components' call sites, after source maps. Untrusted.
+/// What an element's markup would have in common with it. Untrusted.
 #[apply(wire_struct!)]
+#[derive(Default)]
+pub struct ElementSketch {
+    pub tag: PageWord,
+    /// Names and values, `class` among them.
+    #[serde(default, deserialize_with = "first::<16, _, _>")]
+    pub attributes: Vec<(PageWord, PageLine)>,
+    /// Its first words.
+    pub text: Option<PageWord>,
+}
+
+/// What leads from an element to its code. Untrusted.
+#[apply(wire_struct!)]
+#[derive(Default)]
 pub struct SourceTrail {
+    /// The element's place, then its components' call sites, innermost first.
     #[serde(default, deserialize_with = "first::<30, _, _>")]
     pub frames: Vec<SourceFrame>,
+    /// The element, then its ancestors.
+    #[serde(default, deserialize_with = "first::<6, _, _>")]
+    pub lineage: Vec<ElementSketch>,
 }
 
 /// A component, and where it is called.
@@ -61,10 +92,27 @@ pub struct Location {
     pub candidates: Vec<SourceCandidate>,
 }
 
-/// What `detail: "full"` adds for an element. Agents get it as it stands here.
+/// A CSS rule that applies to an element.
+#[apply(wire_struct!)]
+pub struct AppliedRule {
+    pub selector: PageLine,
+    pub declarations: PageLine,
+    /// The media or container queries around it.
+    pub condition: Option<PageLine>,
+    /// The stylesheet's path on the site, or as the dev server names it.
+    pub file: Option<PageLine>,
+}
+
+/// What `detail: "full"` adds for an element.
 #[apply(wire_struct!)]
 pub struct ElementContext {
     pub role: Option<PageWord>,
     pub accessible_name: Option<PageLine>,
     pub html: Option<PagePassage>,
+    /// The computed styles and box that matter, as CSS declarations.
+    pub styles: Option<PagePassage>,
+    /// In the order of the page's stylesheets.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "first::<12, _, _>")]
+    #[cfg_attr(test, ts(as = "Option<Vec<AppliedRule>>"))]
+    pub rules: Vec<AppliedRule>,
 }

@@ -1,0 +1,81 @@
+// "Show, don't describe": the person changes an element, and the note keeps from and to.
+
+import { clip } from "../../page/context/public.ts";
+import type { TweakAction, TweakKind, TweakView } from "../../panel/tweaks/view.ts";
+import type { Tweak } from "../../wire.ts";
+import { editableText, withoutPreviews } from "./preview.ts";
+import { canonical, choicesFor, variablesAt } from "./variables.ts";
+
+export { type Preview, showPreviews, withoutPreviews } from "./preview.ts";
+
+const KINDS = new Map<string, TweakKind>([
+  ["text", "text"],
+  ["color", "color"],
+  ["background-color", "color"],
+  ["font-family", "font"],
+  ["font-size", "length"],
+  ["font-weight", "weight"],
+  ["width", "length"],
+  ["height", "length"],
+  ["padding", "length"],
+  ["margin", "length"],
+  ["gap", "length"],
+  ["border-radius", "length"],
+]);
+const MOST_CHOICES = 80;
+
+function valueOf(element: Element, property: string, kind: TweakKind): string {
+  if (kind !== "text") {
+    return canonical(element, kind, getComputedStyle(element).getPropertyValue(property));
+  }
+  const words = editableText(element).map((text) => text.data);
+  return clip(words.join(""), 2000);
+}
+
+function hasEffect(element: Element, property: string): boolean {
+  const { display } = getComputedStyle(element);
+  if (property === "text") return editableText(element).length > 0;
+  if (property === "gap") return /flex|grid/.test(display);
+  return !/^(width|height)$/.test(property) || display !== "inline" || element.matches("img,svg");
+}
+
+/** What the controls show for an element that has these tweaks. */
+export function tweakView(element: Element, tweaks: Tweak[]): TweakView {
+  return withoutPreviews(() => {
+    const variables = variablesAt(element);
+    const offered = [...KINDS].filter(([property]) => hasEffect(element, property));
+    return {
+      fields: offered.map(([property, kind]) => ({
+        from: valueOf(element, property, kind),
+        ...tweaks.find((tweak) => tweak.property === property),
+        property,
+        kind,
+        choices: choicesFor(element, property, kind, variables).slice(0, MOST_CHOICES),
+      })),
+    };
+  });
+}
+
+/** A mark's tweaks after an action. Keep them on the mark, and pass them to `showPreviews`. */
+export function tweaked(element: Element, tweaks: Tweak[], action: TweakAction): Tweak[] {
+  const { property } = action;
+  const kind = KINDS.get(property);
+  const others = tweaks.filter((tweak) => tweak.property !== property);
+  if (!kind || action.to === undefined) return others;
+
+  return withoutPreviews(() => {
+    const choices = choicesFor(element, property, kind, variablesAt(element));
+    const typed = clip(action.to ?? "", 2000);
+    const named = choices.find(([name]) => typed === name || typed === `var(${name})`);
+    const value =
+      named?.[1] ?? (kind === "length" ? typed.replace(/(?<=\d)(?= |$)/g, "px") : typed);
+    // Half-typed values leave the last whole one in place.
+    if (kind !== "text" && (!CSS.supports(property, value) || value.includes("var(")))
+      return tweaks;
+
+    const from = valueOf(element, property, kind);
+    const to = canonical(element, kind, value);
+    const variable = (named ?? choices.find((choice) => choice[1] === to))?.[0];
+    return to === from ? others : [...others, { property, from, to, variable }];
+  });
+}

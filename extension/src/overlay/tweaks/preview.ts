@@ -1,0 +1,101 @@
+// Shows tweaks on the page, and takes them off again without a trace.
+
+import { wordsUnder } from "../../page/context/public.ts";
+import type { Tweak } from "../../wire.ts";
+
+export interface Preview {
+  element: Element;
+  tweaks: Tweak[];
+}
+
+type Undo = () => void;
+
+let wanted: Preview[] = [];
+let undos: Undo[] = [];
+let suspensions = 0;
+
+/** Makes the page show exactly these previews. Call it whenever the drafts change; `[]` restores. */
+export function showPreviews(previews: Preview[]): void {
+  const next = previews.filter(({ tweaks }) => tweaks.length > 0);
+  const same = ({ element, tweaks }: Preview, index: number): boolean =>
+    element === wanted[index]?.element &&
+    JSON.stringify(tweaks) === JSON.stringify(wanted[index].tweaks);
+  if (next.length === wanted.length && next.every(same)) return;
+  wanted = next;
+  render();
+}
+
+/** Runs `work` on the page as its code made it. If it returns a promise, until that settles. */
+export function withoutPreviews<T>(work: () => T): T {
+  const resume = (): void => {
+    if (--suspensions === 0) render();
+  };
+  if (suspensions++ === 0) render();
+  let result: T | undefined;
+  try {
+    return (result = work());
+  } finally {
+    if (result instanceof Promise) result.then(resume, resume);
+    else resume();
+  }
+}
+
+/** The text nodes that an edit replaces: none when the words are spread over several elements. */
+export function editableText(element: Element): Text[] {
+  const texts: Text[] = [];
+  for (const text of wordsUnder(element)) {
+    if (texts[0] && text.parentNode !== texts[0].parentNode) return [];
+    texts.push(text);
+  }
+  return texts;
+}
+
+function render(): void {
+  for (const undo of undos.toReversed()) undo();
+  undos = (suspensions > 0 ? [] : wanted).flatMap(({ element, tweaks }) =>
+    tweaks.flatMap(({ property, to }) =>
+      property === "text" ? showText(element, to) : showStyle(element, property, to),
+    ),
+  );
+}
+
+/** Frameworks hold on to text nodes, so their data is changed and they stay in place. */
+function showText(element: Element, words: string): Undo[] {
+  return editableText(element).map((text, index) => {
+    const before = text.data;
+    const shown = (text.data = index > 0 ? "" : before.replace(/\S(.*\S)?/s, () => words));
+    return () => {
+      if (text.data === shown) text.data = before;
+    };
+  });
+}
+
+function showStyle(element: Element, property: string, value: string): Undo {
+  const { style } = element as HTMLElement;
+  const attribute = element.getAttribute("style");
+  const before = [style.getPropertyValue(property), style.getPropertyPriority(property)] as const;
+  style.setProperty(property, value, "important");
+  const shown = style.cssText;
+  settle(element);
+  return () => {
+    if (style.cssText === shown) {
+      style.cssText = attribute ?? "";
+      // Reading the attribute brings it up to date; else Chromium puts an empty one back.
+      if (element.getAttribute("style") !== attribute) {
+        if (attribute === null) element.removeAttribute("style");
+        else element.setAttribute("style", attribute);
+      }
+    } else if (style.getPropertyPriority(property)) {
+      // The page has changed other properties since, and keeps them.
+      style.setProperty(property, ...before);
+    }
+    settle(element);
+  };
+}
+
+/** A transition would keep the old value in computed styles and pictures for a while. */
+function settle(element: Element): void {
+  for (const animation of element.getAnimations({ subtree: true })) {
+    if ("transitionProperty" in animation) animation.finish();
+  }
+}

@@ -1,0 +1,35 @@
+import { clip, publicAttributes, SILENT } from "./public.ts";
+
+const DEPTH = 2;
+const CHILDREN = 5;
+const LENGTH = 800;
+const VOID = /^(area|br|col|embed|hr|img|input|source|track|wbr)$/;
+
+const escape = (text: string): string =>
+  text.replace(/[<"]/g, (sign) => (sign === "<" ? "&lt;" : "&quot;"));
+
+/** An element's markup, two levels deep, with `…` for what is left out. */
+export function excerptOf(element: Element): string {
+  return clip(markup(element, DEPTH), LENGTH);
+}
+
+function markup(node: Node, depth: number): string {
+  if (node.nodeType === Node.TEXT_NODE) return escape(clip(node.nodeValue ?? "", 80));
+  const element = node as Element;
+  const tag = element.localName;
+  const attributes = publicAttributes(element).map(
+    ([name, value]) => ` ${name}="${escape(value)}"`,
+  );
+  const opening = `<${tag}${attributes.join("")}>`;
+  if (VOID.test(tag)) return opening;
+
+  const children = [...element.childNodes].filter(
+    (child) =>
+      child.nodeType === Node.ELEMENT_NODE ||
+      (child.nodeType === Node.TEXT_NODE && child.nodeValue?.trim()),
+  );
+  const closed = element.matches(`${SILENT},svg`) || (depth === 0 && element.firstElementChild);
+  const shown = closed ? [] : children.slice(0, CHILDREN);
+  const inside = shown.map((child) => markup(child, depth - 1)).join(" ");
+  return `${opening}${inside}${shown.length < children.length ? "…" : ""}</${tag}>`;
+}

@@ -1,0 +1,55 @@
+// Console errors and failed requests, from when the overlay opened.
+
+import { detailOf, emit, LISTEN, LOGGED } from "../source/events.ts";
+import { clip, withoutSecrets } from "./public.ts";
+
+const MOST_LINES = 20;
+const URL_IN_TEXT = /(?:\w{2,10}:\/)?\/[^\s"'<>)]+/g;
+const CREDENTIAL = /\b(bearer |(?:token|secret|password|key)["']?[:=] ?)\S+/gi;
+
+const lines = new Set<string>();
+let stop: (() => void) | undefined;
+
+function record(text: string): void {
+  const safe = text.slice(0, 2000).replace(URL_IN_TEXT, withoutSecrets).replace(CREDENTIAL, "$1…");
+  const line = clip(safe, 300);
+  lines.delete(line);
+  lines.add(line);
+  if (lines.size > MOST_LINES) lines.delete([...lines][0]!);
+}
+
+function recordRequests(entries: PerformanceObserverEntryList): void {
+  for (const entry of entries.getEntries() as PerformanceResourceTiming[]) {
+    const status = entry.responseStatus;
+    if (/__nextjs_source-map|\.map$/.test(entry.name)) continue;
+    if (status >= 400) record(`HTTP ${status}: ${entry.name}`);
+    // Pictures and scripts from other origins hide their status, so 0 says nothing of them.
+    else if (status === 0 && /^(fetch|xmlhttp)/.test(entry.initiatorType)) {
+      record(`No readable response: ${entry.name}`);
+    }
+  }
+}
+
+/** Call with `true` when the overlay opens, and with `false` when it closes. */
+export function watchProblems(watching: boolean): void {
+  if (watching === Boolean(stop)) return;
+  emit(window, LISTEN, watching ? "on" : "off");
+  stop?.();
+  stop = undefined;
+  if (!watching) return;
+
+  lines.clear();
+  const hear = (event: Event): void => record(detailOf(event));
+  const requests = new PerformanceObserver(recordRequests);
+  addEventListener(LOGGED, hear);
+  requests.observe({ type: "resource" });
+  stop = () => {
+    removeEventListener(LOGGED, hear);
+    requests.disconnect();
+  };
+}
+
+/** The lines for a note's `console`, oldest first. */
+export function problems(): string[] {
+  return [...lines];
+}

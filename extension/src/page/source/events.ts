@@ -1,0 +1,20 @@
+// The events by which the overlay and the probe in the page's world talk. Only strings cross
+// between the two worlds, and the page can hear and forge all of them.
+
+/** On an element: where was it made? The detail is the question's id. */
+export const ASK = "annotation-overlay-ask";
+/** On the element's document, followed by the question's id. The detail is frames, as JSON. */
+export const ANSWER = "annotation-overlay-answer-";
+/** On the window: start (`"on"`) or stop (`"off"`) reporting errors. */
+export const LISTEN = "annotation-overlay-listen";
+/** On the window: the page logged or threw this line. */
+export const LOGGED = "annotation-overlay-logged";
+
+export function emit(target: EventTarget, type: string, detail: string): void {
+  target.dispatchEvent(new CustomEvent(type, { detail, composed: true }));
+}
+
+export function detailOf(event: Event): string {
+  const { detail } = event as CustomEvent<unknown>;
+  return typeof detail === "string" ? detail : "";
+}

@@ -1,0 +1,67 @@
+// From an element to what leads to its code. The probe's answers come from the page's world, so
+// they are rebuilt field by field here, and checked against the project's files in Rust.
+
+import type { SourceProbe, SourceTrail } from "../../wire.ts";
+import { ANSWER, ASK, detailOf, emit } from "./events.ts";
+import { MOST_FRAMES, type ProbedFrame } from "./frame.ts";
+import { mapsOf } from "./maps.ts";
+import { lineageOf } from "./sketch.ts";
+
+/** A page without a probe never answers. */
+const PATIENCE_MS = 500;
+
+/**
+ * The trail to keep on a marked element. `locate` is the host call of that name; without it, or
+ * when it fails, the trail still serves for a search. Never rejects.
+ */
+export async function trailOf(
+  element: Element,
+  locate?: (probe: SourceProbe) => Promise<SourceTrail>,
+): Promise<SourceTrail> {
+  const lineage = lineageOf(element);
+  const probed = locate ? await ask(element) : [];
+  if (!locate || probed.length === 0) return { frames: [], lineage };
+
+  const maps = await mapsOf(probed.filter((frame) => frame.compiled).map((frame) => frame.file));
+  const frames = probed.map(({ compiled, ...frame }) =>
+    compiled && !maps.some((map) => map.script === frame.file)
+      ? { file: frame.file, component: frame.component }
+      : frame,
+  );
+  return locate({ trail: { frames, lineage }, maps }).catch(() => ({
+    frames: probed.some((frame) => frame.compiled) ? [] : frames,
+    lineage,
+  }));
+}
+
+function ask(element: Element): Promise<ProbedFrame[]> {
+  return new Promise((resolve) => {
+    const id = Math.random().toString(36).slice(2);
+    const signal = AbortSignal.timeout(PATIENCE_MS);
+    signal.addEventListener("abort", () => resolve([]));
+    const hear = (event: Event): void => resolve(readFrames(detailOf(event)));
+    element.ownerDocument.addEventListener(ANSWER + id, hear, { once: true, signal });
+    emit(element, ASK, id);
+  });
+}
+
+const words = (value: unknown): string | undefined =>
+  typeof value === "string" ? value.slice(0, 2000).toWellFormed() : undefined;
+
+const position = (value: unknown): number | undefined =>
+  typeof value === "number" && value > 0 && value === value >>> 0 ? value : undefined;
+
+function readFrames(json: string): ProbedFrame[] {
+  try {
+    const frames: Record<string, unknown>[] = JSON.parse(json);
+    return frames.slice(0, MOST_FRAMES).map((frame) => ({
+      file: words(frame.file) ?? "",
+      line: position(frame.line),
+      column: position(frame.column),
+      component: words(frame.component),
+      compiled: frame.compiled === true,
+    }));
+  } catch {
+    return [];
+  }
+}

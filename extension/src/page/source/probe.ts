@@ -1,0 +1,33 @@
+// Runs in the page's world, where frameworks keep their debug data. It knows nothing of the
+// person's feedback, and nothing that it says is trusted.
+
+import { ANSWER, ASK, detailOf, emit } from "./events.ts";
+import { MOST_FRAMES, type ProbedFrame } from "./frame.ts";
+import { reportErrors } from "./probe/errors.ts";
+import { readers } from "./probe/readers.ts";
+
+const INSTALLED = Symbol.for("annotation-overlay.probe");
+
+async function framesOf(element: Element): Promise<ProbedFrame[]> {
+  for (const read of readers) {
+    try {
+      // oxlint-disable-next-line no-await-in-loop -- the first reader with an answer wins
+      const frames = await read(element);
+      if (frames?.some((frame) => frame.file)) return frames.slice(0, MOST_FRAMES);
+    } catch {
+      // Debug data is private to each framework and may change shape. The search remains.
+    }
+  }
+  return [];
+}
+
+async function answer(event: Event): Promise<void> {
+  const element = event.composedPath()[0] as Element;
+  emit(document, ANSWER + detailOf(event), JSON.stringify(await framesOf(element)));
+}
+
+if (!(INSTALLED in window)) {
+  Object.defineProperty(window, INSTALLED, {});
+  addEventListener(ASK, answer, true);
+  reportErrors();
+}

@@ -1,0 +1,123 @@
+// The controls with which a person changes an element in place of describing the change.
+
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { TweakAction, TweakField, TweakView } from "./view.ts";
+
+export type { TweakAction, TweakView } from "./view.ts";
+
+const LABELS: Record<string, string> = {
+  text: "Text",
+  color: "Colour",
+  "background-color": "Fill",
+  "font-family": "Font",
+  "font-size": "Size",
+  "font-weight": "Weight",
+  width: "Width",
+  height: "Height",
+  padding: "Padding",
+  margin: "Margin",
+  gap: "Gap",
+  "border-radius": "Radius",
+};
+const WIDE = new Set(["text", "color", "font"]);
+const COMMON_FONTS = ["system-ui", "sans-serif", "serif", "monospace"];
+
+interface Props {
+  view: TweakView;
+  onAction: (action: TweakAction) => void;
+}
+
+export function TweakControls({ view, onAction }: Props): JSX.Element {
+  return (
+    <div class="tweaks" role="group" aria-label="Adjust the element">
+      {view.fields.map((field) => (
+        <Control
+          key={field.property}
+          field={field}
+          set={(to) => onAction({ property: field.property, to })}
+        />
+      ))}
+    </div>
+  );
+}
+
+/** Every number in a value, moved by `steps`. */
+function stepped(field: TweakField, value: string, steps: number): string {
+  if (field.kind === "weight") {
+    return String(Math.min(900, Math.max(100, Number(value) + 100 * Math.sign(steps))));
+  }
+  const least = field.property === "margin" ? -Infinity : 0;
+  return (/\d/.test(value) ? value : "0px").replace(/-?[\d.]+/g, (number) =>
+    String(Math.max(least, Math.round(Number(number)) + steps)),
+  );
+}
+
+function Control({ field, set }: { field: TweakField; set: (to?: string) => void }): JSX.Element {
+  // What is being typed stays as typed, though it may not be a value yet.
+  const [typed, setTyped] = useState<string>();
+  const value = field.to ?? field.from;
+  const label = LABELS[field.property] ?? field.property;
+  const id = `tweak-${field.property}`;
+  const numeric = field.kind === "length" || field.kind === "weight";
+
+  function type(text: string): void {
+    setTyped(text);
+    set(text);
+  }
+
+  function step(event: KeyboardEvent): void {
+    const direction = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+    if (!numeric || !direction || event.altKey) return;
+    event.preventDefault();
+    const shown = typed !== undefined && /^-?\d/.test(typed) ? typed : value;
+    type(stepped(field, shown, direction * (event.shiftKey ? 10 : 1)));
+  }
+
+  return (
+    <div class="tweak" data-wide={WIDE.has(field.kind)} data-changed={field.to !== undefined}>
+      <label for={id}>{label}</label>
+      <div class="tweak-box">
+        {field.kind === "color" && (
+          <span class="tweak-swatch" style={{ "--swatch": value }}>
+            <input
+              type="color"
+              aria-label={`Pick ${label.toLowerCase()}`}
+              value={value.slice(0, 7)}
+              onInput={(event) => set(event.currentTarget.value)}
+            />
+          </span>
+        )}
+        <input
+          id={id}
+          list={`${id}-choices`}
+          autocomplete="off"
+          spellcheck={field.kind === "text"}
+          title={numeric ? "↑ and ↓ step the value; with Shift, by ten" : undefined}
+          value={typed ?? (value === "#00000000" ? "transparent" : value)}
+          onFocus={(event) => field.kind !== "text" && event.currentTarget.select()}
+          onInput={(event) => type(event.currentTarget.value)}
+          onKeyDown={step}
+          onBlur={() => setTyped(undefined)}
+        />
+        <datalist id={`${id}-choices`}>
+          {field.choices.map(([name, choice]) => (
+            <option key={name} value={name} label={choice} />
+          ))}
+          {field.kind === "font" && COMMON_FONTS.map((font) => <option key={font} value={font} />)}
+        </datalist>
+        {field.to !== undefined && (
+          <button
+            type="button"
+            aria-label={`Reset ${label.toLowerCase()}`}
+            title={`Back to ${field.from}`}
+            onClick={() => set()}
+          >
+            ↺
+          </button>
+        )}
+      </div>
+      {field.variable && <code title="The page's variable with this value">{field.variable}</code>}
+    </div>
+  );
+}
