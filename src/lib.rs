@@ -6,3 +6,5 @@ pub mod home;
 pub mod model;
 pub mod protocol;
 pub mod setup;
+pub mod shots;
+pub mod verify;

@@ -52,7 +52,11 @@ export type BrowserId = string;
 
 export type BrowserRequest = { "method": "ping" } | { "method": "setMode", enabled: boolean, message: string | null, } | { "method": "capture", selector: string | null, fullPage: boolean, } | { "method": "inspect", note: Note, reload: boolean, };
 
-export type Capture = { tabUrl: string, tiles: Array<Tile>, 
+export type Capture = { tabUrl: string, 
+/**
+ * Their areas are in the same CSS pixels as `clip`.
+ */
+tiles: Array<Tile>, 
 /**
  * The part that was asked for. Absent for one whole tile.
  */
@@ -61,7 +65,9 @@ clip?: Rect, };
 /**
  * One difference.
  */
-export type Change = { property: string, from?: string, to?: string, };
+export type Change = { kind: ChangeKind, property: string, from?: string, to?: string, };
+
+export type ChangeKind = "text" | "tag" | "attribute" | "style" | "box";
 
 /**
  * One link from browser to agent, checked.
@@ -177,6 +183,27 @@ export type FallbackKind = "id" | "cssPath" | "contentHash";
 
 export type FallbackSelector = { type: FallbackKind, value: string, };
 
+/**
+ * What became of one mark's element.
+ */
+export type Finding = { presence: Presence, 
+/**
+ * From 0 to 1.
+ */
+confidence?: number, selector?: string, 
+/**
+ * In the photograph. Without an element, where the mark's place on the page is now.
+ */
+rect?: Rect, snapshot?: Snapshot, 
+/**
+ * What stands where the selected text stood.
+ */
+quote?: string, 
+/**
+ * The properties of the mark's tweaks that do not have the wanted value.
+ */
+unmet: Array<string>, };
+
 export type FromExtension = { "type": "hello", protocol: number, browser: BrowserId, browserName: string, } | { "type": "tabs", tabs: Array<OpenedTab>, focusedAt: number, } | { "type": "call", id: number, call: HostCall, } | { "type": "reply", id: number, outcome: Outcome, };
 
 /**
@@ -192,9 +219,21 @@ export type HostAnswers = { submit: null, act: null, site: Site, route: Site, pi
 export type HostCall = { "method": "submit", submission: Submission, } | { "method": "act", id: ActionId, note: NoteId, action: PersonAction, } | { "method": "site", url: string, } | { "method": "route", url: string, project: string | null, agent: AgentId | null, } | { "method": "picture", id: PictureId, } | { "method": "locate", url: string, probe: SourceProbe, } | { "method": "place", url: string, element: MarkedElement, } | { "method": "openInEditor", url: string, source: Source, } | { "method": "render", format: TextFormat, drafts: Submission, notes: Array<NoteId>, } | { "method": "prove", note: NoteId, inspection: Inspection, } | { "method": "diagnose" };
 
 /**
- * What the extension saw when it looked for a note's element again.
+ * What the extension saw when it looked for a note's elements again.
  */
-export type Inspection = { tabUrl: string, element?: MarkedElement, };
+export type Inspection = { tabUrl: string, viewport: Viewport, 
+/**
+ * One for each of the note's marks.
+ */
+findings: Array<Finding>, 
+/**
+ * The viewport, with the first mark's place in view.
+ */
+photo?: Tile, console: Array<string>, 
+/**
+ * What it could not do, and why, in our own words.
+ */
+caveats: Array<string>, };
 
 export type Intent = "fix" | "change" | "question" | "approve";
 
@@ -355,7 +394,41 @@ build: string, };
  */
 export type Position = { start: Point, end: Point, } | { points: Array<Point>, } | Rect | Point;
 
-export type Proof = { verdict: Verdict, selector?: string, changes: Array<Change>, before?: PictureId, after?: PictureId, difference?: PictureId, at: number, };
+export type Presence = "shown" | "notShown" | "gone";
+
+export type Proof = { verdict: Verdict, 
+/**
+ * The verdict in plain words. It quotes nothing from the page.
+ */
+summary: string, 
+/**
+ * What limits this check.
+ */
+caveats: Array<string>, selector?: string, 
+/**
+ * From 0 to 1, that this is the same element.
+ */
+confidence?: number, changes: Array<Change>, 
+/**
+ * From 0 to 1.
+ */
+changedPixels?: number, 
+/**
+ * Absent if the note asked for no tweak.
+ */
+tweaksHold?: boolean, 
+/**
+ * The properties of the tweaks that do not hold.
+ */
+unmetTweaks: Array<string>, newErrors: Array<string>, 
+/**
+ * The clicks that led the person to an element that is not shown.
+ */
+steps: Array<string>, 
+/**
+ * The three pictures are of one size.
+ */
+before?: PictureId, after?: PictureId, difference?: PictureId, at: number, };
 
 /**
  * Selected text, with the words around it.
@@ -412,7 +485,11 @@ notes: Array<Note>, numbers: Array<PageNumber>, route: Route, };
 /**
  * An element's text, attributes and styles at one moment.
  */
-export type Snapshot = { text: string, attributes: { [key in string]: string }, styles: { [key in string]: string }, };
+export type Snapshot = { text: string, attributes: { [key in string]: string }, styles: { [key in string]: string }, tag?: string, 
+/**
+ * Its box as it would be with nothing scrolled.
+ */
+place?: Rect, };
 
 /**
  * A place in a file that was checked to lie inside the project.
@@ -529,7 +606,7 @@ export type Tile = {
  */
 base64: string, 
 /**
- * What it shows, in the same CSS pixels as the capture's `clip`.
+ * What it shows, in CSS pixels.
  */
 area: Rect, };
 

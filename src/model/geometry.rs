@@ -18,6 +18,46 @@ pub struct Rect {
     pub h: f64,
 }
 
+impl Rect {
+    fn between(left: f64, top: f64, right: f64, bottom: f64) -> Self {
+        Self { x: left, y: top, w: right - left, h: bottom - top }
+    }
+
+    fn right(self) -> f64 {
+        self.x + self.w
+    }
+
+    fn bottom(self) -> f64 {
+        self.y + self.h
+    }
+
+    /// With a margin on every side.
+    pub fn grown(self, margin: f64) -> Self {
+        Self::between(
+            self.x - margin,
+            self.y - margin,
+            self.right() + margin,
+            self.bottom() + margin,
+        )
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        let (right, bottom) = (self.right().max(other.right()), self.bottom().max(other.bottom()));
+        Self::between(self.x.min(other.x), self.y.min(other.y), right, bottom)
+    }
+
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        let (right, bottom) = (self.right().min(other.right()), self.bottom().min(other.bottom()));
+        let shared = Self::between(self.x.max(other.x), self.y.max(other.y), right, bottom);
+        (shared.w > 0.0 && shared.h > 0.0).then_some(shared)
+    }
+
+    pub fn contains(self, other: Self) -> bool {
+        let starts_within = self.x <= other.x && self.y <= other.y;
+        starts_within && other.right() <= self.right() && other.bottom() <= self.bottom()
+    }
+}
+
 /// The shape of a mark.
 #[apply(wire_enum!)]
 #[serde(untagged)]

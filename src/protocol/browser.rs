@@ -45,18 +45,10 @@ pub struct Mode {
     pub tab_url: PagePassage,
 }
 
-/// One photograph of the viewport.
-#[apply(wire_struct!)]
-pub struct Tile {
-    /// A PNG.
-    pub base64: String,
-    /// What it shows, in the same CSS pixels as the capture's `clip`.
-    pub area: Rect,
-}
-
 #[apply(wire_struct!)]
 pub struct Capture {
     pub tab_url: PagePassage,
+    /// Their areas are in the same CSS pixels as `clip`.
     pub tiles: Vec<Tile>,
     /// The part that was asked for. Absent for one whole tile.
     pub clip: Option<Rect>,

@@ -1,0 +1,18 @@
+//! Pictures: checking, stitching, cutting and comparing them. Bytes in, bytes out.
+
+mod assemble;
+mod canvas;
+mod difference;
+mod format;
+mod thumbnail;
+
+pub use {
+    assemble::assemble,
+    canvas::Canvas,
+    difference::{Difference, difference},
+    format::{Format, check},
+    thumbnail::thumbnail,
+};
+
+#[cfg(test)]
+pub(crate) mod samples;

@@ -1,0 +1,81 @@
+//! The differences between an element as it was marked and as it is now.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::model::*;
+
+/// Layout rounds differently from one scroll position to the next.
+const SMALLEST_MOVE: f64 = 0.5;
+/// Characters shown on each side of what changed in a long text.
+const CONTEXT: usize = 40;
+
+pub fn between(mark: &Mark, finding: &Finding) -> Vec<Change> {
+    let old = mark.element.as_ref().and_then(|element| element.snapshot.as_ref());
+    let (Some(old), Some(new)) = (old, &finding.snapshot) else { return Vec::new() };
+    let mut changes = Vec::new();
+    if let Some(quote) = &mark.quote {
+        let now = finding.quote.as_deref();
+        changes.extend(change(ChangeKind::Text, "selectedText", Some(&quote.exact), now));
+    }
+    let (from, to) = around_the_edit(&old.text, &new.text);
+    changes.extend(change(ChangeKind::Text, "text", Some(&from), Some(&to)));
+    changes.extend(change(ChangeKind::Tag, "tag", old.tag.as_deref(), new.tag.as_deref()));
+    changes.extend(in_maps(ChangeKind::Attribute, &old.attributes, &new.attributes));
+    let styles = in_maps(ChangeKind::Style, &old.styles, &new.styles);
+    changes.extend(styles.filter(|change| change.from.is_some() && change.to.is_some()));
+    if let (Some(from), Some(to), Presence::Shown) = (old.place, new.place, finding.presence) {
+        changes.extend(in_boxes(from, to));
+    }
+    changes
+}
+
+fn change(
+    kind: ChangeKind,
+    property: &str,
+    from: Option<&str>,
+    to: Option<&str>,
+) -> Option<Change> {
+    (from != to).then(|| Change {
+        kind,
+        property: property.into(),
+        from: from.map(Into::into),
+        to: to.map(Into::into),
+    })
+}
+
+fn in_maps<'a>(
+    kind: ChangeKind,
+    old: &'a BTreeMap<String, PageLine>,
+    new: &'a BTreeMap<String, PageLine>,
+) -> impl Iterator<Item = Change> + 'a {
+    let names: BTreeSet<_> = old.keys().chain(new.keys()).collect();
+    names.into_iter().filter_map(move |name| {
+        let [from, to] = [old, new].map(|map| map.get(name).map(|value| &**value));
+        change(kind, name, from, to)
+    })
+}
+
+fn in_boxes(old: Rect, new: Rect) -> impl Iterator<Item = Change> {
+    [("x", old.x, new.x), ("y", old.y, new.y), ("width", old.w, new.w), ("height", old.h, new.h)]
+        .into_iter()
+        .filter(|(_, from, to)| (from - to).abs() >= SMALLEST_MOVE)
+        .filter_map(|(name, from, to)| {
+            let [from, to] =
+                [from, to].map(|length| format!("{}px", (length * 10.0).round() / 10.0));
+            change(ChangeKind::Box, name, Some(&from), Some(&to))
+        })
+}
+
+/// Both texts without most of what they share at either end.
+fn around_the_edit(old: &str, new: &str) -> (String, String) {
+    let [old, new] = [old, new].map(|text| text.chars().collect::<Vec<_>>());
+    let same = |(one, other): &(&char, &char)| one == other;
+    let head = old.iter().zip(&new).take_while(same).count();
+    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(same).count();
+    let (head, tail) = (head.saturating_sub(CONTEXT), tail.saturating_sub(CONTEXT));
+    let dots = |cut: usize| if cut > 0 { "…" } else { "" };
+    let excerpt = |text: &[char]| {
+        format!("{}{}{}", dots(head), String::from_iter(&text[head..text.len() - tail]), dots(tail))
+    };
+    (excerpt(&old), excerpt(&new))
+}

@@ -1,0 +1,86 @@
+//! Before, after and their difference: three pictures of one area, at one size.
+//!
+//! All areas here are in the viewport as it was when the mark was made.
+
+use crate::{
+    model::*,
+    shots::{self, Canvas},
+};
+
+/// CSS pixels shown around an element that has outgrown its crop.
+const MARGIN: f64 = 8.0;
+
+#[derive(Default)]
+pub struct Compared {
+    pub before: Option<PictureId>,
+    pub after: Option<PictureId>,
+    pub difference: Option<PictureId>,
+    pub share: Option<f64>,
+    pub files: Vec<(PictureId, Vec<u8>)>,
+}
+
+impl Compared {
+    fn keep(&mut self, canvas: Canvas) -> anyhow::Result<Option<PictureId>> {
+        let id = PictureId::random();
+        self.files.push((id.clone(), canvas.into_png()?));
+        Ok(Some(id))
+    }
+}
+
+/// Compares the first mark's crop with the inspection's photograph, as far as there are both.
+pub fn compare(
+    draft: &Draft,
+    before_crop: Option<&[u8]>,
+    inspection: &Inspection,
+) -> anyhow::Result<Compared> {
+    let (mark, finding) = (&draft.marks[0], &inspection.findings[0]);
+    let crop = mark.crop.as_ref().zip(before_crop);
+    let mut compared =
+        Compared { before: crop.map(|(crop, _)| crop.picture.clone()), ..Compared::default() };
+    let (Some(photo), Some(now)) = (&inspection.photo, finding.rect) else { return Ok(compared) };
+
+    let was = mark.element.as_ref().map(|element| element.rect);
+    let was = was.or(mark.crop.as_ref().map(|crop| crop.area)).unwrap_or(now);
+    let (dx, dy) = movement(mark, finding).unwrap_or_default();
+    let element = Rect { x: was.x + dx, y: was.y + dy, ..now };
+    let shift = (element.x - now.x, element.y - now.y);
+    let seen = Rect { x: photo.area.x + shift.0, y: photo.area.y + shift.1, ..photo.area };
+    let Some(framed) = element.grown(MARGIN).intersection(seen) else { return Ok(compared) };
+    let photo = Canvas::of_tile(photo)?;
+
+    let Some((crop, bytes)) = crop else {
+        let mut after = Canvas::blank(framed, photo.scale())?;
+        after.draw(photo, shift)?;
+        compared.after = compared.keep(after)?;
+        return Ok(compared);
+    };
+    let is_picked = matches!(mark.kind, MarkKind::Select);
+    let has_grown = is_picked && !was.grown(1.0).contains(element);
+    let area = if has_grown { crop.area.union(framed) } else { crop.area };
+    let old = Canvas::decode(bytes, crop.area)?;
+    let scale = if old.has_scale(photo.scale()) { photo.scale() } else { old.scale() };
+    let is_comparable = scale == photo.scale();
+
+    let mut before = Canvas::blank(area, scale)?;
+    let mut after = before.clone();
+    before.draw(old, (0.0, 0.0))?;
+    after.draw(photo, shift)?;
+    // Resampled pixels all differ a little, so at another density only the eye can compare.
+    if is_comparable {
+        let focus = if is_picked { was.union(element) } else { area };
+        let difference = shots::difference(&before, &after, focus);
+        compared.share = difference.share;
+        compared.difference = compared.keep(difference.picture)?;
+    }
+    compared.before = compared.keep(before)?;
+    compared.after = compared.keep(after)?;
+    Ok(compared)
+}
+
+/// How far the element has moved, if it still overlaps its old place. The pictures then hold the
+/// page still and show it moving. Otherwise they follow it.
+fn movement(mark: &Mark, finding: &Finding) -> Option<(f64, f64)> {
+    let old = mark.element.as_ref()?.snapshot.as_ref()?.place?;
+    let new = finding.snapshot.as_ref()?.place?;
+    old.intersection(new).map(|_| (new.x - old.x, new.y - old.y))
+}

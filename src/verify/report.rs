@@ -1,0 +1,54 @@
+//! A proof as `verify` returns it.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use crate::model::*;
+
+#[serde_with::skip_serializing_none]
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Report {
+    found: bool,
+    verdict: Verdict,
+    summary: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    caveats: Vec<String>,
+    selector: Option<PagePassage>,
+    confidence: Option<f64>,
+    changes: Vec<Change>,
+    changed_pixels: Option<f64>,
+    tweaks_hold: Option<bool>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unmet_tweaks: Vec<PageWord>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    new_console_errors: Vec<PageLine>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    steps: Vec<PageLine>,
+    before_path: Option<PathBuf>,
+    after_path: Option<PathBuf>,
+    difference_path: Option<PathBuf>,
+}
+
+pub fn report(proof: &Proof, path_of: impl Fn(&PictureId) -> Option<PathBuf>) -> impl Serialize {
+    let proof = proof.clone();
+    Report {
+        found: matches!(proof.verdict, Verdict::Changed | Verdict::Unchanged),
+        verdict: proof.verdict,
+        summary: proof.summary,
+        caveats: proof.caveats,
+        selector: proof.selector,
+        confidence: proof.confidence.map(|confidence| (confidence * 100.0).round() / 100.0),
+        changes: proof.changes,
+        // Rounded up, so that 0 always means none.
+        changed_pixels: proof.changed_pixels.map(|share| (share * 1000.0).ceil() / 1000.0),
+        tweaks_hold: proof.tweaks_hold,
+        unmet_tweaks: proof.unmet_tweaks,
+        new_console_errors: proof.new_errors,
+        steps: proof.steps,
+        before_path: proof.before.as_ref().and_then(&path_of),
+        after_path: proof.after.as_ref().and_then(&path_of),
+        difference_path: proof.difference.as_ref().and_then(&path_of),
+    }
+}

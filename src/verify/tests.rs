@@ -1,0 +1,105 @@
+use image::RgbaImage;
+use serde_json::{Value, json};
+
+use super::*;
+use crate::shots::samples::*;
+
+/// A red button on a white page, which is scrolled down by `scroll`.
+fn page(button: Rect, scroll: i32) -> RgbaImage {
+    RgbaImage::from_fn(100, 100, |x, y| {
+        if button.contains(rect(x as i32, y as i32 + scroll, 1, 1)) { RED } else { WHITE }
+    })
+}
+
+fn viewport() -> Value {
+    json!({"width": 100, "height": 100, "scrollX": 0, "scrollY": 0, "pixelRatio": 1, "colorScheme": "light"})
+}
+
+fn snapshot(text: &str, place: Rect) -> Value {
+    json!({"text": text, "attributes": {"class": "buy"}, "styles": {"color": "red"}, "place": place})
+}
+
+const BUTTON: Rect = Rect { x: 20.0, y: 40.0, w: 20.0, h: 10.0 };
+
+fn note(text: &str) -> Note {
+    let mark = json!({
+        "type": "select", "color": "#e94560", "position": BUTTON,
+        "element": {"selector": ".buy", "tagName": "button", "rect": BUTTON, "snapshot": snapshot(text, BUTTON)},
+        "crop": {"picture": "crop", "area": BUTTON.grown(10.0)},
+    });
+    serde_json::from_value(json!({
+        "id": "note", "number": 1, "comment": "Wider", "marks": [mark], "viewport": viewport(),
+        "console": ["old error"], "url": "http://localhost/", "sessionId": "session",
+        "status": "pending", "revision": 1, "seen": true, "createdAt": 0, "updatedAt": 0,
+    }))
+    .unwrap()
+}
+
+fn inspection(text: &str, place: Rect, scroll: i32) -> Inspection {
+    let seen = Rect { y: place.y - f64::from(scroll), ..place };
+    serde_json::from_value(json!({
+        "tabUrl": "http://localhost/", "viewport": viewport(),
+        "findings": [{"presence": "shown", "selector": ".buy", "rect": seen, "snapshot": snapshot(text, place)}],
+        "photo": tile(page(place, scroll), rect(0, 0, 100, 100)),
+    }))
+    .unwrap()
+}
+
+fn judged(note: &Note, inspection: Inspection) -> Judged {
+    let crop = png(image::imageops::crop_imm(&page(BUTTON, 0), 10, 30, 40, 30).to_image());
+    judge(note, Some(&crop), inspection).unwrap()
+}
+
+#[test]
+fn scrolling_is_no_change() {
+    let Judged { proof, .. } = judged(&note("Buy"), inspection("Buy", BUTTON, 25));
+    assert_eq!((proof.verdict, proof.changed_pixels), (Verdict::Unchanged, Some(0.0)));
+    assert_eq!(proof.summary, "Nothing changed.");
+}
+
+#[test]
+fn an_element_that_outgrew_its_crop_gets_three_whole_pictures_of_one_size() {
+    let wider = rect(20, 40, 60, 10);
+    let Judged { proof, pictures } = judged(&note("Buy"), inspection("Buy now", wider, 0));
+    assert_eq!(proof.summary, "Its text and size changed.");
+    assert_eq!(proof.pictures().count(), 3);
+    for (_, bytes) in &pictures {
+        assert_eq!(pixels(bytes).dimensions(), (78, 30));
+    }
+    // Of the 30 columns of the button that the crop shows, the last 10 were white.
+    assert_eq!(proof.changed_pixels, Some(1.0 / 3.0));
+}
+
+#[test]
+fn the_pictures_follow_an_element_that_moved_far() {
+    let Judged { proof, .. } = judged(&note("Buy"), inspection("Buy", rect(60, 70, 20, 10), 0));
+    assert_eq!(proof.summary, "Only its position changed.");
+    assert_eq!(proof.changed_pixels, Some(0.0));
+}
+
+#[test]
+fn a_long_text_is_cut_down_to_the_edit() {
+    let text = |word| format!("{} {word} {}", "é".repeat(500), "z".repeat(500));
+    let Judged { proof, .. } = judged(&note(&text("old")), inspection(&text("new"), BUTTON, 0));
+    let expected = format!("…{} new {}…", "é".repeat(39), "z".repeat(39));
+    assert_eq!(proof.changes[0].to.as_deref(), Some(&*expected));
+}
+
+#[test]
+fn only_errors_that_the_note_lacks_are_new() {
+    let mut inspection = inspection("Buy", BUTTON, 0);
+    inspection.console = vec!["old error".into(), "new error".into()];
+    assert_eq!(judged(&note("Buy"), inspection).proof.new_errors, ["new error".into()]);
+}
+
+#[test]
+fn a_note_without_a_crop_still_gets_an_after_picture() {
+    let Judged { proof, .. } = judge(&note("Buy"), None, inspection("Buy", BUTTON, 0)).unwrap();
+    assert!(proof.after.is_some() && proof.before.is_none() && proof.changed_pixels.is_none());
+}
+
+#[test]
+fn an_inspection_without_findings_is_an_error() {
+    let inspection = Inspection { findings: Vec::new(), ..inspection("Buy", BUTTON, 0) };
+    assert!(judge(&note("Buy"), None, inspection).is_err());
+}
