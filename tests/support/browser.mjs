@@ -1,0 +1,81 @@
+import { chromium } from "playwright-core";
+import { tabOf } from "./tab.mjs";
+import { PATIENCE_MS, until } from "./until.mjs";
+
+export const EXTENSION_ID = "eeoieeihcplanonjnpelehciholjcihh";
+
+const LOOPBACK_ONLY = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--disable-quic",
+  "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+];
+
+/** Chromium with the shipped extension. Other `options` go to Playwright. */
+export async function launchBrowser(profile, extension, { args = [], ...options }) {
+  const context = await chromium.launchPersistentContext(profile, {
+    executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
+    headless: true,
+    viewport: null,
+    ignoreDefaultArgs: ["--disable-extensions"],
+    args: [
+      `--load-extension=${extension}`,
+      "--enable-unsafe-extension-debugging",
+      "--window-size=1280,860",
+      ...LOOPBACK_ONLY,
+      ...args,
+    ],
+    ...options,
+  });
+  context.setDefaultTimeout(PATIENCE_MS);
+  const cdp = await context.browser().newBrowserCDPSession();
+
+  const browser = {
+    context,
+    cdp,
+
+    /** The extension's service worker, once it listens. */
+    worker: () =>
+      until(async () => {
+        const worker = context.serviceWorkers().findLast((w) => w.url().includes(EXTENSION_ID));
+        return (await worker?.evaluate(() => chrome.action.onClicked.hasListeners())) && worker;
+      }, "the service worker"),
+
+    /** Opens `url` in a new tab, which the extension has not touched. */
+    async open(url) {
+      const page = await context.newPage();
+      await page.goto(url);
+      return tabOf(browser, page);
+    },
+
+    /** Opens `url` and presses the extension's button. */
+    async annotate(url) {
+      const tab = await browser.open(url);
+      await tab.press();
+      await tab.ready();
+      return tab;
+    },
+
+    /** Presses the extension's real toolbar button on a page. */
+    async press(page) {
+      await page.bringToFront();
+      const { targetInfos } = await cdp.send("Target.getTargets", { filter: [{ type: "tab" }] });
+      const showing = targetInfos.filter(({ url }) => url === page.url());
+      const { targetId } = showing.find((tab) => tab.embedderData?.tabActive) ?? showing.at(-1);
+      await cdp.send("Extensions.triggerAction", { id: EXTENSION_ID, targetId });
+    },
+
+    /** The icon's badge and tooltip on the active tab. */
+    icon: async () =>
+      (await browser.worker()).evaluate(async () => {
+        const [{ id: tabId }] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
+        const badge = await chrome.action.getBadgeText({ tabId });
+        return { badge, title: await chrome.action.getTitle({ tabId }) };
+      }),
+
+    close: () => context.close(),
+  };
+  await browser.worker();
+  return browser;
+}

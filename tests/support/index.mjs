@@ -1,0 +1,6 @@
+// Everything that a test needs. Start with `const world = await startWorld(t)`.
+
+export { EXTENSION_ID } from "./browser.mjs";
+export { readPng } from "./png.mjs";
+export { until } from "./until.mjs";
+export { BINARY, startWorld } from "./world.mjs";

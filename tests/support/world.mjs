@@ -1,0 +1,102 @@
+import { execFile, spawn } from "node:child_process";
+import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { startAgent } from "./agent.mjs";
+import { launchBrowser } from "./browser.mjs";
+import { servePages } from "./pages.mjs";
+
+export const BINARY = resolve(
+  process.env.ANNOTATION_OVERLAY_BINARY ??
+    join(import.meta.dirname, "../../target/debug/annotation-overlay"),
+);
+
+/**
+ * A scratch machine: its own HOME and ANNOTATION_OVERLAY_HOME. All that it starts ends with the
+ * test `t`, or without one at `world.close()`.
+ */
+export async function startWorld(t) {
+  const dir = realpathSync(mkdtempSync(join(tmpdir(), "ao-")));
+  const home = join(dir, "data");
+  const env = { PATH: "/usr/bin:/bin", HOME: join(dir, "user"), ANNOTATION_OVERLAY_HOME: home };
+  mkdirSync(env.HOME);
+  const cleanups = [() => rmSync(dir, { recursive: true, force: true, maxRetries: 10 })];
+  const own = (thing) => {
+    cleanups.push(() => thing.close());
+    return thing;
+  };
+
+  const world = {
+    dir,
+    home,
+    env,
+    defer: (cleanup) => cleanups.push(cleanup),
+
+    /** Runs the binary to its end. Gives `{ code, stdout, stderr }`. */
+    run: (args, { input, ...options } = {}) =>
+      new Promise((done) => {
+        const all = { env, cwd: env.HOME, maxBuffer: Infinity, ...options };
+        const child = execFile(BINARY, args, all, (_error, stdout, stderr) =>
+          done({ code: child.exitCode, stdout, stderr }),
+        );
+        child.stdin.end(input);
+      }),
+
+    spawn(args, options) {
+      const child = spawn(BINARY, args, { env, cwd: env.HOME, ...options });
+      world.defer(() => child.kill("SIGKILL"));
+      return child;
+    },
+
+    /** Makes a git project that holds `{ "path": text }`, and gives its root. */
+    project(name, files = {}) {
+      const root = join(dir, name);
+      mkdirSync(join(root, ".git"), { recursive: true });
+      for (const [path, text] of Object.entries(files)) {
+        mkdirSync(dirname(join(root, path)), { recursive: true });
+        writeFileSync(join(root, path), text);
+      }
+      return root;
+    },
+
+    /** Gives the origin. Its project is this process's, unless the person chooses another. */
+    serve: async (pages) => own(await servePages(pages)).origin,
+
+    /** Without `cwd` the agent has no project, and sees every note. */
+    agent: async (options) =>
+      own(await startAgent({ command: BINARY, env, cwd: env.HOME, ...options })),
+
+    /** Installs, and starts Chromium. The same `profile` again is a restart. */
+    async browser({ profile = "profile", install = true, ...options } = {}) {
+      const folder = join(dir, profile);
+      if (install) await world.install(folder);
+      return own(await launchBrowser(folder, join(home, "extension"), { env, ...options }));
+    },
+
+    async install(profile) {
+      const { code, stdout, stderr } = await world.run([
+        "install",
+        "--yes",
+        "--user-data-dir",
+        profile,
+      ]);
+      if (code !== 0) throw new Error(`install failed: ${stdout}${stderr}`);
+      // Tries a fresh bundle of the extension without building the binary again.
+      const bundle = process.env.ANNOTATION_OVERLAY_BUNDLE;
+      const filter = (path) => !path.endsWith("manifest.json");
+      if (bundle) cpSync(bundle, join(home, "extension"), { recursive: true, filter });
+    },
+
+    async close() {
+      const errors = [];
+      while (cleanups.length > 0) {
+        await Promise.resolve()
+          .then(cleanups.pop())
+          .catch((error) => errors.push(error));
+      }
+      if (errors.length > 0) throw new AggregateError(errors, "Cleaning up failed");
+    },
+  };
+  t?.after(world.close);
+  return world;
+}
