@@ -12,7 +12,7 @@ const SCRIPTS = {
   "chromium/status": "src/status/main.tsx",
   "annotation-overlay": "src/standalone/index.ts",
 };
-const OPTIONS = { bundle: true, minify: true, target: "chrome133", logLevel: "warning" };
+const OPTIONS = { bundle: true, minify: true, target: "chrome140", logLevel: "warning" };
 
 /** Stylesheets are adopted as text, which no page's policy can refuse. */
 const cssAsText = {

@@ -1,12 +1,14 @@
 // What the service worker and the extension's other parts ask of each other, over runtime ports.
 
 import type {
+  ActionId,
   BrowserAnswers,
   BrowserRequest,
   Check,
   Counts,
   Crop,
   Draft,
+  Note,
   NoteId,
   PictureId,
   Rect,
@@ -27,7 +29,9 @@ import type { Theme } from "./theme.ts";
 export type Role = "overlay" | "frame" | "status";
 
 /** A picture of the viewport that the service worker holds for a moment. */
-export type ShotId = number;
+export type ShotId = string;
+
+export type PageRequest = Exclude<BrowserRequest, { method: "ping" }>;
 
 export interface WorkerForOverlay {
   report(url: string, shown: boolean): void;
@@ -35,23 +39,27 @@ export interface WorkerForOverlay {
   saveDraft(url: string, draft: Draft): void;
   dropDraft(id: NoteId): void;
   /** Photographs this tab now, or says how long the browser's quota makes it wait. */
-  shoot(format: "png" | "jpeg"): { shot: ShotId } | { waitMs: number };
+  shoot(): { shot: ShotId } | { waitMs: number };
   /** A shot, in base64. */
   develop(shot: ShotId): string;
   crop(shot: ShotId, area: Rect, viewportWidth: number): Crop;
-  submit(sending: Sending, shot: ShotId | null): void;
-  act(note: NoteId, action: NoteAction): void;
+  submit(id: ActionId, sending: Sending, shot: ShotId | null): void;
+  act(id: ActionId, note: NoteId, action: NoteAction): void;
   ask(method: PageMethod, call: object): unknown;
   showPanel(scene: Scene): void;
 }
 
 export interface OverlayForWorker {
-  start(preferences: Preferences, drafts: SavedDraft[]): void;
+  /** Comes first on each connection. `shown` is how the tab's last page left the toolbar. */
+  start(preferences: Preferences, drafts: SavedDraft[], shown: boolean): void;
   setDrafts(drafts: SavedDraft[]): void;
-  setSite(site: SiteState): void;
+  changeSite(change: Partial<SiteState>): void;
+  changeNotes(notes: Note[], removed: NoteId[]): void;
   warn(message: string): void;
   toggle(): void;
-  answer(request: BrowserRequest, deadline: number): BrowserAnswers[keyof BrowserAnswers];
+  /** Whether a reload would leave the person's work unspoiled. */
+  mayReload(): boolean;
+  answer(request: PageRequest, deadline: number): BrowserAnswers[PageRequest["method"]];
   hearPanel(event: PanelEvent): void;
 }
 
@@ -60,8 +68,7 @@ export type Scene = { view: PanelView; theme: Theme; maxHeight: number } | null;
 
 export type PanelEvent = PanelAction | { type: "ready" } | { type: "resize"; height: number };
 
-export interface WorkerForFrame extends Required<Omit<PanelServices, "keepPicture">> {
-  keepPicture(base64: string): PictureId;
+export interface WorkerForFrame extends Required<PanelServices> {
   tell(event: PanelEvent): void;
 }
 

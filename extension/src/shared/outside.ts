@@ -104,6 +104,18 @@ export interface Overlay {
 
 export type Kept = "marks" | "nothing" | "page";
 
+/** What an agent's request may use of the page's overlay. */
+export interface Studio {
+  /** A PNG of the viewport without the overlay and its previews, and a measure of that moment. */
+  photograph<T>(measure: () => T): Promise<{ base64: string; measured: T }>;
+  /** Whether the person is in the middle of a mark or a comment. */
+  readonly busy: boolean;
+  /** The page's route. */
+  readonly url: string;
+  /** When the agent stops waiting, in epoch milliseconds. */
+  deadline: number;
+}
+
 export const EMPTY_SITE: SiteState = {
   link: { state: "connecting" },
   agents: [],

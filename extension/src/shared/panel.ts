@@ -116,3 +116,8 @@ export interface PanelServices {
   /** Absent without the extension. */
   openStatus?(): void;
 }
+
+/** Tells one card from another, whatever data it shows. */
+export function cardKey(view: PanelView): string {
+  return `${view.kind}:${"draft" in view ? view.draft.id : "note" in view ? view.note.id : ""}`;
+}

@@ -10,6 +10,11 @@ export class Refusal extends Error implements Failure {
   }
 }
 
+export function hiddenTab(): Refusal {
+  const advice = "Ask the person to switch to it, or call open_page.";
+  return new Refusal("hidden", `The tab is not visible, so it cannot be photographed. ${advice}`);
+}
+
 export function failureOf(error: unknown): Failure {
   const code = error instanceof Refusal ? error.code : "unavailable";
   return { code, message: error instanceof Error ? error.message : String(error) };

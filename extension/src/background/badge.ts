@@ -1,0 +1,49 @@
+// The extension's icon: what waits for the person, else what is open.
+
+import { counted } from "../shared/words.ts";
+import { host } from "./host.ts";
+import { queuedNotes } from "./outbox.ts";
+
+const COLORS = { open: "#4f46e5", question: "#b45309", toCheck: "#15803d", down: "#6b7280" };
+
+export function paintBadge(): void {
+  const { questions, toCheck } = host.counts;
+  const queued = queuedNotes().length;
+  const open = host.counts.open + queued;
+  const down = host.link.state === "down" && host.link.reason;
+
+  let [text, color] = [open ? short(open) : "", down ? COLORS.down : COLORS.open];
+  if (toCheck) [text, color] = [`${short(toCheck)}✓`, COLORS.toCheck];
+  if (questions) [text, color] = [`${short(questions)}?`, COLORS.question];
+  const summary = [
+    questions && counted(questions, "question"),
+    toCheck && `${toCheck} to check`,
+    open && `${open} open`,
+  ].filter(Boolean);
+  const title = ["Annotate this page", summary.join(", "), down].filter(Boolean).join("\n");
+
+  void chrome.action.setBadgeText({ text });
+  void chrome.action.setBadgeBackgroundColor({ color });
+  void chrome.action.setBadgeTextColor({ color: "#fff" });
+  void chrome.action.setTitle({ title });
+}
+
+/** Says something on one tab's icon, until it navigates or `clearNotice` is called. */
+export async function showNotice(tabId: number, title: string): Promise<void> {
+  await Promise.allSettled([
+    chrome.action.setBadgeText({ tabId, text: "!" }),
+    chrome.action.setTitle({ tabId, title }),
+  ]);
+}
+
+export async function clearNotice(tabId: number): Promise<void> {
+  // Null, which the typings leave out, brings back what the other tabs show.
+  await Promise.allSettled([
+    chrome.action.setBadgeText({ tabId, text: null as never }),
+    chrome.action.setTitle({ tabId, title: "" }),
+  ]);
+}
+
+function short(count: number): string {
+  return count > 99 ? "99+" : String(count);
+}

@@ -1,0 +1,40 @@
+// The extension's button and its shortcut: the one way in which a tab is first opened.
+
+import { clearNotice, showNotice } from "./badge.ts";
+import { originOf } from "./database.ts";
+import { connectHost } from "./host.ts";
+import { inject, pages, reach } from "./pages.ts";
+import { waitingMessages } from "./requests.ts";
+import { allowOrigin, forgetTab, mayReach, openedTabs, openTab, tabsLoaded } from "./tabs.ts";
+
+export async function press({ id, url = "" }: chrome.tabs.Tab): Promise<void> {
+  if (id === undefined) return;
+  void connectHost();
+  await tabsLoaded;
+  const message = waitingMessages.get(id);
+  waitingMessages.delete(id);
+  try {
+    if (!/^(https?|file):/.test(url)) throw new Error("Not a web page");
+    void allowOrigin(originOf(url));
+    openTab(id, url);
+    const { overlay } = await reach(id);
+    if (message) overlay.tell("answer", { method: "setMode", enabled: true, message }, 0);
+    else overlay.tell("toggle");
+    await clearNotice(id);
+  } catch {
+    forgetTab(id);
+    const reason = url.startsWith("file:")
+      ? "To annotate files, turn on “Allow access to file URLs” in the extension's details."
+      : "The browser lets no extension into this page.";
+    await showNotice(id, reason);
+  }
+}
+
+/** Brings the overlay back after a reload, for as long as the tab stays on an opened origin. */
+export async function follow(tabId: number, tab: chrome.tabs.Tab): Promise<void> {
+  await tabsLoaded;
+  if (!openedTabs.has(tabId)) return;
+  if (!mayReach(tab)) return forgetTab(tabId);
+  // It fails on an error page, as while a dev server restarts. The next load is tried again.
+  if (!pages.has(tabId)) await inject(tabId).catch(() => {});
+}

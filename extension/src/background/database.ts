@@ -1,0 +1,36 @@
+// What outlives the service worker, an upgrade and the browser. No page or content script can open it.
+
+import { type DBSchema, openDB } from "idb";
+import type { NoteAction, SavedDraft } from "../shared/outside.ts";
+import type { ActionId, NoteId, PictureId, Submission } from "../wire.ts";
+
+/** A call that waits for the host's acknowledgement. Its pictures are added as it is sent. */
+export type Letter =
+  | { method: "submit"; submission: Omit<Submission, "pictures"> }
+  | { method: "act"; id: ActionId; note: NoteId; action: NoteAction; url: string };
+
+interface Schema extends DBSchema {
+  drafts: { key: NoteId; value: SavedDraft & { origin: string }; indexes: { origin: string } };
+  /** Half-typed answers. */
+  answers: { key: NoteId; value: string };
+  pictures: { key: PictureId; value: { base64: string; at: number }; indexes: { at: number } };
+  outbox: { key: number; value: Letter };
+  /** Those on which the person has opened the overlay. */
+  origins: { key: string; value: true };
+  settings: { key: "preferences" | "reloadedFor"; value: unknown };
+}
+
+export const database = openDB<Schema>("annotation-overlay", 1, {
+  upgrade(db) {
+    db.createObjectStore("drafts", { keyPath: "draft.id" }).createIndex("origin", "origin");
+    db.createObjectStore("answers");
+    db.createObjectStore("pictures").createIndex("at", "at");
+    db.createObjectStore("outbox", { autoIncrement: true });
+    db.createObjectStore("origins");
+    db.createObjectStore("settings");
+  },
+});
+
+export function originOf(url: string): string {
+  return new URL(url).origin;
+}

@@ -1,0 +1,53 @@
+// Unsent notes, half-typed answers, and their pictures.
+
+import { randomId } from "../shared/ids.ts";
+import type { SavedDraft } from "../shared/outside.ts";
+import type { NoteId, Picture, PictureId } from "../wire.ts";
+import { database, originOf } from "./database.ts";
+
+/** Undo can bring a draft back, so a picture that nothing uses is kept for a while. */
+const SPARE_PICTURE_MS = 24 * 60 * 60 * 1000;
+
+export async function draftsOf(origin: string): Promise<SavedDraft[]> {
+  const drafts = await (await database).getAllFromIndex("drafts", "origin", origin);
+  return drafts.toSorted((a, b) => a.draft.number - b.draft.number);
+}
+
+export async function saveDraft(saved: SavedDraft): Promise<void> {
+  await (await database).put("drafts", { ...saved, origin: originOf(saved.url) });
+}
+
+export async function dropDraft(id: NoteId): Promise<void> {
+  await (await database).delete("drafts", id);
+}
+
+export async function recallAnswer(note: NoteId): Promise<string> {
+  return (await (await database).get("answers", note)) ?? "";
+}
+
+export async function rememberAnswer(note: NoteId, text: string): Promise<void> {
+  const db = await database;
+  await (text ? db.put("answers", text, note) : db.delete("answers", note));
+}
+
+export async function keepPicture(base64: string): Promise<PictureId> {
+  const id = randomId();
+  await (await database).put("pictures", { base64, at: Date.now() }, id);
+  return id;
+}
+
+/** Those of `ids` that are kept here. The host has the others already. */
+export async function keptPictures(ids: PictureId[]): Promise<Picture[]> {
+  const { store } = (await database).transaction("pictures");
+  const found = await Promise.all(ids.map((id) => store.get(id)));
+  return ids.flatMap((id, index) => (found[index] ? { id, base64: found[index].base64 } : []));
+}
+
+export async function sweepPictures(used: Set<PictureId>): Promise<void> {
+  const db = await database;
+  const old = IDBKeyRange.upperBound(Date.now() - SPARE_PICTURE_MS);
+  const unused = (await db.getAllKeysFromIndex("pictures", "at", old)).filter(
+    (id) => !used.has(id),
+  );
+  await Promise.all(unused.map((id) => db.delete("pictures", id)));
+}

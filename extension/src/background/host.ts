@@ -1,0 +1,128 @@
+// The link to the native host, which is started again whenever it goes.
+
+import type { HostArguments, HostMethod, Link } from "../shared/outside.ts";
+import { PendingCalls, Refusal } from "../shared/refusal.ts";
+import {
+  type AgentInfo,
+  type Counts,
+  type FromExtension,
+  HOST_NAME,
+  type HostAnswers,
+  type HostCall,
+  PROTOCOL,
+  type ToExtension,
+} from "../wire.ts";
+import { Backoff } from "./backoff.ts";
+import { framesOf, joinFrames } from "./chunks.ts";
+import { browserId, browserName } from "./identity.ts";
+import { Signal } from "./signal.ts";
+import { reloadOnceFor } from "./upgrade.ts";
+
+type Incoming<Type> = Extract<ToExtension, { type: Type }>;
+
+/** A host that is silent for this long is stuck, and is replaced. */
+const SILENCE_MS = 60_000;
+const INSTALL = "Run `annotation-overlay install` in a terminal.";
+
+export const host = {
+  link: { state: "connecting" } as Link,
+  agents: [] as AgentInfo[],
+  counts: { open: 0, questions: 0, toCheck: 0 } as Counts,
+  onLink: new Signal(),
+  onAgents: new Signal(),
+  onChanged: new Signal<[Incoming<"changed">]>(),
+  onRequest: new Signal<[Incoming<"request">]>(),
+};
+
+const pending = new PendingCalls();
+const backoff = new Backoff(connectHost);
+let port: chrome.runtime.Port | undefined;
+/** What the host said was wrong, which explains its leaving better than the browser can. */
+let complaint: string | undefined;
+
+/** Connects now, unless there is a link already. */
+export async function connectHost(): Promise<void> {
+  const browser = await browserId();
+  if (port) return;
+  complaint = undefined;
+  port = chrome.runtime.connectNative(HOST_NAME);
+  port.onMessage.addListener(joinFrames(receive));
+  port.onDisconnect.addListener(() => drop(explain(chrome.runtime.lastError?.message ?? "")));
+  sendToHost({ type: "hello", protocol: PROTOCOL, browser, browserName: browserName() });
+}
+
+/** Does nothing without a link. */
+export function sendToHost(message: FromExtension): void {
+  for (const frame of framesOf(message)) port?.postMessage(frame);
+}
+
+export async function callHost<M extends HostMethod>(
+  method: M,
+  details: HostArguments<M>,
+): Promise<HostAnswers[M]> {
+  if (host.link.state !== "connected") {
+    const reason = host.link.state === "down" ? host.link.reason : "Still connecting. Try again.";
+    throw new Refusal("unavailable", reason);
+  }
+  const call = { ...details, method } as unknown as HostCall;
+  const watchdog = setTimeout(drop, SILENCE_MS, "The program stopped answering. Restarting it.");
+  try {
+    return (await pending.start((id) => sendToHost({ type: "call", id, call }))) as HostAnswers[M];
+  } finally {
+    clearTimeout(watchdog);
+  }
+}
+
+function receive(message: ToExtension): void {
+  switch (message.type) {
+    case "welcome":
+      return welcome(message);
+    case "agents":
+      host.agents = message.agents;
+      return host.onAgents.emit();
+    case "changed":
+      host.counts = message.counts;
+      return host.onChanged.emit(message);
+    case "request":
+      return host.onRequest.emit(message);
+    case "reply":
+      return pending.settle(message.id, message.outcome);
+    case "error":
+      if (host.link.state !== "connected") complaint = message.failure.message;
+      return console.error(message.failure.message);
+  }
+}
+
+function welcome({ protocol, version, build, counts }: Incoming<"welcome">): void {
+  void reloadOnceFor(build);
+  if (protocol > PROTOCOL) {
+    return drop(`The extension is older than the program (${version}). ${INSTALL}`);
+  }
+  if (protocol < PROTOCOL) {
+    return drop(`The program (${version}) is older than the extension. Update it. ${INSTALL}`);
+  }
+  backoff.reset();
+  host.counts = counts;
+  host.link = { state: "connected" };
+  host.onLink.emit();
+}
+
+function drop(reason: string): void {
+  port?.disconnect();
+  port = undefined;
+  // A host that has just worked is most likely back in a moment, so that is no cause for alarm.
+  host.link = host.link.state === "connected" ? { state: "connecting" } : { state: "down", reason };
+  host.agents = [];
+  pending.failAll({ code: "unavailable", message: reason });
+  host.onLink.emit();
+  backoff.schedule();
+}
+
+function explain(error: string): string {
+  if (complaint) return complaint;
+  if (/not found|no such/i.test(error)) return `This browser cannot find the program. ${INSTALL}`;
+  if (/forbidden/i.test(error)) {
+    return `The program is registered for another extension, or a policy blocks it. ${INSTALL}`;
+  }
+  return "The program stopped. Run `annotation-overlay doctor` in a terminal to see why.";
+}

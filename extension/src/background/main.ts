@@ -1,0 +1,47 @@
+// The service worker: joins the overlays to the native host. Every listener is added at once,
+// since the browser wakes the worker only for events that it listened to as it started.
+
+import { paintBadge } from "./badge.ts";
+import { follow, press } from "./button.ts";
+import { noteTabSwitch } from "./camera.ts";
+import { connectHost, host } from "./host.ts";
+import { deliver, outbox, outboxLoaded, sweep } from "./outbox.ts";
+import { admit } from "./ports.ts";
+import { answerRequest, waitingMessages } from "./requests.ts";
+import { refreshSites, shareNotes, shareOutcome, shareState } from "./sites.ts";
+import { announceTabs, forgetTab, noteFocus, tabsLoaded } from "./tabs.ts";
+
+chrome.action.onClicked.addListener(press);
+chrome.runtime.onConnect.addListener(admit);
+chrome.runtime.onStartup.addListener(sweep);
+chrome.tabs.onActivated.addListener(noteTabSwitch);
+chrome.tabs.onUpdated.addListener((tabId, { status }, tab) => {
+  if (status) void follow(tabId, tab);
+});
+chrome.tabs.onRemoved.addListener((tabId) => {
+  waitingMessages.delete(tabId);
+  void tabsLoaded.then(() => forgetTab(tabId));
+});
+chrome.windows.onFocusChanged.addListener((windowId) => {
+  if (windowId !== chrome.windows.WINDOW_ID_NONE) void tabsLoaded.then(noteFocus);
+});
+
+host.onLink.listen(() => {
+  announceTabs();
+  void deliver();
+  refreshSites();
+  paintBadge();
+});
+host.onAgents.listen(refreshSites);
+host.onChanged.listen(({ notes, removed }) => {
+  shareNotes(notes, removed);
+  paintBadge();
+});
+host.onRequest.listen(({ id, deadline, request }) => answerRequest(id, deadline, request));
+
+outbox.onQueued.listen(shareState);
+outbox.onSettled.listen(shareOutcome);
+outbox.onQueued.listen(paintBadge);
+outbox.onSettled.listen(paintBadge);
+
+void Promise.all([tabsLoaded, outboxLoaded]).then(connectHost);

@@ -1,0 +1,23 @@
+// Decides who may talk to the service worker. Pages and other extensions cannot connect at all,
+// since nothing listens for external messages. The browser vouches for each sender's address.
+
+import type { Role } from "../shared/messages.ts";
+import { serveFrame } from "./serve-frame.ts";
+import { serveOverlay } from "./serve-overlay.ts";
+import { serveStatus } from "./serve-status.ts";
+
+export function admit(port: chrome.runtime.Port): void {
+  const { id, url, tab, frameId } = port.sender ?? {};
+  if (id !== chrome.runtime.id || !url || tab?.id === undefined) return;
+  const [role, secret] = port.name.split(":") as [Role, string?];
+  const { protocol, pathname } = new URL(url);
+  const ownPage = protocol === location.protocol ? pathname : undefined;
+
+  if (role === "overlay" && secret && !ownPage && frameId === 0) {
+    void serveOverlay(port, secret, tab, url);
+  } else if (role === "frame" && secret && ownPage === "/frame.html") {
+    serveFrame(port, secret, tab.id);
+  } else if (role === "status" && ownPage === "/status.html" && frameId === 0) {
+    serveStatus(port);
+  }
+}

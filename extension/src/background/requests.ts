@@ -1,0 +1,88 @@
+// What agents ask of the browser: finds the tab, checks that it is open to them, and asks its page.
+
+import { outcomeOf, Refusal } from "../shared/refusal.ts";
+import type { BrowserRequest, TabRequest } from "../wire.ts";
+import { showNotice } from "./badge.ts";
+import { sendToHost } from "./host.ts";
+import { ownBuild } from "./identity.ts";
+import { nextPage, reach, unscriptable } from "./pages.ts";
+import { mayReach, openedTabs, openTab, tabsLoaded } from "./tabs.ts";
+
+type Tab = chrome.tabs.Tab;
+
+/** Leaves time for our own explanation to arrive before the asker gives up. */
+const MARGIN_MS = 50;
+const HOW_TO_OPEN =
+  "Ask the person to press the extension's button (Alt+A) on it, or call open_page.";
+
+/** Agents' questions, by the tab on which they wait for the person's click. */
+export const waitingMessages = new Map<number, string>();
+
+export async function answerRequest(id: number, deadline: number, request: TabRequest) {
+  const late = Promise.withResolvers<never>();
+  const silence = "The page did not answer in time. It may be busy, paused or showing a dialog.";
+  const advice = "Ask the person to look at it, and try again.";
+  const refusal = new Refusal("timeout", `${silence} ${advice}`);
+  const timer = setTimeout(late.reject, deadline - MARGIN_MS - Date.now(), refusal);
+  const outcome = await outcomeOf(() => Promise.race([perform(request, deadline), late.promise]));
+  clearTimeout(timer);
+  const sent = await outcomeOf(() => sendToHost({ type: "reply", id, outcome }));
+  if ("error" in sent) sendToHost({ type: "reply", id, outcome: sent });
+}
+
+async function perform(request: TabRequest, deadline: number): Promise<unknown> {
+  const { action } = request;
+  if (action.method === "ping") return { build: ownBuild() };
+  await tabsLoaded;
+  const tab = await tabFor(request);
+  const tabId = tab.id!;
+  if (!mayReach(tab)) throw await refuse(tab, action);
+  if (!openedTabs.has(tabId)) openTab(tabId, tab.url!);
+
+  let page = await reach(tabId);
+  if (action.method === "inspect" && action.reload && (await page.overlay.call("mayReload"))) {
+    [page] = await Promise.all([nextPage(tabId), chrome.tabs.reload(tabId)]);
+  }
+  return page.overlay.call("answer", action, deadline);
+}
+
+async function tabFor({ tab: id, url }: TabRequest): Promise<Tab> {
+  const named = id === undefined ? undefined : await chrome.tabs.get(id).catch(() => undefined);
+  if (named && (url === undefined || shows(named, url))) return named;
+  if (url === undefined) {
+    const active = (filter = {}) => chrome.tabs.query({ active: true, ...filter });
+    const tab = (await active({ lastFocusedWindow: true }))[0] ?? (await active())[0];
+    if (tab) return tab;
+    throw new Refusal("noBrowser", "The browser has no window open. Call open_page.");
+  }
+  const showing = (await chrome.tabs.query({})).filter((tab) => shows(tab, url));
+  const tab = showing.find(({ active }) => active) ?? showing[0] ?? named;
+  if (tab) return tab;
+  throw new Refusal(
+    "noPermission",
+    `No tab that is open to the overlay shows ${url}. ${HOW_TO_OPEN}`,
+  );
+}
+
+function shows(tab: Tab, url: string): boolean {
+  const wanted = URL.parse(url)?.href;
+  return mayReach(tab) && (tab.url === wanted || openedTabs.get(tab.id!)?.url === wanted);
+}
+
+/** Says why a tab is closed to agents, and if a click would open it, shows that on the icon. */
+async function refuse(tab: Tab, action: BrowserRequest): Promise<Refusal> {
+  const tabId = tab.id!;
+  if (tab.url ? !/^(https?|file):/.test(tab.url) : await isBrowserPage(tabId))
+    return unscriptable();
+  if (action.method === "setMode" && action.message) waitingMessages.set(tabId, action.message);
+  await showNotice(tabId, "An agent asks to see this tab. Click to open the tab to it.");
+  return new Refusal("noPermission", `This tab has not been opened to the overlay. ${HOW_TO_OPEN}`);
+}
+
+/** Without a tab's address, only the wording of the browser's refusal tells. */
+function isBrowserPage(tabId: number): Promise<boolean> {
+  return chrome.scripting.executeScript({ target: { tabId }, func: () => {} }).then(
+    () => false,
+    (error: Error) => /:\/\/ URL|gallery|error page/.test(error.message),
+  );
+}

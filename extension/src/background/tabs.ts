@@ -1,0 +1,78 @@
+// Which tabs and origins the person has opened to the overlay.
+
+import type { OpenedTab } from "../wire.ts";
+import { database, originOf } from "./database.ts";
+import { host, sendToHost } from "./host.ts";
+
+export interface TabRecord extends OpenedTab {
+  /** Whether the toolbar is shown, so that it is again after a reload. */
+  shown: boolean;
+}
+
+export const openedTabs = new Map<number, TabRecord>();
+export const openedOrigins = new Set<string>();
+let focusedAt = 0;
+
+export const tabsLoaded = (async () => {
+  const [stored, origins] = await Promise.all([
+    chrome.storage.session.get<{ tabs?: TabRecord[]; focusedAt?: number }>(),
+    (await database).getAllKeys("origins"),
+  ]);
+  for (const tab of stored.tabs ?? []) openedTabs.set(tab.id, tab);
+  for (const origin of origins) openedOrigins.add(origin);
+  focusedAt = stored.focusedAt ?? Date.now();
+})();
+
+/**
+ * The browser shows a tab's address only where the extension has permission. The optional
+ * permission covers every site, so the origin must also be one that the person has opened.
+ */
+export function mayReach(tab: chrome.tabs.Tab): boolean {
+  return Boolean(tab.url) && openedOrigins.has(originOf(tab.url!));
+}
+
+export async function allowOrigin(origin: string): Promise<void> {
+  if (openedOrigins.has(origin)) return;
+  openedOrigins.add(origin);
+  await (await database).put("origins", true, origin);
+}
+
+export async function forgetOrigin(origin: string): Promise<void> {
+  openedOrigins.delete(origin);
+  for (const { id, url } of openedTabs.values()) if (originOf(url) === origin) forgetTab(id);
+  await (await database).delete("origins", origin);
+}
+
+/** Records a tab as the latest opened. */
+export function openTab(id: number, url: string): void {
+  const known = openedTabs.get(id);
+  openedTabs.set(id, { id, url, shown: false, ...known, openedAt: Date.now() });
+  save();
+}
+
+export function updateTab(id: number, url: string, shown: boolean): void {
+  const known = openedTabs.get(id);
+  if (!known || (known.url === url && known.shown === shown)) return;
+  openedTabs.set(id, { ...known, url, shown });
+  save();
+}
+
+export function forgetTab(id: number): void {
+  if (openedTabs.delete(id)) save();
+}
+
+export function noteFocus(): void {
+  focusedAt = Date.now();
+  save();
+}
+
+export function announceTabs(): void {
+  if (host.link.state !== "connected") return;
+  const tabs = [...openedTabs.values()].map(({ id, url, openedAt }) => ({ id, url, openedAt }));
+  sendToHost({ type: "tabs", tabs, focusedAt });
+}
+
+function save(): void {
+  void chrome.storage.session.set({ tabs: [...openedTabs.values()], focusedAt });
+  announceTabs();
+}

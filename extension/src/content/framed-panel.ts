@@ -1,0 +1,62 @@
+// The panel as an extension frame, which the page can neither hear nor write into.
+
+import type { PanelEvent, Scene } from "../shared/messages.ts";
+import { cardKey, type Panel, type PanelAction, type PanelView } from "../shared/panel.ts";
+import { maxPanelHeight, stylePanel } from "../shared/panel-box.ts";
+import type { Theme } from "../shared/theme.ts";
+
+export class FramedPanel implements Panel {
+  readonly element = document.createElement("iframe");
+  #shown: { view: PanelView; theme: Theme } | undefined;
+
+  constructor(
+    secret: string,
+    private draw: (scene: Scene) => void,
+    private onAction: (action: PanelAction) => void,
+  ) {
+    this.element.src = `${chrome.runtime.getURL("frame.html")}#${secret}`;
+    this.element.title = "Annotation panel";
+    this.element.allow = "clipboard-write";
+    stylePanel(this.element);
+    addEventListener("resize", () => this.#shown && this.#send());
+  }
+
+  show(view: PanelView, theme: Theme): void {
+    const opening = !this.#shown || cardKey(this.#shown.view) !== cardKey(view);
+    this.#shown = { view, theme };
+    this.element.dataset.theme = theme;
+    this.#send();
+    if (!opening) return;
+    // It takes the keys at once, but is seen only when it has its new content and height.
+    Object.assign(this.element.style, { visibility: "", opacity: "0" });
+    this.element.focus({ preventScroll: true });
+  }
+
+  hide(): void {
+    if (!this.#shown) return;
+    this.#shown = undefined;
+    this.element.style.visibility = "hidden";
+    this.#send();
+  }
+
+  hear(event: PanelEvent): void {
+    if (event.type === "ready") {
+      this.#send();
+      if (this.#shown) this.element.focus({ preventScroll: true });
+    } else if (event.type === "resize") {
+      Object.assign(this.element.style, { height: `${event.height}px`, opacity: "" });
+    } else if (event.type === "change") {
+      // JSON drops a key that was cleared.
+      this.onAction({
+        ...event,
+        change: { intent: undefined, severity: undefined, ...event.change },
+      });
+    } else {
+      this.onAction(event);
+    }
+  }
+
+  #send(): void {
+    this.draw(this.#shown ? { ...this.#shown, maxHeight: maxPanelHeight() } : null);
+  }
+}

@@ -1,0 +1,57 @@
+// Takes a page's pictures one at a time, hiding the overlay only for the moment of each.
+
+import type { ShotId, WorkerForOverlay } from "../shared/messages.ts";
+import type { Kept, Overlay } from "../shared/outside.ts";
+import type { Peer } from "../shared/peer.ts";
+import { hiddenTab } from "../shared/refusal.ts";
+
+export class Photographer {
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private worker: Peer<WorkerForOverlay>,
+    private conceal: Overlay["conceal"],
+  ) {}
+
+  /** `use` must hand the shot to the service worker at once, as the next one replaces it. */
+  async take<M, R>(
+    keep: Kept,
+    measure: () => M,
+    use: (shot: ShotId, measured: M) => R,
+  ): Promise<Awaited<R>> {
+    const turn = this.#queue.then(async () => {
+      for (;;) {
+        const { result, measured } = await this.#attempt(keep, measure);
+        if ("shot" in result) return [use(result.shot, measured)] as const;
+        await new Promise((resolve) => setTimeout(resolve, result.waitMs));
+      }
+    });
+    this.#queue = turn.catch(() => {});
+    return await (
+      await turn
+    )[0];
+  }
+
+  async #attempt<M>(keep: Kept, measure: () => M) {
+    if (document.hidden) throw hiddenTab();
+    const reveal = this.conceal(keep);
+    try {
+      await painted();
+      const measured = measure();
+      return { measured, result: await this.worker.call("shoot") };
+    } finally {
+      reveal();
+    }
+  }
+}
+
+/** Waits until what was just changed is on the screen. A hidden tab never gets there. */
+function painted(): Promise<void> {
+  const stop = new AbortController();
+  return new Promise<void>((resolve, reject) => {
+    requestAnimationFrame(() => requestAnimationFrame(() => resolve()));
+    document.addEventListener("visibilitychange", () => document.hidden && reject(hiddenTab()), {
+      signal: stop.signal,
+    });
+  }).finally(() => stop.abort());
+}

@@ -1,0 +1,23 @@
+import { EMPTY_SITE, type SiteState } from "../shared/outside.ts";
+import type { Note, NoteId } from "../wire.ts";
+
+/** The origin's state, put together from the changes that the service worker sends. */
+export class SiteMirror {
+  #site = EMPTY_SITE;
+
+  constructor(private show: (site: SiteState) => void) {}
+
+  change(change: Partial<SiteState>): void {
+    const site = { ...this.#site, ...change };
+    // The host may tell of a note before the outbox has let go of it.
+    const stored = new Set(site.notes.map((note) => note.id));
+    this.#site = { ...site, queued: site.queued.filter(({ draft }) => !stored.has(draft.id)) };
+    this.show(this.#site);
+  }
+
+  changeNotes(changed: Note[], removed: NoteId[]): void {
+    const notes = new Map([...this.#site.notes, ...changed].map((note) => [note.id, note]));
+    for (const id of removed) notes.delete(id);
+    this.change({ notes: [...notes.values()].filter((note) => note.status !== "accepted") });
+  }
+}

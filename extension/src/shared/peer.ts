@@ -1,0 +1,92 @@
+// Typed calls in both directions over a runtime port, which no page can hear or speak on.
+
+import type { Outcome } from "../wire.ts";
+import { outcomeOf, PendingCalls, Refusal } from "./refusal.ts";
+
+type Method = (...args: unknown[]) => unknown;
+type Arguments<F> = F extends (...args: infer A) => unknown ? A : never;
+type Result<F> = F extends (...args: never[]) => infer R ? Awaited<R> : never;
+
+export type Handlers<Api> = {
+  [K in keyof Api]: (...args: Arguments<Api[K]>) => Result<Api[K]> | Promise<Result<Api[K]>>;
+};
+
+export interface Peer<Api> {
+  call<K extends keyof Api>(method: K, ...args: Arguments<Api[K]>): Promise<Result<Api[K]>>;
+  /** A call whose outcome nobody awaits. */
+  tell<K extends keyof Api>(method: K, ...args: Arguments<Api[K]>): void;
+}
+
+type Message = { id: number; method: string; args: unknown[] } | { id: number; outcome: Outcome };
+
+const CLOSED = "The page was closed or reloaded before it answered. Try again.";
+
+/** Calls wait, in order, until `handlers` is settled. */
+export function peerOn<Theirs, Ours>(
+  port: chrome.runtime.Port,
+  handlers: Handlers<Ours> | Promise<Handlers<Ours>>,
+): Peer<Theirs> {
+  const pending = new PendingCalls();
+  let open = true;
+  const post = (message: Message) => {
+    if (!open) throw new Refusal("unavailable", CLOSED);
+    port.postMessage(message);
+  };
+  port.onDisconnect.addListener(() => {
+    // Reading the cause keeps the browser from logging it.
+    void chrome.runtime.lastError;
+    open = false;
+    pending.failAll({ code: "unavailable", message: CLOSED });
+  });
+  port.onMessage.addListener(async (message: Message) => {
+    if ("outcome" in message) return pending.settle(message.id, message.outcome);
+    const methods = (await handlers) as Record<string, Method>;
+    const outcome = await outcomeOf(() => methods[message.method]!(...message.args));
+    if (open) post({ id: message.id, outcome });
+  });
+  return peerFrom((method, args) => pending.start((id) => post({ id, method, args })));
+}
+
+/**
+ * A link to the service worker, which the browser may stop at any time. The link starts it again
+ * and repeats unanswered calls, so each must be harmless to repeat.
+ */
+export function connectToWorker<Theirs, Ours>(
+  name: string,
+  handlers: Handlers<Ours>,
+  onOrphaned?: () => void,
+): Peer<Theirs> {
+  let peer: Peer<Record<string, Method>>;
+  let connected: Promise<void>;
+  const connect = () => {
+    // The id goes when the extension is reloaded or removed.
+    if (!chrome.runtime?.id) return onOrphaned?.();
+    const port = chrome.runtime.connect({ name });
+    port.onDisconnect.addListener(() => {
+      connected = new Promise((resolve) => setTimeout(resolve, 100)).then(connect);
+    });
+    peer = peerOn(port, handlers);
+  };
+  connected = Promise.resolve(connect());
+  // The back-forward cache closes a page's ports without telling it.
+  addEventListener("pageshow", (event) => event.isTrusted && event.persisted && connect());
+
+  return peerFrom(async (method, args) => {
+    for (;;) {
+      const attempt = connected;
+      await attempt;
+      try {
+        return await peer.call(method, ...args);
+      } catch (error) {
+        if (attempt === connected) throw error;
+      }
+    }
+  });
+}
+
+function peerFrom<Api>(send: (method: string, args: unknown[]) => Promise<unknown>): Peer<Api> {
+  return {
+    call: (method, ...args) => send(method as string, args) as Promise<never>,
+    tell: (method, ...args) => void send(method as string, args).catch(() => {}),
+  };
+}
