@@ -7,4 +7,5 @@ pub mod model;
 pub mod protocol;
 pub mod setup;
 pub mod shots;
+pub mod source;
 pub mod verify;

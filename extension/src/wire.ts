@@ -169,7 +169,11 @@ attributes: Array<[string, string]>,
 /**
  * Its first words.
  */
-text?: string, };
+text?: string, 
+/**
+ * How many elements come before it in its parent, and how many the parent has.
+ */
+place?: [number, number], };
 
 export type Failure = { code: FailureCode, 
 /**
@@ -526,6 +530,10 @@ line?: number, column?: number,
  */
 component?: string, 
 /**
+ * The tag that calls the component, where that is not its name.
+ */
+tag?: string, 
+/**
  * The line as it was compiled, between its neighbours, to find it again after an edit.
  */
 excerpt?: [string, string, string], };
@@ -543,6 +551,10 @@ export type SourceTrail = {
  * The element's place, then its components' call sites, innermost first.
  */
 frames: Array<SourceFrame>, 
+/**
+ * The frames only name the components around the element. Any of them may have written it.
+ */
+enclosing?: boolean, 
 /**
  * The element, then its ancestors.
  */

@@ -28,6 +28,8 @@ pub struct SourceFrame {
     pub column: Option<u32>,
     /// The component that is called here. Absent where the element itself is written.
     pub component: Option<PageWord>,
+    /// The tag that calls the component, where that is not its name.
+    pub tag: Option<PageWord>,
     /// The line as it was compiled, between its neighbours, to find it again after an edit.
     pub excerpt: Option<[PageLine; 3]>,
 }
@@ -42,6 +44,8 @@ pub struct ElementSketch {
     pub attributes: Vec<(PageWord, PageLine)>,
     /// Its first words.
     pub text: Option<PageWord>,
+    /// How many elements come before it in its parent, and how many the parent has.
+    pub place: Option<(u32, u32)>,
 }
 
 /// What leads from an element to its code. Untrusted.
@@ -51,6 +55,8 @@ pub struct SourceTrail {
     /// The element's place, then its components' call sites, innermost first.
     #[serde(default, deserialize_with = "first::<30, _, _>")]
     pub frames: Vec<SourceFrame>,
+    /// The frames only name the components around the element. Any of them may have written it.
+    pub enclosing: Option<bool>,
     /// The element, then its ancestors.
     #[serde(default, deserialize_with = "first::<6, _, _>")]
     pub lineage: Vec<ElementSketch>,

@@ -1,0 +1,139 @@
+//! A project's files. Every read goes through here, so none leaves the project.
+
+use std::{
+    collections::HashMap,
+    fs::File,
+    io::Read,
+    path::{Component, Path, PathBuf, Prefix},
+    sync::{
+        OnceLock,
+        atomic::{AtomicUsize, Ordering},
+        mpsc,
+    },
+};
+
+use ignore::{DirEntry, WalkBuilder, WalkState};
+
+/// Larger files are generated.
+const LARGEST_FILE: u64 = 512 << 10;
+/// Keeps a project such as a whole disk from stalling a delivery.
+const MOST_FILES: usize = 100_000;
+
+const TEMPLATES: &str = "astro cshtml eex ejs erb ftl gohtml haml handlebars hbs heex htm html j2 \
+    jinja jinja2 jsp jsx leex liquid marko mdx mustache njk php pug razor slim svelte templ tera \
+    tmpl tpl tsx twig vue xhtml";
+const CODE: &str = "cjs clj cljs cs elm ex gjs go gts java js kt md mjs py rb res rs scala ts";
+const DATA: &str = "json properties toml yaml yml";
+const DEPENDENCIES: [&str; 4] = ["node_modules", "bower_components", "site-packages", "vendor"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Template,
+    Code,
+    Data,
+}
+
+pub fn kind_of(path: &Path) -> Option<Kind> {
+    static KINDS: OnceLock<HashMap<&str, Kind>> = OnceLock::new();
+    let kinds = KINDS.get_or_init(|| {
+        [(TEMPLATES, Kind::Template), (CODE, Kind::Code), (DATA, Kind::Data)]
+            .into_iter()
+            .flat_map(|(endings, kind)| endings.split(' ').map(move |ending| (ending, kind)))
+            .collect()
+    });
+    kinds.get(path.extension()?.to_str()?).copied()
+}
+
+/// Whether an element could be written in such a file.
+pub fn is_source(path: &Path) -> bool {
+    kind_of(path).is_some_and(|kind| kind != Kind::Data)
+}
+
+/// Whether a path is absolute and on this machine. Windows logs in to a share just to look at it.
+pub fn is_local(path: &Path) -> bool {
+    let first = path.components().next();
+    path.is_absolute()
+        && !matches!(first, Some(Component::Prefix(prefix)) if !matches!(prefix.kind(), Prefix::Disk(_)))
+}
+
+/// Whether a path is of a package that the app uses. Bundlers also put the word in chunks' names.
+pub fn is_dependency(path: &str) -> bool {
+    path.contains("node_modules")
+}
+
+/// Whether a path from the project's root is in a folder such as `.next` or `.git`.
+pub fn is_hidden(path: &str) -> bool {
+    path.split('/').any(|step| step.starts_with('.') && !matches!(step, "." | ".."))
+}
+
+/// Paths in and out are from the project's root, with `/` between their steps.
+pub struct Files {
+    root: PathBuf,
+    listing: OnceLock<Vec<String>>,
+}
+
+impl Files {
+    pub fn of(project: &Path) -> Option<Self> {
+        Some(Self { root: dunce::canonicalize(project).ok()?, listing: OnceLock::new() })
+    }
+
+    pub fn absolute(&self, file: &str) -> PathBuf {
+        self.root.join(file)
+    }
+
+    /// The file at an absolute path, if it is in the project once links and `..` are followed.
+    pub fn inside(&self, path: &Path) -> Option<String> {
+        let real = is_local(path).then(|| dunce::canonicalize(path).ok())??;
+        real.is_file().then(|| self.relative(&real))?
+    }
+
+    fn relative(&self, path: &Path) -> Option<String> {
+        Some(path.strip_prefix(&self.root).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
+    }
+
+    /// The files that are worth a search, sorted. Links, and what ignore files name, are left out.
+    pub fn listing(&self) -> &[String] {
+        self.listing.get_or_init(|| {
+            let (found, all) = mpsc::channel();
+            let count = AtomicUsize::new(0);
+            let is_own = |entry: &DirEntry| {
+                entry.depth() == 0 || !DEPENDENCIES.iter().any(|name| entry.file_name() == *name)
+            };
+            let mut walk = WalkBuilder::new(&self.root);
+            walk.require_git(false).filter_entry(is_own).build_parallel().run(|| {
+                Box::new(|entry| {
+                    if let Ok(entry) = entry
+                        && entry.file_type().is_some_and(|kind| kind.is_file())
+                        && kind_of(entry.path()).is_some()
+                    {
+                        found.send(self.relative(entry.path())).ok();
+                        if count.fetch_add(1, Ordering::Relaxed) > MOST_FILES {
+                            return WalkState::Quit;
+                        }
+                    }
+                    WalkState::Continue
+                })
+            });
+            let mut listing: Vec<String> = all.try_iter().flatten().collect();
+            listing.sort_unstable();
+            listing
+        })
+    }
+
+    /// Fills `bytes` with a file from [`Self::inside`] or [`Self::listing`]. Empties it if the file
+    /// is too large or unreadable.
+    pub fn read_into(&self, file: &str, bytes: &mut Vec<u8>) {
+        bytes.clear();
+        let read = File::open(self.absolute(file))
+            .and_then(|file| file.take(LARGEST_FILE).read_to_end(bytes));
+        if !read.is_ok_and(|length| (length as u64) < LARGEST_FILE) {
+            bytes.clear();
+        }
+    }
+
+    pub fn read(&self, file: &str) -> String {
+        let mut bytes = Vec::new();
+        self.read_into(file, &mut bytes);
+        String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned()
+    }
+}

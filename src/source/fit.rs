@@ -1,0 +1,111 @@
+//! Whether a tag in a file could have made an element, and how much speaks for it.
+
+use super::markup::{Attribute, Markup, Tag};
+use crate::model::ElementSketch;
+
+/// Attributes that scripts leave alone, so that another value means another element.
+const STEADY: [&str; 7] = ["id", "name", "for", "alt", "placeholder", "data-testid", "aria-label"];
+
+/// An attribute or a class that is written out and is on the page.
+const SHARED: u32 = 2;
+/// Words are rarely repeated by chance.
+const SAME_WORDS: u32 = 4;
+
+/// How much speaks for `tag` having made `lineage[0]`. None if something rules it out.
+pub fn fit(markup: &Markup, tag: &Tag, lineage: &[ElementSketch]) -> Option<u32> {
+    let (element, ancestors) = lineage.split_first()?;
+    let own = fit_alone(tag, element)?;
+    // A component may put anything between its caller's tags.
+    let Some(parent) = markup.parent(tag).filter(|parent| parent.is_element()) else {
+        return Some(own);
+    };
+    let ancestors = match ancestors {
+        [] => return Some(own),
+        [implied, above @ ..] if &*implied.tag == "tbody" && parent.name == "table" => above,
+        _ => {
+            if let (Some(written), Some((place, count))) = (parent.children, element.place)
+                && written == count
+                && tag.place != place
+            {
+                return None;
+            }
+            ancestors
+        }
+    };
+    Some(own + if ancestors.is_empty() { 0 } else { fit(markup, parent, ancestors)? })
+}
+
+/// As [`fit`], without regard to what is around the tag.
+pub fn fit_alone(tag: &Tag, element: &ElementSketch) -> Option<u32> {
+    let ruled_out = !tag.name.eq_ignore_ascii_case(&element.tag)
+        || tag.attributes.iter().any(|attribute| contradicts(attribute, element))
+        || has_words(tag, element) == Some(false);
+    (!ruled_out).then(|| evidence(tag, element))
+}
+
+/// What a tag and an element have in common. A component's call can be judged by this alone.
+pub fn evidence(tag: &Tag, element: &ElementSketch) -> u32 {
+    let shared = |attribute: &Attribute| {
+        if is_class(attribute.name) {
+            let classes = value_of(element, "class").unwrap_or("");
+            let written = attribute.value.split_whitespace();
+            return written.filter(|&class| has_word(classes, class)).count() as u32;
+        }
+        // A component may pass a property on under any name, or show it as text.
+        let mut shown = element.attributes.iter().map(|(_, value)| &**value);
+        let value = attribute.value;
+        let is_shown = shown.any(|shown| shown == value) || element.text.as_deref() == Some(value);
+        u32::from(is_shown && !value.is_empty())
+    };
+    SHARED * tag.attributes.iter().map(shared).sum::<u32>()
+        + SAME_WORDS * u32::from(has_words(tag, element) == Some(true))
+}
+
+/// The one candidate that has more for it than any other, and does not lead by a hair.
+pub fn clear_winner<T>(candidates: impl Iterator<Item = (T, u32)>) -> Option<T> {
+    let mut candidates: Vec<_> = candidates.collect();
+    candidates.sort_by_key(|(_, score)| *score);
+    let (best, score) = candidates.pop()?;
+    candidates.last().is_none_or(|(_, second)| score >= second + SHARED).then_some(best)
+}
+
+fn contradicts(attribute: &Attribute, element: &ElementSketch) -> bool {
+    let shown = value_of(element, if is_class(attribute.name) { "class" } else { attribute.name });
+    if !attribute.is_literal() || shown.is_some_and(|shown| shown.len() >= 300) {
+        false
+    } else if is_class(attribute.name) {
+        !attribute.value.split_whitespace().all(|class| has_word(shown.unwrap_or(""), class))
+    } else {
+        STEADY.contains(&attribute.name) && shown != Some(attribute.value)
+    }
+}
+
+/// Whether the element starts with the words written in the tag. None if there are none.
+fn has_words(tag: &Tag, element: &ElementSketch) -> Option<bool> {
+    let written = tag.literal_text();
+    if written.is_empty() || tag.name == "textarea" {
+        return None;
+    }
+    let shown = element.text.as_deref().unwrap_or("");
+    let is_cut_short = shown.len() >= 99;
+    let is_whole = !tag.lead.contains(['{', '}', '@', '&', '$', '%', '\\', '"', '\'', '`']);
+    Some(if is_cut_short {
+        written.starts_with(shown) || shown.starts_with(&written)
+    } else if is_whole && tag.children == Some(0) {
+        shown == written
+    } else {
+        shown.starts_with(&written)
+    })
+}
+
+fn is_class(name: &str) -> bool {
+    matches!(name, "class" | "className")
+}
+
+fn has_word(words: &str, word: &str) -> bool {
+    words.split(' ').any(|other| other == word)
+}
+
+fn value_of<'a>(element: &'a ElementSketch, name: &str) -> Option<&'a str> {
+    element.attributes.iter().find(|(other, _)| &**other == name).map(|(_, value)| &**value)
+}

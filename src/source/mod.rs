@@ -1,0 +1,76 @@
+//! From an element on a page to the line of code that made it.
+//!
+//! A framework's debug data gives a trail ([`trace`]). A page can forge it and an edit can outdate
+//! it, so [`locate`] states only what the project's files bear out, and otherwise searches them.
+
+mod clues;
+mod editor;
+mod files;
+mod fit;
+mod maps;
+mod markup;
+mod search;
+mod trail;
+mod translations;
+
+use std::path::{Path, PathBuf};
+
+use files::Files;
+pub use {editor::open_in_editor, maps::trace};
+
+use crate::model::{ElementContext, ElementSketch, Location, MarkedElement, SourceTrail};
+
+/// The directory of an existing file of the app's own that the trail names by absolute path.
+pub fn home_of(trail: &SourceTrail) -> Option<PathBuf> {
+    let paths = trail.frames.iter().map(|frame| Path::new(&*frame.file));
+    paths
+        .filter(|path| files::is_local(path) && files::is_source(path))
+        .filter_map(|path| dunce::canonicalize(path).ok())
+        .find(|path| path.is_file() && !files::is_dependency(&path.to_string_lossy()))
+        .and_then(|path| path.parent().map(Path::to_owned))
+}
+
+/// Where each element is written in the project. Blocks while it reads files.
+pub fn locate(project: &Path, elements: &[&MarkedElement]) -> Vec<Location> {
+    let mut locations = vec![Location::default(); elements.len()];
+    let Some(files) = Files::of(project) else { return locations };
+
+    let mut unplaced = Vec::new();
+    for (element, location) in elements.iter().zip(&mut locations) {
+        location.source = element.trail.as_ref().and_then(|trail| trail::follow(&files, trail));
+        if location.source.is_none() {
+            unplaced.push((lineage_of(element), location));
+        }
+    }
+    let (lineages, unplaced): (Vec<_>, Vec<_>) = unplaced.into_iter().unzip();
+    for (location, candidates) in unplaced.into_iter().zip(search::search(&files, &lineages)) {
+        location.candidates = candidates;
+    }
+    locations
+}
+
+/// Names the stylesheets that a dev server gave by absolute path from the project's root.
+pub fn relative_context(project: Option<&Path>, mut context: ElementContext) -> ElementContext {
+    let Some(files) = project.and_then(Files::of) else { return context };
+    for file in context.rules.iter_mut().filter_map(|rule| rule.file.as_mut()) {
+        if let Some(inside) = files.inside(Path::new(&**file)) {
+            *file = inside.into();
+        }
+    }
+    context
+}
+
+/// An imported note has no trail, and its name has to do.
+fn lineage_of(element: &MarkedElement) -> Vec<ElementSketch> {
+    if let Some(trail) = element.trail.as_ref().filter(|trail| !trail.lineage.is_empty()) {
+        return trail.lineage.clone();
+    }
+    let name = &element.name;
+    let classes: Vec<&str> = name.classes.iter().map(|class| &**class).collect();
+    vec![ElementSketch {
+        tag: name.tag_name.to_lowercase().into(),
+        attributes: vec![("class".into(), classes.join(" ").into())],
+        text: name.element_text.as_deref().map(Into::into),
+        place: None,
+    }]
+}

@@ -1,0 +1,226 @@
+//! Guesses where elements are written, where no framework says.
+//!
+//! One pass over the project finds which files hold which clues. Rare clues count for more. The
+//! best few files are then read closely, for a tag with the clues around it.
+
+use std::{collections::HashMap, num::NonZero, path::Path, thread};
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+
+use super::{
+    clues::{Clue, clues_of},
+    files::{Files, Kind, kind_of},
+    fit::{fit, fit_alone},
+    markup::{Markup, Tag},
+    translations,
+};
+use crate::model::{ElementSketch, SourceCandidate};
+
+const MOST_CANDIDATES: usize = 3;
+/// How many files are read closely for one element.
+const SHORTLIST: usize = 24;
+/// A candidate with less than this share of the best one's score is noise.
+const CONTENDER: f32 = 0.5;
+/// Below this, all that was found is what most files have.
+const LEAST_SCORE: f32 = 0.6;
+/// The distance in bytes at which a clue counts half.
+const NEAR: f32 = 300.0;
+/// What a clue counts for anywhere in the file.
+const FAR: f32 = 0.25;
+
+/// A file, and the needles in it.
+type Hit<'a> = (&'a str, Vec<usize>);
+
+/// The candidates for each element, best first.
+pub fn search(files: &Files, lineages: &[Vec<ElementSketch>]) -> Vec<Vec<SourceCandidate>> {
+    if lineages.is_empty() {
+        return Vec::new();
+    }
+    let mut clues: Vec<Vec<Clue>> = lineages.iter().map(|lineage| clues_of(lineage)).collect();
+    let (catalogues, sources): (Vec<&str>, Vec<&str>) = files
+        .listing()
+        .iter()
+        .map(String::as_str)
+        .partition(|file| translations::is_catalogue(file));
+    add_translation_keys(files, &catalogues, &mut clues);
+
+    let mut needles: Vec<&str> = clues.iter().flatten().map(|clue| &*clue.needle).collect();
+    needles.sort_unstable();
+    needles.dedup();
+    let hits = scan(files, &sources, &needles);
+    let rarity = rarities(&hits, needles.len(), sources.len());
+
+    let rank = |(lineage, clues): (&Vec<ElementSketch>, &Vec<Clue>)| {
+        let weighed = clues.iter().filter_map(|clue| {
+            let needle = needles.binary_search(&clue.needle.as_str()).ok()?;
+            Some((needle, (clue, clue.weight * rarity[needle])))
+        });
+        rank(files, &hits, lineage, &weighed.collect())
+    };
+    lineages.iter().zip(&clues).map(rank).collect()
+}
+
+fn add_translation_keys(files: &Files, catalogues: &[&str], clues: &mut [Vec<Clue>]) {
+    let words = clues.iter().flatten().filter(|clue| clue.is_words);
+    let words: Vec<&str> = words.map(|clue| &*clue.needle).collect();
+    for (file, _) in scan(files, catalogues, &words) {
+        let catalogue = files.read(file);
+        for clues in clues.iter_mut() {
+            let mut keys: Vec<Clue> = Vec::new();
+            for clue in clues.iter().filter(|clue| clue.is_words) {
+                for key in translations::keys_for(&catalogue, &clue.needle).take(4) {
+                    if key.len() > 2 && !clues.iter().chain(&keys).any(|known| known.needle == key)
+                    {
+                        keys.push(Clue { needle: key.to_owned(), is_words: false, ..*clue });
+                    }
+                }
+            }
+            clues.append(&mut keys);
+        }
+    }
+}
+
+/// The files that hold any of the needles, read on every core.
+fn scan<'a>(files: &Files, names: &[&'a str], needles: &[&str]) -> Vec<Hit<'a>> {
+    // A full table is the fastest, but grows with the needles.
+    let kind = (needles.len() < 1000).then_some(AhoCorasickKind::DFA);
+    let Ok(finder) = AhoCorasick::builder().kind(kind).build(needles) else { return Vec::new() };
+    let scan_share = |names: &[&'a str]| {
+        let mut bytes = Vec::new();
+        let hits = names.iter().filter_map(|&name| {
+            files.read_into(name, &mut bytes);
+            let found = finder.find_overlapping_iter(&bytes);
+            let whole = found.filter(|found| is_whole(&bytes, found.start(), found.end()));
+            let mut needles: Vec<usize> = whole.map(|found| found.pattern().as_usize()).collect();
+            needles.sort_unstable();
+            needles.dedup();
+            (!needles.is_empty() && !is_minified(&bytes)).then_some((name, needles))
+        });
+        hits.collect::<Vec<_>>()
+    };
+    let cores = thread::available_parallelism().map_or(1, NonZero::get).min(8);
+    thread::scope(|scope| {
+        let shares = names.chunks(names.len().div_ceil(cores).max(1));
+        let threads: Vec<_> = shares.map(|share| scope.spawn(|| scan_share(share))).collect();
+        threads.into_iter().flat_map(|thread| thread.join().unwrap_or_default()).collect()
+    })
+}
+
+/// Whether a match is not the middle of a longer name.
+fn is_whole(bytes: &[u8], start: usize, end: usize) -> bool {
+    let in_name =
+        |at: usize| bytes.get(at).is_some_and(|b| b.is_ascii_alphanumeric() || b"-_".contains(b));
+    let joined = |at: usize| at > 0 && in_name(at - 1) && in_name(at);
+    !joined(start) && !joined(end)
+}
+
+fn is_minified(bytes: &[u8]) -> bool {
+    bytes.len() > 5000 && !bytes[bytes.len() / 2..][..2500].contains(&b'\n')
+}
+
+/// For each needle, from 1 if one file has it towards 0 if all do.
+fn rarities(hits: &[Hit], needles: usize, files: usize) -> Vec<f32> {
+    let mut holders = vec![0.0_f32; needles];
+    for needle in hits.iter().flat_map(|(_, needles)| needles) {
+        holders[*needle] += 1.0;
+    }
+    let all = (files as f32 + 20.0).ln();
+    holders.iter().map(|holders| 1.0 - holders.max(1.0).ln() / all).collect()
+}
+
+/// How likely a file is to hold a page's markup, by its name.
+fn prior(file: &str) -> f32 {
+    const ASIDE: [&str; 17] = [
+        "test",
+        "tests",
+        "spec",
+        "specs",
+        "e2e",
+        "cypress",
+        "stories",
+        "fixtures",
+        "mocks",
+        "snapshots",
+        "docs",
+        "dist",
+        "build",
+        "coverage",
+        "min",
+        "readme",
+        "changelog",
+    ];
+    let is_aside = |word: &str| ASIDE.iter().any(|aside| word.eq_ignore_ascii_case(aside));
+    let aside = if file.split(['/', '.', '_']).any(is_aside) { 0.4 } else { 1.0 };
+    aside
+        * match kind_of(Path::new(file)) {
+            Some(Kind::Template) => 1.0,
+            Some(Kind::Code) => 0.8,
+            _ => 0.4,
+        }
+}
+
+fn rank(
+    files: &Files,
+    hits: &[Hit],
+    lineage: &[ElementSketch],
+    clues: &HashMap<usize, (&Clue, f32)>,
+) -> Vec<SourceCandidate> {
+    let held = |needles: &[usize]| -> Vec<(&Clue, f32)> {
+        needles.iter().filter_map(|needle| clues.get(needle).copied()).collect()
+    };
+    let mut shortlist: Vec<(f32, &Hit)> = hits
+        .iter()
+        .map(|hit| (held(&hit.1).iter().map(|(_, weight)| weight).sum::<f32>(), hit))
+        .filter(|(score, _)| *score > 0.0)
+        .map(|(score, hit)| (score * prior(hit.0), hit))
+        .collect();
+    shortlist.sort_by(|a, b| b.0.total_cmp(&a.0));
+
+    let read = shortlist.into_iter().take(SHORTLIST).filter_map(|(_, (file, needles))| {
+        let (score, line) = best_line(&files.read(file), lineage, &held(needles))?;
+        Some((score * prior(file), SourceCandidate { file: (*file).to_owned(), line }))
+    });
+    let mut ranked: Vec<_> = read.collect();
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let least = ranked.first().map_or(0.0, |(best, _)| best * CONTENDER).max(LEAST_SCORE);
+    let contenders = ranked.into_iter().take_while(|(score, _)| *score >= least);
+    contenders.take(MOST_CANDIDATES).map(|(_, candidate)| candidate).collect()
+}
+
+/// The place in a file that has the most for it: a tag, or else one of the element's own clues.
+fn best_line(text: &str, lineage: &[ElementSketch], clues: &[(&Clue, f32)]) -> Option<(f32, u32)> {
+    let element = lineage.first()?;
+    let markup = Markup::scan(text);
+    let places = |needle: &str| -> Vec<usize> {
+        let starts = text.match_indices(needle).map(|(at, _)| at);
+        starts.filter(|&at| is_whole(text.as_bytes(), at, at + needle.len())).take(200).collect()
+    };
+    let found: Vec<_> =
+        clues.iter().map(|(clue, weight)| (clue, weight, places(&clue.needle))).collect();
+    let support = |start: usize, end: usize| -> f32 {
+        let each = found.iter().map(|(clue, weight, places)| {
+            let distance = |&at: &usize| start.saturating_sub(at).max(at.saturating_sub(end));
+            let nearest = places.iter().map(distance).min().unwrap_or(usize::MAX) as f32;
+            // An ancestor's clues are expected further off.
+            let near = NEAR * (0.2 + clue.generation as f32);
+            *weight * (FAR + (1.0 - FAR) / (1.0 + nearest / near))
+        });
+        each.sum()
+    };
+    let of_tag = |tag: &Tag| {
+        let factor = match (fit(&markup, tag, lineage), fit_alone(tag, element)) {
+            (Some(_), _) => 1.5,
+            (None, Some(_)) => 1.1,
+            _ if tag.name == &*element.tag || !tag.is_element() => 0.9,
+            _ => return None,
+        };
+        let end = tag.opening.end + tag.lead.len();
+        Some((factor * support(tag.opening.start, end), tag.opening.start))
+    };
+    let own =
+        found.iter().filter(|(clue, ..)| clue.generation == 0).flat_map(|(.., places)| places);
+    let spots = own.map(|&at| (0.8 * support(at, at), at));
+    let best = markup.tags.iter().filter_map(of_tag).chain(spots);
+    let (score, offset) = best.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
+    Some((score, markup.position(offset).0))
+}

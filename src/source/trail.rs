@@ -1,0 +1,244 @@
+//! Checks a trail against the project's files, and keeps what they bear out.
+
+use std::path::Path;
+
+use super::{
+    files::{self, Files},
+    fit::{clear_winner, evidence, fit, fit_alone},
+    markup::{Markup, Tag},
+};
+use crate::model::{ComponentSite, ElementSketch, Source, SourceFrame, SourceTrail};
+
+const MOST_COMPONENTS: usize = 8;
+/// Bounds the reading where many folders have a file of one name.
+const MOST_NAMESAKES: usize = 50;
+
+type Position = (u32, u32);
+
+enum Origin {
+    /// A file of the app's own, and the place in it if that is certain.
+    App(String, Option<Position>),
+    Library,
+    Unknown,
+}
+
+/// The innermost place in the app's own code.
+pub fn follow(files: &Files, trail: &SourceTrail) -> Option<Source> {
+    let frames = if trail.enclosing == Some(true) {
+        from_author(files, trail)?
+    } else {
+        trail.frames.clone()
+    };
+    let mut source: Option<Source> = None;
+    let mut callee_is_own = false;
+    for frame in &frames {
+        let near = source.as_ref().map(|source| source.file.as_str());
+        let (file, position) = match origin(files, frame, &trail.lineage, near) {
+            Origin::App(file, position) => (Some(file), position),
+            // The next call site is in some other file than the one that we want.
+            Origin::Unknown if source.is_none() => return None,
+            Origin::Library | Origin::Unknown => (None, None),
+        };
+        let (line, column) = position.unzip();
+        if let (None, Some(file)) = (&source, file.clone()) {
+            source = Some(Source { file, line, column, components: Vec::new() });
+        }
+        let is_own = file.is_some();
+        if let (Some(source), Some(name)) = (&mut source, &frame.component)
+            && (is_own || callee_is_own)
+        {
+            source.components.push(ComponentSite { name: name.to_string(), file, line });
+            if source.components.len() == MOST_COMPONENTS {
+                break;
+            }
+        }
+        callee_is_own = is_own;
+    }
+    source
+}
+
+/// Of the components around an element, the frames from the one whose file has its tag.
+fn from_author(files: &Files, trail: &SourceTrail) -> Option<Vec<SourceFrame>> {
+    let mut seen = Vec::new();
+    let fits = trail.frames.iter().enumerate().filter_map(|(index, frame)| {
+        let [file] = &namesakes(files, &frame.file)[..] else { return None };
+        if seen.contains(file) {
+            return None;
+        }
+        seen.push(file.clone());
+        let text = files.read(file);
+        let markup = Markup::scan(&text);
+        let best = markup.tags.iter().filter_map(|tag| fit(&markup, tag, &trail.lineage)).max()?;
+        Some((index, best))
+    });
+    let fits: Vec<_> = fits.collect();
+    // Without a tag that fits, a library made it, and the trail holds as it is.
+    let author = if fits.is_empty() { 0 } else { clear_winner(fits.into_iter())? };
+    let mut frames = trail.frames[author..].to_vec();
+    frames.first_mut()?.component = None;
+    Some(frames)
+}
+
+/// `near` is a file of the same app, which settles a choice between namesakes.
+fn origin(
+    files: &Files,
+    frame: &SourceFrame,
+    lineage: &[ElementSketch],
+    near: Option<&str>,
+) -> Origin {
+    let path = Path::new(&*frame.file);
+    if frame.file.is_empty() || files::is_dependency(&frame.file) {
+        return Origin::Library;
+    }
+    if files::is_local(path) && path.exists() {
+        return match files.inside(path) {
+            Some(file) if files::is_source(path) && is_own(&file) => {
+                let (file, position) = place(files, file, frame, lineage);
+                Origin::App(file, position)
+            }
+            _ => Origin::Library,
+        };
+    }
+    if !path.is_absolute() && files::is_hidden(&frame.file) {
+        return Origin::Library;
+    }
+
+    let mut places: Vec<_> = namesakes(files, &frame.file)
+        .into_iter()
+        .map(|file| place(files, file, frame, lineage))
+        .collect();
+    // A name alone is enough only if it is whole, and no other file has it.
+    if places.len() > 1 || path.is_absolute() {
+        places.retain(|(_, position)| position.is_some());
+    }
+    let nearness = |file: &str| shared(file.split('/'), near.unwrap_or("").split('/'));
+    let nearest = places.iter().map(|(file, _)| nearness(file)).max();
+    places.retain(|(file, _)| Some(nearness(file)) == nearest);
+    match <[_; 1]>::try_from(places) {
+        Ok([(file, position)]) => Origin::App(file, position),
+        Err(_) => Origin::Unknown,
+    }
+}
+
+fn is_own(file: &str) -> bool {
+    !files::is_hidden(file) && !files::is_dependency(file)
+}
+
+fn shared<'a>(one: impl Iterator<Item = &'a str>, other: impl Iterator<Item = &'a str>) -> usize {
+    one.zip(other).take_while(|(one, other)| one == other).count()
+}
+
+/// The files that a name could mean. It is from the dev server's folder, which may lie below or
+/// above the project's root, or it is a path in a container.
+fn namesakes(files: &Files, name: &str) -> Vec<String> {
+    let steps: Vec<&str> =
+        name.rsplit('/').take_while(|step| !matches!(*step, "." | "..")).collect();
+    let Some(last) = steps.first().filter(|last| files::is_source(Path::new(last))) else {
+        return Vec::new();
+    };
+    let overlap = |file: &String| shared(file.rsplit('/'), steps.iter().copied());
+    let mut found: Vec<&String> =
+        files.listing().iter().filter(|file| file.ends_with(last)).collect();
+    found.retain(|file| {
+        let overlap = overlap(file);
+        overlap == steps.len()
+            || overlap == file.split('/').count()
+            || (name.starts_with('/') && overlap >= 2)
+    });
+    let longest = found.iter().map(|file| overlap(file)).max();
+    found.retain(|file| Some(overlap(file)) == longest);
+    found.into_iter().take(MOST_NAMESAKES).cloned().collect()
+}
+
+/// Where in `file` the frame's tag is. Angular keeps it in a second file, which is then returned.
+fn place(
+    files: &Files,
+    file: String,
+    frame: &SourceFrame,
+    lineage: &[ElementSketch],
+) -> (String, Option<Position>) {
+    let mut text = files.read(&file);
+    let mut file = file;
+    if let Some(template) = template_of(files, &file, &text).filter(|_| frame.line.is_none()) {
+        text = files.read(&template);
+        file = template;
+    }
+    let markup = Markup::scan(&text);
+    let offset = match &frame.component {
+        None => element_in(&markup, frame, lineage),
+        Some(name) => call_in(&markup, frame, frame.tag.as_ref().unwrap_or(name), lineage),
+    };
+    (file, offset.map(|offset| markup.position(offset)))
+}
+
+fn template_of(files: &Files, file: &str, text: &str) -> Option<String> {
+    let [_, declared] = text.split("templateUrl:").collect::<Vec<_>>()[..] else { return None };
+    let name = declared.split(['"', '\'', '`']).nth(1)?;
+    let template = files.inside(&files.absolute(file).parent()?.join(name))?;
+    (!text.contains("template:") && files::is_source(Path::new(&template))).then_some(template)
+}
+
+fn element_in(markup: &Markup, frame: &SourceFrame, lineage: &[ElementSketch]) -> Option<usize> {
+    let element = lineage.first()?;
+    let recorded = recorded_tag(markup, frame)
+        .filter(|tag| !tag.is_element() || tag.name.eq_ignore_ascii_case(&element.tag));
+    let is_confirmed = |tag: &&Tag| frame.excerpt.is_some() || fit_alone(tag, element).is_some();
+    if let Some(tag) = recorded.filter(is_confirmed) {
+        return Some(tag.opening.start);
+    }
+    let fits = || markup.tags.iter().filter_map(|tag| Some((tag, fit(markup, tag, lineage)?)));
+    // If nothing fits, a script has changed the element, or its tag is a variable.
+    let tag = if fits().next().is_some() { clear_winner(fits()) } else { recorded };
+    tag.map(|tag| tag.opening.start).or_else(|| recorded_code(markup, frame))
+}
+
+fn call_in(
+    markup: &Markup,
+    frame: &SourceFrame,
+    name: &str,
+    lineage: &[ElementSketch],
+) -> Option<usize> {
+    let plain = |name: &str| name.replace(['-', '.'], "").to_lowercase();
+    let calls: Vec<&Tag> =
+        markup.tags.iter().filter(|tag| plain(tag.name) == plain(name)).collect();
+    // An import may rename a component, so where none is of that name any component will do.
+    let recorded = recorded_tag(markup, frame).filter(|tag| {
+        frame.excerpt.is_some()
+            || plain(tag.name) == plain(name)
+            || (calls.is_empty() && !tag.is_element())
+    });
+    let support = |tag: &Tag| lineage.iter().take(2).map(|element| evidence(tag, element)).max();
+    let best = || clear_winner(calls.iter().map(|&tag| (tag, support(tag).unwrap_or(0))));
+    recorded.or_else(best).map(|tag| tag.opening.start).or_else(|| recorded_code(markup, frame))
+}
+
+/// The tag that starts where the frame says. Compilers point at its `<` or at its name.
+fn recorded_tag<'a>(markup: &'a Markup, frame: &SourceFrame) -> Option<&'a Tag<'a>> {
+    let offset = recorded_offset(markup, frame)?;
+    markup.tags.iter().find(|tag| (tag.opening.start..=tag.opening.start + 1).contains(&offset))
+}
+
+/// A place with no tag, such as a call of `createElement`. Only its excerpt can bear it out.
+fn recorded_code(markup: &Markup, frame: &SourceFrame) -> Option<usize> {
+    frame.excerpt.as_ref().filter(|[_, line, _]| line.contains("createElement("))?;
+    recorded_offset(markup, frame)
+}
+
+/// Where the frame's place is now. With an excerpt, it follows its line through edits.
+fn recorded_offset(markup: &Markup, frame: &SourceFrame) -> Option<usize> {
+    let (line, column) = (frame.line?, frame.column?);
+    let Some([above, wanted, below]) = &frame.excerpt else { return markup.offset(line, column) };
+    let lines: Vec<&str> = markup.text.lines().map(str::trim).collect();
+    let is = |index: Option<usize>, text: &str| {
+        let line = index.and_then(|index| lines.get(index)).unwrap_or(&"");
+        line.chars().take(300).eq(text.chars())
+    };
+    let agreement = |index: usize| {
+        let neighbours =
+            u32::from(is(index.checked_sub(1), above)) + u32::from(is(Some(index + 1), below));
+        let unmoved = neighbours == 2 && index + 1 == line as usize;
+        (index, 2 * (neighbours + u32::from(unmoved)))
+    };
+    let same = (0..lines.len()).filter(|&index| is(Some(index), wanted));
+    markup.offset(clear_winner(same.map(agreement))? as u32 + 1, column)
+}
