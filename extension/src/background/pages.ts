@@ -61,9 +61,11 @@ export async function inject(tabId: number): Promise<void> {
   const target = { tabId };
   const results = await Promise.all([
     chrome.scripting.executeScript({ target, func: () => document.contentType }),
-    chrome.scripting.executeScript({ target, files: ["overlay.js"] }),
     // The overlay works without source lines.
-    chrome.scripting.executeScript({ target, files: ["probe.js"], world: "MAIN" }).catch(() => {}),
+    chrome.scripting
+      .executeScript({ target: { tabId, allFrames: true }, files: ["probe.js"], world: "MAIN" })
+      .catch(() => {}),
+    chrome.scripting.executeScript({ target, files: ["overlay.js"] }),
   ]).catch(() => undefined);
   // The overlay needs a document that is HTML, and not the PDF viewer's or a bare SVG.
   const type = results?.[0][0]?.result;

@@ -42,13 +42,15 @@ function handlersFor(page: () => Page): Handlers<WorkerForFrame> {
   };
 }
 
+/** Renders page by page, since a submission is of one page. */
 async function render(origin: string, format: TextFormat, urls: string[]): Promise<string> {
   const unsent = [...(await draftsOf(origin)), ...queuedNotes(origin)];
-  const [url = origin] = urls;
-  const site = await callHost("site", { url });
-  const notes = site.notes.filter((note) => urls.includes(note.url)).map((note) => note.id);
-  // A submission is of one page, so only that page's drafts can go with the stored notes.
-  const drafts = unsent.filter((saved) => saved.url === url).map((saved) => saved.draft);
-  const submission = { id: randomId(), url, title: "", live: false, notes: drafts, pictures: [] };
-  return callHost("render", { format, drafts: submission, notes });
+  const site = await callHost("site", { url: origin });
+  const texts = urls.map((url) => {
+    const notes = unsent.filter((saved) => saved.url === url).map((saved) => saved.draft);
+    const drafts = { id: randomId(), url, title: "", live: false, notes, pictures: [] };
+    const stored = site.notes.filter((note) => note.url === url).map((note) => note.id);
+    return callHost("render", { format, drafts, notes: stored });
+  });
+  return (await Promise.all(texts)).join("\n");
 }

@@ -34,7 +34,7 @@ export async function serveOverlay(
   });
 
   const [preferences, drafts] = await Promise.all([
-    (await database).get("settings", "preferences"),
+    database.then((db) => db.get("settings", "preferences")),
     draftsOf(page.origin),
     tabsLoaded,
     outboxLoaded,

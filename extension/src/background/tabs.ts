@@ -16,7 +16,7 @@ let focusedAt = 0;
 export const tabsLoaded = (async () => {
   const [stored, origins] = await Promise.all([
     chrome.storage.session.get<{ tabs?: TabRecord[]; focusedAt?: number }>(),
-    (await database).getAllKeys("origins"),
+    database.then((db) => db.getAllKeys("origins")),
   ]);
   for (const tab of stored.tabs ?? []) openedTabs.set(tab.id, tab);
   for (const origin of origins) openedOrigins.add(origin);

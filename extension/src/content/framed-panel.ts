@@ -16,7 +16,6 @@ export class FramedPanel implements Panel {
   ) {
     this.element.src = `${chrome.runtime.getURL("frame.html")}#${secret}`;
     this.element.title = "Annotation panel";
-    this.element.allow = "clipboard-write";
     stylePanel(this.element);
     addEventListener("resize", () => this.#shown && this.#send());
   }

@@ -48,3 +48,6 @@ export const folder =
 export const layers = "M10 3.5l7 4-7 4-7-4zM3 12l7 4 7-4";
 export const sliders = "M4 6.5h12M4 13.5h12M8 4.5v4M12.5 11.5v4";
 export const bubble = "M4 16v-6a6 6 0 1 1 6 6z";
+export const enter = "M15.5 5v4.5a2 2 0 0 1-2 2h-9M7.5 8.5l-3 3 3 3";
+export const person =
+  "M10 4a3 3 0 1 0 0 6 3 3 0 0 0 0-6zM4.5 16c.8-2.2 2.8-3.3 5.5-3.3s4.7 1.1 5.5 3.3";

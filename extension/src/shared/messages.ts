@@ -10,7 +10,6 @@ import type {
   Draft,
   Note,
   NoteId,
-  PictureId,
   Rect,
 } from "../wire.ts";
 import type {

@@ -1,15 +1,7 @@
 // The panel holds all that the person types or reads. It is given a view, and emits actions.
 
-import type {
-  Draft,
-  Location,
-  Note,
-  NoteId,
-  PictureId,
-  Source,
-  TextFormat,
-  Tweak,
-} from "../wire.ts";
+import type { Draft, Location, Note, NoteId, PictureId, Source, TextFormat } from "../wire.ts";
+import type { TweakAction, TweakView } from "../panel/tweaks/view.ts";
 import type { NoteAction, SavedDraft, SiteState } from "./outside.ts";
 import type { Theme } from "./theme.ts";
 
@@ -22,6 +14,7 @@ export interface CommentView {
   location?: Location;
   /** How many elements are like the marked one, itself included, and whether all are marked. */
   alike?: { count: number; chosen: boolean };
+  tweaks?: TweakView;
   refusal?: string;
 }
 
@@ -62,9 +55,9 @@ export type PanelAction =
   /** On each keystroke. Spread it over the draft: a key that is there and undefined clears. */
   | { type: "change"; id: NoteId; change: DraftChange }
   | { type: "recolor"; id: NoteId; color: string }
-  | { type: "tweak"; id: NoteId; tweaks: Tweak[] }
+  | { type: "tweak"; id: NoteId; action: TweakAction }
   | { type: "alike"; id: NoteId; chosen: boolean }
-  /** Alt and an arrow key, or the arrow key alone while the field is empty. */
+  /** An arrow key, while the field is empty. */
   | { type: "walk"; id: NoteId; to: "parent" | "child" | "previous" | "next" }
   /** Enter. For a sent note, this is when the edit goes out. */
   | { type: "confirm"; id: NoteId }
@@ -108,7 +101,7 @@ export interface PanelServices {
   picture(id: PictureId): Promise<string>;
   /** Keeps a pasted or dropped PNG or JPEG. */
   keepPicture(base64: string): Promise<PictureId>;
-  /** The drafts and notes of these pages, as text. */
+  /** The drafts and notes of these pages, as text. JSON is asked for one page at a time. */
   render(format: TextFormat, urls: string[]): Promise<string>;
   /** Half-typed answers, by note. */
   recall(id: NoteId): Promise<string>;

@@ -1,0 +1,39 @@
+// The extension's frame in the page. It talks only to the service worker, never to its parent.
+
+import { mountPanel } from "../panel/mount.tsx";
+import type { FrameForWorker, PanelEvent, WorkerForFrame } from "../shared/messages.ts";
+import type { PanelServices } from "../shared/panel.ts";
+import { connectToWorker } from "../shared/peer.ts";
+import { keepEarlyKeys } from "./early-keys.ts";
+
+const worker = connectToWorker<WorkerForFrame, FrameForWorker>(`frame:${location.hash.slice(1)}`, {
+  show(scene) {
+    draw(scene);
+    earlyKeys.settle(scene !== null);
+    document.body.dataset.ready = "";
+    // Not left to the observer, which sleeps while the frame is hidden or the height is the same.
+    reportHeight();
+  },
+});
+
+const emit = (event: PanelEvent) => worker.tell("tell", event);
+const services: PanelServices = {
+  picture: (id) => worker.call("picture", id),
+  keepPicture: (base64) => worker.call("keepPicture", base64),
+  render: (format, urls) => worker.call("render", format, urls),
+  recall: (id) => worker.call("recall", id),
+  remember: (id, text) => worker.tell("remember", id, text),
+  openStatus: () => worker.tell("openStatus"),
+};
+
+const container = document.body.appendChild(document.createElement("main"));
+const draw = mountPanel(container, { emit, services });
+const earlyKeys = keepEarlyKeys();
+
+function reportHeight(): void {
+  const height = Math.ceil(container.getBoundingClientRect().height);
+  if (height > 0) emit({ type: "resize", height });
+}
+
+new ResizeObserver(reportHeight).observe(container);
+document.documentElement.style.overflow = "hidden";

@@ -1,0 +1,246 @@
+// The card in which a note is written.
+
+import type { JSX } from "preact";
+import { useRef, useState } from "preact/hooks";
+import * as icons from "../shared/icons.ts";
+import type { CommentView } from "../shared/panel.ts";
+import { failureOf } from "../shared/refusal.ts";
+import { MARK_COLORS } from "../shared/theme.ts";
+import { type Draft, LIMITS } from "../wire.ts";
+import { usePanel } from "./context.ts";
+import { Icon, IconButton, Notice, Prose } from "./controls.tsx";
+import { excess, Field, LengthNotice } from "./Field.tsx";
+import { NoteHeading } from "./Heading.tsx";
+import { isComposing, isPlainEnter } from "./keys.ts";
+import { INTENTS, SEVERITIES } from "./naming.ts";
+import { readReference, References } from "./pictures.tsx";
+import { TweakControls } from "./tweaks/index.tsx";
+
+type Written = Pick<Draft, "comment" | "intent" | "severity" | "references">;
+
+const WALKS: Record<string, "parent" | "child" | "previous" | "next"> = {
+  ArrowUp: "parent",
+  ArrowDown: "child",
+  ArrowLeft: "previous",
+  ArrowRight: "next",
+};
+
+export function CommentCard(view: CommentView): JSX.Element {
+  const { draft, sent, alike, tweaks } = view;
+  const { id } = draft;
+  const { emit, services } = usePanel();
+  const [written, write] = useWritten(draft);
+  const [problem, setProblem] = useState<string>();
+  const [adjusting, setAdjusting] = useState(Boolean(draft.marks[0]?.tweaks.length));
+  const chooser = useRef<HTMLInputElement>(null);
+  const { comment, intent, severity, references } = written.current;
+  const trouble = problem ?? view.refusal;
+
+  function confirm(): void {
+    if (excess(written.current.comment) === 0) emit({ type: "confirm", id });
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const to = WALKS[event.key];
+    if (isPlainEnter(event)) {
+      event.preventDefault();
+      if (!event.repeat) confirm();
+    } else if (to && !isComposing(event) && written.current.comment === "") {
+      event.preventDefault();
+      emit({ type: "walk", id, to });
+    }
+  }
+
+  async function attach(files: File[]): Promise<void> {
+    setProblem(undefined);
+    try {
+      for (const file of files) {
+        const picture = await services.keepPicture(await readReference(file));
+        if (written.current.references.length >= LIMITS.references) {
+          throw new Error(`A note holds up to ${LIMITS.references} images.`);
+        }
+        write({ references: [...written.current.references, picture] });
+      }
+    } catch (error) {
+      setProblem(failureOf(error).message);
+    }
+  }
+
+  function takeFiles(event: Event, data: DataTransfer | null): void {
+    if (!data?.files.length) return;
+    event.preventDefault();
+    void attach([...data.files]);
+  }
+
+  return (
+    <div
+      class="sheet"
+      // Word processors put a picture of the copied text beside the text itself.
+      onPaste={(event) =>
+        event.clipboardData?.types.includes("text/rtf") || takeFiles(event, event.clipboardData)
+      }
+      onDrop={(event) => takeFiles(event, event.dataTransfer)}
+      onDragOver={(event) => event.dataTransfer?.types.includes("Files") && event.preventDefault()}
+    >
+      <NoteHeading draft={draft} location={view.location} />
+      <div class="body">
+        <Field
+          label="Comment"
+          placeholder={draft.marks[0]?.type === "text" ? "Write a label" : "What should change?"}
+          value={comment}
+          onValue={(value) => write({ comment: value })}
+          onKeyDown={onKeyDown}
+        />
+        <References
+          ids={references}
+          onRemove={(removed) =>
+            write({ references: references.filter((kept) => kept !== removed) })
+          }
+        />
+        <LengthNotice text={comment} />
+        {trouble && (
+          <Notice tone="bad">
+            <Prose text={trouble} />
+          </Notice>
+        )}
+        <div class="chips">
+          <Choice
+            label="Intent"
+            names={INTENTS}
+            value={intent}
+            onValue={(value) => write({ intent: value })}
+          />
+          <Choice
+            label="Severity"
+            names={SEVERITIES}
+            value={severity}
+            onValue={(value) => write({ severity: value })}
+          />
+          {tweaks && (
+            <button
+              type="button"
+              class="chip"
+              aria-expanded={adjusting}
+              onClick={() => setAdjusting(!adjusting)}
+            >
+              <Icon path={icons.sliders} />
+              Adjust
+            </button>
+          )}
+          {alike && alike.count > 1 && (
+            <button
+              type="button"
+              class="chip"
+              aria-pressed={alike.chosen}
+              onClick={() => emit({ type: "alike", id, chosen: !alike.chosen })}
+            >
+              <Icon path={icons.layers} />
+              All {alike.count} like it
+            </button>
+          )}
+        </div>
+        {tweaks && adjusting && (
+          <TweakControls view={tweaks} onAction={(action) => emit({ type: "tweak", id, action })} />
+        )}
+      </div>
+      <div class="footing">
+        <Swatches
+          value={draft.marks[0]?.color}
+          onValue={(color) => emit({ type: "recolor", id, color })}
+        />
+        <input
+          ref={chooser}
+          type="file"
+          accept="image/*"
+          multiple
+          hidden
+          onChange={({ currentTarget }) => {
+            void attach([...(currentTarget.files ?? [])]);
+            currentTarget.value = "";
+          }}
+        />
+        <IconButton
+          icon={icons.image}
+          label="Add an image"
+          keys="or paste one"
+          onClick={() => chooser.current?.click()}
+        />
+        {!sent && (
+          <IconButton
+            icon={icons.trash}
+            label="Delete"
+            onClick={() => emit({ type: "discard", id })}
+          />
+        )}
+        <button
+          type="button"
+          class="button primary"
+          disabled={excess(comment) > 0}
+          onClick={confirm}
+        >
+          {sent ? "Save" : "Done"}
+          <Icon path={icons.enter} />
+        </button>
+      </div>
+    </div>
+  );
+}
+
+/** What the person has entered. A ref, so that a key or a file never sees an older render's. */
+function useWritten({ id, comment, intent, severity, references }: Draft) {
+  const { emit } = usePanel();
+  const written = useRef<Written>({ comment, intent, severity, references });
+  const [, redraw] = useState<Written>();
+  function write(change: Partial<Written>): void {
+    written.current = { ...written.current, ...change };
+    redraw(written.current);
+    emit({ type: "change", id, change: written.current });
+  }
+  return [written, write] as const;
+}
+
+interface ChoiceProps<T extends string> {
+  label: string;
+  names: Record<T, string>;
+  value: T | undefined;
+  onValue(value: T | undefined): void;
+}
+
+function Choice<T extends string>({ label, names, value, onValue }: ChoiceProps<T>): JSX.Element {
+  return (
+    <span class="chip choice" data-chosen={value !== undefined}>
+      <span aria-hidden="true">{value ? names[value] : label}</span>
+      <Icon path={icons.down} />
+      <select
+        aria-label={label}
+        value={value ?? ""}
+        onChange={(event) => onValue((event.currentTarget.value as T) || undefined)}
+      >
+        <option value="">None</option>
+        {Object.entries<string>(names).map(([key, name]) => (
+          <option key={key} value={key}>
+            {name}
+          </option>
+        ))}
+      </select>
+    </span>
+  );
+}
+
+function Swatches(props: { value?: string; onValue(color: string): void }): JSX.Element {
+  return (
+    <div class="swatches" role="radiogroup" aria-label="Colour">
+      {MARK_COLORS.map(({ name, value }) => (
+        <input
+          key={value}
+          type="radio"
+          name="colour"
+          aria-label={name}
+          style={{ "--mark": value }}
+          checked={value === props.value}
+          onChange={() => props.onValue(value)}
+        />
+      ))}
+    </div>
+  );
+}

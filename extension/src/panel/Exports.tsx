@@ -1,0 +1,84 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { download } from "../shared/download.ts";
+import * as icons from "../shared/icons.ts";
+import { failureOf } from "../shared/refusal.ts";
+import type { TextFormat } from "../wire.ts";
+import { usePanel } from "./context.ts";
+import { Icon, Notice, Prose } from "./controls.tsx";
+
+const FILES: Record<TextFormat, [name: string, type: string]> = {
+  markdown: ["annotations.md", "text/markdown"],
+  json: ["annotations.json", "application/json"],
+};
+const COPIED_MS = 2000;
+
+interface Props {
+  urls: string[];
+  wholeSite: boolean;
+  pictures: boolean;
+}
+
+export function Exports({ urls, wholeSite, pictures }: Props): JSX.Element {
+  const { emit, services } = usePanel();
+  const [copied, setCopied] = useState(false);
+  const [problem, setProblem] = useState<string>();
+
+  const withText = (format: TextFormat, use: (text: string) => unknown) => () => {
+    setProblem(undefined);
+    services
+      .render(format, urls)
+      .then(use)
+      .catch((error: unknown) => setProblem(failureOf(error).message));
+  };
+  const save = (format: TextFormat) => {
+    const [name, type] = FILES[format];
+    return withText(format, (text) => download(name, text, type));
+  };
+  const copy = withText("markdown", (text) => {
+    copyText(text);
+    setCopied(true);
+    setTimeout(setCopied, COPIED_MS, false);
+  });
+
+  return (
+    <div class="footing exports">
+      {problem && (
+        <Notice tone="bad">
+          <Prose text={problem} />
+        </Notice>
+      )}
+      <button type="button" class="button" aria-live="polite" onClick={copy}>
+        <Icon path={copied ? icons.check : icons.copy} />
+        {copied ? "Copied" : "Copy as Markdown"}
+      </button>
+      <span class="grow" />
+      <Save name="MD" onClick={save("markdown")} />
+      {!wholeSite && <Save name="JSON" onClick={save("json")} />}
+      {!wholeSite && pictures && (
+        <Save name="PNG" onClick={() => emit({ type: "exportPicture" })} />
+      )}
+    </div>
+  );
+}
+
+function Save({ name, onClick }: { name: string; onClick(): void }): JSX.Element {
+  const label = `Export ${name}`;
+  return (
+    <button type="button" class="button quiet" aria-label={label} title={label} onClick={onClick}>
+      {name}
+    </button>
+  );
+}
+
+/** `navigator.clipboard` is missing on plain HTTP, and a page's policy can deny it to a frame. */
+function copyText(text: string): void {
+  const fill = (event: ClipboardEvent) => {
+    event.clipboardData!.setData("text/plain", text);
+    event.preventDefault();
+  };
+  addEventListener("copy", fill, true);
+  const done = document.execCommand("copy");
+  removeEventListener("copy", fill, true);
+  if (!done) throw new Error("The browser refused to copy. Try again, or export a file.");
+}

@@ -1,0 +1,119 @@
+// Which project and which agent get this site's notes.
+
+import type { ComponentChildren, JSX } from "preact";
+import * as icons from "../shared/icons.ts";
+import type { PickerView } from "../shared/panel.ts";
+import { baseName } from "../shared/words.ts";
+import type { RouteReason } from "../wire.ts";
+import { usePanel } from "./context.ts";
+import { Icon, useFirstFocus } from "./controls.tsx";
+import { Heading } from "./Heading.tsx";
+import { LinkNotice } from "./LinkNotice.tsx";
+
+const FOUND: Record<RouteReason, (name: string) => string> = {
+  chosen: () => "From the page's source or its server",
+  source: (name) => `${name}, from the page's source`,
+  port: (name) => `${name}, which serves this page`,
+  unknown: () => "None found, so every agent sees the notes",
+};
+
+export function Picker({ route, agents, link }: PickerView): JSX.Element {
+  const { emit, services } = usePanel();
+  const chosen = route.reason === "chosen" ? (route.project ?? null) : null;
+  const projects = new Set([...(route.project ? [route.project] : []), ...route.choices]);
+  const choose = (project: string | null, agent: string | null) => () =>
+    emit({ type: "route", project, agent });
+
+  return (
+    <div class="sheet">
+      <Heading>
+        <strong class="grow">Where notes go</strong>
+      </Heading>
+      <div ref={useFirstFocus<HTMLDivElement>()} class="body" tabIndex={-1}>
+        <LinkNotice link={link} />
+        <fieldset disabled={link.state !== "connected"}>
+          <legend class="caption">Project</legend>
+          <Option
+            group="project"
+            icon={icons.bolt}
+            name="Automatic"
+            checked={chosen === null}
+            onChoose={choose(null, null)}
+          >
+            {FOUND[route.reason](baseName(route.project ?? ""))}
+          </Option>
+          {[...projects].map((project) => (
+            <Option
+              key={project}
+              group="project"
+              icon={icons.folder}
+              name={baseName(project)}
+              checked={chosen === project}
+              onChoose={choose(project, null)}
+            >
+              {project}
+            </Option>
+          ))}
+        </fieldset>
+        <fieldset disabled={link.state !== "connected"}>
+          <legend class="caption">Agent</legend>
+          <Option
+            group="agent"
+            icon={icons.bolt}
+            name="Any agent"
+            checked={!route.agent}
+            onChoose={choose(chosen, null)}
+          >
+            {route.agents.length > 0
+              ? "Whichever takes a note first"
+              : "None is running here. Notes wait for one."}
+          </Option>
+          {agents.map(({ id, name, project, watching }) => (
+            <Option
+              key={id}
+              group="agent"
+              icon={icons.spark}
+              name={name}
+              checked={route.agent === id}
+              // An agent of another project would not see the notes, so its project comes with it.
+              onChoose={choose(route.agents.includes(id) ? chosen : (project ?? chosen), id)}
+            >
+              {project ? baseName(project) : "Every project"}
+              {watching && <span class="watching"> · waiting for notes</span>}
+            </Option>
+          ))}
+        </fieldset>
+      </div>
+      {services.openStatus && (
+        <div class="footing">
+          <button type="button" class="link" onClick={() => services.openStatus?.()}>
+            Connection and permissions
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}
+
+interface OptionProps {
+  group: string;
+  icon: string;
+  name: string;
+  checked: boolean;
+  onChoose(): void;
+  children: ComponentChildren;
+}
+
+function Option({ group, icon, name, checked, onChoose, children }: OptionProps): JSX.Element {
+  return (
+    <label class="option">
+      <input type="radio" name={group} checked={checked} onChange={onChoose} />
+      <Icon path={icon} />
+      <span class="option-text">
+        <bdi class="clipped">{name}</bdi>
+        <span class="clipped muted">{children}</span>
+      </span>
+      {checked && <Icon path={icons.check} />}
+    </label>
+  );
+}

@@ -1,0 +1,103 @@
+// The foot of a thread. Enter sends the words, and with none, accepts what the agent has finished.
+
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import * as icons from "../shared/icons.ts";
+import { stageOf } from "../shared/stage.ts";
+import type { Note } from "../wire.ts";
+import { usePanel } from "./context.ts";
+import { Icon, IconButton } from "./controls.tsx";
+import { excess, Field, LengthNotice } from "./Field.tsx";
+import { isComposing, isEnter, isPlainEnter } from "./keys.ts";
+
+const STEPS: Record<string, 1 | -1> = { ArrowLeft: -1, ArrowRight: 1 };
+
+interface Props {
+  note: Note;
+  stepping: boolean;
+  onSent(text: string): void;
+}
+
+export function Reply({ note, stepping, onSent }: Props): JSX.Element {
+  const { emit, services } = usePanel();
+  const [text, setText] = useState("");
+  const { id } = note;
+  const stage = stageOf(note);
+  const finished = stage === "resolved" || stage === "dismissed";
+  const words = text.trim();
+  const tooLong = excess(text) > 0;
+
+  useEffect(() => {
+    void services.recall(id).then((kept) => setText((typed) => typed || kept));
+  }, [id, services]);
+
+  function write(value: string): void {
+    setText(value);
+    services.remember(id, value);
+  }
+
+  function send(): void {
+    if (tooLong) return;
+    emit({ type: "act", id, action: { kind: finished ? "reopen" : "answer", text: words } });
+    onSent(words);
+    write("");
+  }
+
+  const accept = () => emit({ type: "act", id, action: { kind: "accept" } });
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const by = STEPS[event.key];
+    if (words ? isEnter(event) : isPlainEnter(event)) {
+      event.preventDefault();
+      // A held key must not accept one note after another.
+      if (event.repeat) return;
+      if (words) send();
+      else if (finished) accept();
+    } else if (by && stepping && text === "" && !isComposing(event)) {
+      emit({ type: "step", by });
+    }
+  }
+
+  const prompt = stage === "question" ? "Answer" : "Reply";
+  return (
+    <div class="reply">
+      <LengthNotice text={text} />
+      <div class="reply-box">
+        <Field
+          label="Reply"
+          placeholder={finished ? "Not right yet? Say why" : prompt}
+          value={text}
+          onValue={write}
+          onKeyDown={onKeyDown}
+        />
+        {!finished && (
+          <IconButton
+            icon={icons.send}
+            label="Send"
+            keys="Enter"
+            primary
+            disabled={!words || tooLong}
+            onClick={send}
+          />
+        )}
+      </div>
+      {finished && (
+        <div class="verdict">
+          <button
+            type="button"
+            class={words ? "button primary" : "button"}
+            disabled={tooLong}
+            onClick={send}
+          >
+            Reopen
+            {words && <Icon path={icons.enter} />}
+          </button>
+          <button type="button" class={words ? "button" : "button primary"} onClick={accept}>
+            Accept
+            {!words && <Icon path={icons.enter} />}
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}

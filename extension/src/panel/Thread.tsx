@@ -1,0 +1,124 @@
+// A sent note: where it stands, what was said, and the person's next word.
+
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import * as icons from "../shared/icons.ts";
+import type { ThreadView } from "../shared/panel.ts";
+import type { MessageKind, Note } from "../wire.ts";
+import { usePanel } from "./context.ts";
+import { IconButton, Notice, useFirstFocus } from "./controls.tsx";
+import { Badge, NoteHeading } from "./Heading.tsx";
+import { Message, Opening } from "./Message.tsx";
+import { ago, standingOf } from "./naming.ts";
+import { ProofBlock } from "./Proof.tsx";
+import { Reply } from "./Reply.tsx";
+
+const DEEDS: Record<MessageKind, string> = {
+  reply: "",
+  resolved: "resolved this ",
+  dismissed: "dismissed this ",
+  reopened: "reopened this ",
+};
+
+export function Thread({ note, location, lost, review }: ThreadView): JSX.Element {
+  const { emit } = usePanel();
+  const [deleting, setDeleting] = useState(false);
+  const [unsent, addUnsent] = useUnsent(note);
+  const log = useRef<HTMLDivElement>(null);
+  const { id } = note;
+
+  useLayoutEffect(() => {
+    const latest = [...log.current!.querySelectorAll<HTMLElement>(".message")].at(-1)!;
+    log.current!.scrollTop = latest.offsetTop - 8;
+  }, [note.thread.length, unsent.length]);
+
+  return (
+    <div class="sheet">
+      {review && <ReviewBar {...review} />}
+      <NoteHeading draft={note} location={location} />
+      <div class="standing">
+        <span role="status">
+          <Badge {...standingOf(note)} />
+        </span>
+        <IconButton icon={icons.pencil} label="Edit" onClick={() => emit({ type: "edit", id })} />
+        <IconButton icon={icons.trash} label="Delete" onClick={() => setDeleting(true)} />
+      </div>
+      <div ref={log} class="body" role="log" aria-label="Messages" tabIndex={0}>
+        {lost && <Notice tone="warn">Its element is not on the page now.</Notice>}
+        <Opening draft={note} detail={ago(note.createdAt)} />
+        {note.thread.map(({ kind, at, ...message }, index) => (
+          <Message key={index} detail={DEEDS[kind] + ago(at)} {...message} />
+        ))}
+        {unsent.map((text, index) => (
+          <Message key={`unsent-${index}`} role="person" detail="sending…" text={text} />
+        ))}
+        {note.proof && note.status === "resolved" && <ProofBlock proof={note.proof} />}
+      </div>
+      {deleting ? (
+        <Deletion
+          onKeep={() => setDeleting(false)}
+          onDelete={() => emit({ type: "act", id, action: { kind: "delete" } })}
+        />
+      ) : (
+        <Reply note={note} stepping={review !== undefined} onSent={addUnsent} />
+      )}
+    </div>
+  );
+}
+
+/** The person's words that the host has not put in the thread yet. */
+function useUnsent({ thread }: Note) {
+  const said = thread.filter(({ role }) => role === "person").length;
+  const [sent, setSent] = useState<{ text: string; place: number }[]>([]);
+  const waiting = sent.filter(({ place }) => place >= said);
+  const add = (text: string) => setSent([...waiting, { text, place: said + waiting.length }]);
+  return [waiting.map(({ text }) => text), add] as const;
+}
+
+function ReviewBar({ index, total }: { index: number; total: number }): JSX.Element {
+  const { emit } = usePanel();
+  const alone = total < 2;
+  return (
+    <div class="review">
+      <IconButton
+        icon={icons.previous}
+        label="Previous"
+        keys="←"
+        disabled={alone}
+        onClick={() => emit({ type: "step", by: -1 })}
+      />
+      <span>
+        {index + 1} of {total}
+      </span>
+      <IconButton
+        icon={icons.next}
+        label="Next"
+        keys="→"
+        disabled={alone}
+        onClick={() => emit({ type: "step", by: 1 })}
+      />
+      <button type="button" class="button quiet" onClick={() => emit({ type: "acceptAll" })}>
+        Accept all
+      </button>
+    </div>
+  );
+}
+
+function Deletion({ onKeep, onDelete }: { onKeep(): void; onDelete(): void }): JSX.Element {
+  return (
+    <div class="footing">
+      <span class="grow">Delete it for good?</span>
+      <button
+        ref={useFirstFocus<HTMLButtonElement>()}
+        type="button"
+        class="button"
+        onClick={onKeep}
+      >
+        Keep
+      </button>
+      <button type="button" class="button danger" onClick={onDelete}>
+        Delete note
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,61 @@
+// The small pieces that every card, and the status page, is made of.
+
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { alert, ICON_ATTRIBUTES } from "../shared/icons.ts";
+
+export function Icon({ path }: { path: string }): JSX.Element {
+  return (
+    <svg class="icon" {...ICON_ATTRIBUTES}>
+      <path d={path} />
+    </svg>
+  );
+}
+
+interface IconButtonProps {
+  icon: string;
+  label: string;
+  /** The key that does the same. */
+  keys?: string;
+  primary?: boolean;
+  disabled?: boolean;
+  onClick(): void;
+}
+
+export function IconButton({ icon, label, keys, primary, ...rest }: IconButtonProps): JSX.Element {
+  return (
+    <button
+      type="button"
+      class={primary ? "icon-button primary" : "icon-button"}
+      aria-label={label}
+      title={keys ? `${label} (${keys})` : label}
+      {...rest}
+    >
+      <Icon path={icon} />
+    </button>
+  );
+}
+
+export type Tone = "plain" | "accent" | "good" | "warn" | "bad";
+
+export function Notice(props: { tone: Tone; children: ComponentChildren }): JSX.Element {
+  return (
+    <div class="notice" data-tone={props.tone} role={props.tone === "bad" ? "alert" : "status"}>
+      <Icon path={alert} />
+      <div>{props.children}</div>
+    </div>
+  );
+}
+
+/** Text in which backquotes mark code. All else in it stays text. */
+export function Prose({ text }: { text: string }): JSX.Element {
+  const parts = text.split(/`([^`\n]+)`/);
+  return <>{parts.map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>;
+}
+
+/** A ref whose element takes the focus when its card opens. */
+export function useFirstFocus<T extends HTMLElement>() {
+  const ref = useRef<T>(null);
+  useLayoutEffect(() => ref.current?.focus({ preventScroll: true }), []);
+  return ref;
+}

@@ -1,0 +1,28 @@
+// The panel for the standalone script, which has no frame to keep it from the page.
+
+import type { Panel, PanelAction, PanelServices } from "../shared/panel.ts";
+import { maxPanelHeight, stylePanel } from "../shared/panel-box.ts";
+import { mountPanel } from "./mount.tsx";
+
+export function createInlinePanel(
+  emit: (action: PanelAction) => void,
+  services: PanelServices,
+): Panel {
+  const element = document.createElement("div");
+  const container = document.createElement("div");
+  stylePanel(element);
+  element.attachShadow({ mode: "open" }).append(container);
+  const draw = mountPanel(container, { emit, services });
+  return {
+    element,
+    show(view, theme) {
+      element.dataset.theme = theme;
+      element.style.visibility = "";
+      draw({ view, theme, maxHeight: maxPanelHeight() });
+    },
+    hide() {
+      element.style.visibility = "hidden";
+      draw(null);
+    },
+  };
+}

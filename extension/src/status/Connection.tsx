@@ -1,0 +1,107 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { Icon, Notice, Prose } from "../panel/controls.tsx";
+import { LinkNotice } from "../panel/LinkNotice.tsx";
+import * as icons from "../shared/icons.ts";
+import type { Overview } from "../shared/messages.ts";
+import { failureOf } from "../shared/refusal.ts";
+import { counted } from "../shared/words.ts";
+import type { Check } from "../wire.ts";
+
+const STATES = {
+  connected: ["Connected", "good"],
+  connecting: ["Connecting", "plain"],
+  down: ["Not connected", "bad"],
+  none: ["Not connected", "bad"],
+} as const;
+
+interface Props extends Overview {
+  diagnose(): Promise<Check[]>;
+}
+
+export function Connection({ link, agents, counts, queued, diagnose }: Props): JSX.Element {
+  const [label, tone] = STATES[link.state];
+  return (
+    <>
+      <section>
+        <div class="title">
+          <h2>Connection</h2>
+          <span class="badge" data-tone={tone} role="status">
+            <Icon path={tone === "good" ? icons.check : icons.alert} />
+            {label}
+          </span>
+        </div>
+        <LinkNotice link={link} />
+        {queued > 0 && <p>{counted(queued, "message")} waiting to be sent.</p>}
+        {link.state === "connected" && (
+          <p class="muted">
+            {counted(counts.open, "open note")}, {counted(counts.questions, "question")},{" "}
+            {counts.toCheck} to check.
+            {agents.length === 0 && " No agent is running. Notes wait until one starts."}
+          </p>
+        )}
+        {agents.length > 0 && (
+          <ul>
+            {agents.map(({ id, name, project, watching }) => (
+              <li key={id} data-tone="accent">
+                <Icon path={icons.spark} />
+                <div class="grow">
+                  <strong>{name}</strong>
+                  <p class="muted">{project ?? "Every project"}</p>
+                </div>
+                {watching && <span class="muted">Waiting for notes</span>}
+              </li>
+            ))}
+          </ul>
+        )}
+      </section>
+      {link.state === "connected" && <Diagnosis diagnose={diagnose} />}
+    </>
+  );
+}
+
+function Diagnosis({ diagnose }: Pick<Props, "diagnose">): JSX.Element {
+  const [checks, setChecks] = useState<Check[] | string>();
+  function run(): void {
+    setChecks(undefined);
+    diagnose().then(setChecks, (error: unknown) => setChecks(failureOf(error).message));
+  }
+  useEffect(run, []);
+  return (
+    <section>
+      <div class="title">
+        <h2>From browser to agent</h2>
+        <button type="button" class="button" disabled={!checks} onClick={run}>
+          {checks ? "Check again" : "Checking…"}
+        </button>
+      </div>
+      {typeof checks === "string" && (
+        <Notice tone="bad">
+          <Prose text={checks} />
+        </Notice>
+      )}
+      {Array.isArray(checks) && (
+        <ul>
+          {checks.map(({ name, ok, finding, fix }, index) => (
+            <li key={index} data-tone={ok ? "good" : "bad"}>
+              <span role="img" aria-label={ok ? "Works" : "Broken"}>
+                <Icon path={ok ? icons.check : icons.alert} />
+              </span>
+              <div>
+                <strong class="check-name">{name}</strong>
+                <p class="muted">
+                  <Prose text={finding} />
+                </p>
+                {fix && (
+                  <p>
+                    <Prose text={fix} />
+                  </p>
+                )}
+              </div>
+            </li>
+          ))}
+        </ul>
+      )}
+    </section>
+  );
+}
