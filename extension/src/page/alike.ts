@@ -82,7 +82,7 @@ export function lookAlikes(element: Element): Element[] {
   const columnOf = (inner: Element): number | undefined =>
     inner.closest<HTMLTableCellElement>("td, th")?.cellIndex;
   const kindOf = (other: Element): string =>
-    classesOf(other).sort().join() + other.getAttribute("type");
+    classesOf(other).toSorted().join() + other.getAttribute("type");
   const kind = kindOf(element);
   // Without classes, a tag alone says too little: `a` in a menu is not like `a` in a paragraph.
   const isPlain = classesOf(element).length === 0 || isCell.test(element.localName);

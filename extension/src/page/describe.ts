@@ -3,11 +3,12 @@
 import type { ElementName, FallbackSelector, MarkedElement } from "../wire.ts";
 import { withinOf } from "./alike.ts";
 import { anchorOf } from "./find.ts";
+import { djb2 } from "./hash.ts";
 import { idOf } from "./names.ts";
 import { rectOf } from "./rects.ts";
 import { cssPathOf, selectorOf } from "./selector.ts";
 import { snapshotOf } from "./snapshot.ts";
-import { clip, contentOf, djb2, wordsOf } from "./text.ts";
+import { clip, contentOf, wordsOf } from "./text.ts";
 
 function contentHashOf(element: Element): string | undefined {
   const text = contentOf(element);

@@ -1,8 +1,15 @@
 // Finds a marked element again after the page has changed.
 
 import type { MarkedElement } from "../wire.ts";
+import type { Anchor, Description } from "./anchor/description.ts";
+import { anchorAmong, fingerprint, match } from "./anchor/match.ts";
+import { nodesWith, shortlist } from "./anchor/shortlist.ts";
+import { overlap, Phrase } from "./anchor/similarity.ts";
+import { Survey } from "./anchor/survey.ts";
+import { DECLARED_LAYER, isLayer, layerOf, NAMED_LAYER } from "./layers.ts";
 import { resolve } from "./selector.ts";
 import { wordsOf } from "./text.ts";
+import { isShown, type Root, rootOf, roots } from "./tree.ts";
 
 export interface Found {
   element: Element;
@@ -10,24 +17,167 @@ export interface Found {
   confidence: number;
 }
 
-export function anchorOf(element: Element): unknown {
-  return { text: wordsOf(element, 100) };
+interface PageAnchor extends Anchor {
+  /** Whether it was in a shadow root or a frame. Looking into those costs a walk of the page. */
+  deep?: boolean;
+  /** The words of the dialog or menu that it was in. */
+  layer?: string;
 }
 
-export function find(marked: MarkedElement): Found | null {
-  const element = resolve(marked.selector);
-  return element && { element, confidence: stillIs(marked, element) ? 1 : 0.5 };
+const LAYER_LENGTH = 150;
+/** Two dialogs share "Cancel" and little else. */
+const SAME_LAYER = 0.4;
+/** An element from a dialog is taken for one outside it only on a match this good. */
+const MOVED_OUT = 0.7;
+/** Work done before the page gets its turn. One search may run over. */
+const SLICE_MS = 4;
+
+class Search {
+  #survey = new Survey();
+  #allRoots: Root[] | undefined;
+
+  #candidates(target: Description, deep?: boolean): Element[] {
+    return shortlist(this.#survey, deep ? (this.#allRoots ??= roots()) : [document], target);
+  }
+
+  anchorOf(element: Element): PageAnchor {
+    const survey = this.#survey;
+    const [target, root] = [survey.describe(element), rootOf(element)];
+    const deep = root !== document || undefined;
+    const row = survey.rowOf(element);
+    const isOnlyInRow = (word: string) =>
+      nodesWith(survey, root, word)?.every((node) => row!.contains(node));
+    const keys =
+      row && [...new Phrase(`${target.text ?? ""} ${target.item ?? ""}`).words].filter(isOnlyInRow);
+    const others = this.#candidates(target, deep).filter((other) => other !== element);
+    const layer = layerOf(element);
+    return {
+      ...anchorAmong(target, others.map(survey.describe), keys?.slice(0, 9)),
+      deep,
+      layer: layer && wordsOf(layer, LAYER_LENGTH),
+    };
+  }
+
+  /** Whether it says what it said, among the same words. */
+  isIntact({ target }: Anchor, element: Element): boolean {
+    const now = this.#survey.describe(element);
+    const same = ["tag", "id", "testId", "neighbours", "ancestry"] as const;
+    return (
+      fingerprint(now) === fingerprint(target) && same.every((key) => now[key] === target[key])
+    );
+  }
+
+  find(marked: MarkedElement): Found | null {
+    const anchor = anchorIn(marked);
+    const named = namedBy(marked);
+    if (!anchor) return named && { element: named, confidence: 0 };
+    const hasTwin = anchor.rivals?.some(
+      (rival) => fingerprint(rival) === fingerprint(anchor.target),
+    );
+    if (named && !hasTwin && this.isIntact(anchor, named)) return { element: named, confidence: 1 };
+
+    const candidates = [
+      ...new Set([named ?? [], this.#candidates(anchor.target, anchor.deep)].flat()),
+    ];
+    const best = match(anchor, candidates.map(this.#survey.describe));
+    if (!best) return null;
+    const element = candidates[best.index]!;
+    if (anchor.layer !== undefined) {
+      const layer = layerOf(element);
+      if (layer ? !isSameLayer(anchor, layer) : best.confidence < MOVED_OUT) return null;
+    }
+    return { element, confidence: best.confidence };
+  }
 }
 
+/** An imported note may bring any anchor, or none. */
+function anchorIn(marked: MarkedElement): PageAnchor | undefined {
+  try {
+    const anchor: PageAnchor = JSON.parse(marked.anchor as string);
+    return anchor.target.path && anchor.target.box ? anchor : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function namedBy({ selector }: MarkedElement): Element | null {
+  try {
+    return resolve(selector);
+  } catch {
+    return null;
+  }
+}
+
+function isSameLayer({ layer: then }: PageAnchor, layer: Element): boolean {
+  const now = wordsOf(layer, LAYER_LENGTH);
+  return now === then || overlap(new Phrase(then), new Phrase(now)) >= SAME_LAYER;
+}
+
+let current: { search: Search; changes: MutationObserver } | undefined;
+
+/** Searches in one run of script share their reading of the page, until the page changes. */
+function currentSearch(): Search {
+  if (!current) {
+    const changes = new MutationObserver(() => {});
+    changes.observe(document, {
+      subtree: true,
+      childList: true,
+      attributes: true,
+      characterData: true,
+    });
+    current = { search: new Search(), changes };
+    queueMicrotask(() => {
+      changes.disconnect();
+      current = undefined;
+    });
+  }
+  if (current.changes.takeRecords().length > 0) current.search = new Search();
+  return current.search;
+}
+
+/** Text, since the host stores it unread and one string is the cheapest thing to parse. */
+export const anchorOf = (element: Element): string =>
+  JSON.stringify(currentSearch().anchorOf(element));
+
+/** The element may be hidden. */
+export const find = (marked: MarkedElement): Found | null => currentSearch().find(marked);
+
+/** Finds many, and lets the page paint in between. */
 export async function findAll(
   all: MarkedElement[],
   signal?: AbortSignal,
 ): Promise<(Found | null)[]> {
-  signal?.throwIfAborted();
-  return all.map(find);
+  let search = new Search();
+  const changes = new MutationObserver(() => (search = new Search()));
+  changes.observe(document, { subtree: true, childList: true, characterData: true });
+  try {
+    const found: (Found | null)[] = [];
+    let due = performance.now() + SLICE_MS;
+    for (const marked of all) {
+      if (performance.now() > due) {
+        await scheduler.postTask(() => {}, { priority: "background", signal });
+        due = performance.now() + SLICE_MS;
+      }
+      found.push(search.find(marked));
+    }
+    return found;
+  } finally {
+    changes.disconnect();
+  }
 }
 
 /** Whether an element still says what it said: a framework may reuse a row for another item. */
 export function stillIs(marked: MarkedElement, element: Element): boolean {
-  return element.isConnected && wordsOf(element, 200) === (marked.elementText ?? "");
+  const anchor = anchorIn(marked);
+  return element.isConnected && (!anchor || currentSearch().isIntact(anchor, element));
+}
+
+/** Whether the element was in a dialog or menu that is not open now. */
+export function isBehindClosedLayer(marked: MarkedElement): boolean {
+  const anchor = anchorIn(marked);
+  if (anchor?.layer === undefined) return false;
+  const layers = roots().flatMap((root) => [
+    ...root.querySelectorAll(`${DECLARED_LAYER}, ${NAMED_LAYER}`),
+  ]);
+  return !layers.some((layer) => isLayer(layer) && isShown(layer) && isSameLayer(anchor, layer));
 }

@@ -1,6 +1,7 @@
 // How an element looks, to compare with after a fix.
 
 import type { Snapshot } from "../wire.ts";
+import { placeOf } from "./place.ts";
 import { attributesOf, clip, wordsOf } from "./text.ts";
 
 /** Width and height are left to the box, which is compared too. */
@@ -17,6 +18,8 @@ export function snapshotOf(element: Element): Snapshot {
     .slice(0, ATTRIBUTES_KEPT)
     .map(([name, value]) => [clip(name, 100), clip(value, 300)]);
   return {
+    tag: element.localName,
+    place: placeOf(element),
     text: wordsOf(element, 2000),
     attributes: Object.fromEntries(attributes),
     styles: Object.fromEntries(

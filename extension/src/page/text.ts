@@ -65,10 +65,3 @@ export function attributesOf(element: Element): [name: string, value: string][] 
     .filter(({ name }) => !secret || SAFE_ON_SECRETS.test(name))
     .map(({ name, value }) => [name, value]);
 }
-
-/** The unsigned 32-bit djb2 hash, over UTF-16 units. */
-export function djb2(text: string): number {
-  let hash = 5381;
-  for (let at = 0; at < text.length; at++) hash = (hash * 33 + text.charCodeAt(at)) >>> 0;
-  return hash;
-}

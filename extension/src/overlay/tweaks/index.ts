@@ -1,9 +1,10 @@
 // "Show, don't describe": the person changes an element, and the note keeps from and to.
 
 import { clip } from "../../page/context/public.ts";
+import { squeeze, wordsOf } from "../../page/text.ts";
 import type { TweakAction, TweakKind, TweakView } from "../../panel/tweaks/view.ts";
 import type { Tweak } from "../../wire.ts";
-import { editableText, withoutPreviews } from "./preview.ts";
+import { editableText, previewed, withoutPreviews } from "./preview.ts";
 import { canonical, choicesFor, variablesAt } from "./variables.ts";
 
 export { type Preview, showPreviews, withoutPreviews } from "./preview.ts";
@@ -78,4 +79,15 @@ export function tweaked(element: Element, tweaks: Tweak[], action: TweakAction):
     const variable = (named ?? choices.find((choice) => choice[1] === to))?.[0];
     return to === from ? others : [...others, { property, from, to, variable }];
   });
+}
+
+/** Whether the page's own code gives an element a tweak's value. Call it without previews. */
+export function holds(element: Element, { property, to }: Tweak): boolean {
+  const kind = KINDS.get(property) ?? "length";
+  const now = valueOf(element, property, kind);
+  // Text is often spread over several elements by a fix, and then is not editable as one.
+  if (kind === "text") return [now, wordsOf(element, 2000)].map(squeeze).includes(squeeze(to));
+  return (
+    now === to || now === previewed(element, property, to, () => valueOf(element, property, kind))
+  );
 }

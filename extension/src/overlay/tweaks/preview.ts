@@ -50,6 +50,14 @@ export function editableText(element: Element): Text[] {
   return texts;
 }
 
+/** Reads what a value such as `2em` or `8px 8px` comes to on an element. */
+export function previewed<T>(element: Element, property: string, value: string, read: () => T): T {
+  const undo = showStyle(element, property, value);
+  const result = read();
+  undo();
+  return result;
+}
+
 function render(): void {
   for (const undo of undos.toReversed()) undo();
   undos = (suspensions > 0 ? [] : wanted).flatMap(({ element, tweaks }) =>

@@ -1,0 +1,64 @@
+// Checks that had to wait, since their element was in a closed dialog or on another route.
+
+import { findAll } from "../page/find.ts";
+import { isShown } from "../page/tree.ts";
+import type { Inspection, Note, NoteId } from "../wire.ts";
+
+/** After a change, so that a busy page costs a few searches a second and no more. */
+const DELAY_MS = 300;
+/** CSS alone can open a menu, and then only input tells of it. */
+const INPUT = ["pointerover", "pointerup", "focusin", "toggle", "visibilitychange"];
+
+export interface Checker {
+  route(): string;
+  inspect(note: Note): Promise<Inspection>;
+  prove(note: NoteId, inspection: Inspection): Promise<unknown>;
+}
+
+const isWaiting = ({ proof, marks }: Note): boolean =>
+  proof?.verdict === "notShown" && !!marks[0]?.element;
+
+/** Watches the page only while a check is waiting. */
+export class DeferredChecks {
+  #waiting: Note[] = [];
+  #timer: number | undefined;
+  #watch: AbortController | undefined;
+
+  constructor(private readonly checker: Checker) {}
+
+  /** Call with the site's notes whenever they change, and with none to stop. */
+  update(notes: Note[]): void {
+    this.#waiting = notes.filter(isWaiting);
+    this.#watch?.abort();
+    if (this.#waiting.length === 0) return;
+    const { signal } = (this.#watch = new AbortController());
+    const changes = new MutationObserver(this.#soon);
+    changes.observe(document, { subtree: true, childList: true, attributes: true });
+    signal.addEventListener("abort", () => changes.disconnect());
+    for (const type of INPUT) addEventListener(type, this.#soon, { capture: true, signal });
+    this.#soon();
+  }
+
+  #soon = (): void => {
+    this.#timer ??= setTimeout(() => {
+      // A check that fails stays waiting, and the next change tries it again.
+      this.#checkThoseBack()
+        .catch(() => {})
+        .finally(() => (this.#timer = undefined));
+    }, DELAY_MS);
+  };
+
+  async #checkThoseBack(): Promise<void> {
+    const here = this.#waiting.filter(
+      ({ url }) => !document.hidden && url === this.checker.route(),
+    );
+    const found = await findAll(here.map(({ marks }) => marks[0]!.element!));
+    for (const [index, note] of here.entries()) {
+      const element = found[index]?.element;
+      if (!element || !isShown(element)) continue;
+      const inspection = await this.checker.inspect(note);
+      if (inspection.findings[0]!.presence !== "notShown")
+        await this.checker.prove(note.id, inspection);
+    }
+  }
+}

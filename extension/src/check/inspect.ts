@@ -1,0 +1,169 @@
+// Looks for a note's elements again and reports what is there. The host draws the conclusions.
+
+import { holds, withoutPreviews } from "../overlay/tweaks/index.ts";
+import { problems } from "../page/context/index.ts";
+import { find, findAll, type Found, isBehindClosedLayer } from "../page/find.ts";
+import { layerOf } from "../page/layers.ts";
+import { findQuote, quoteOf } from "../page/quote.ts";
+import { rectOf } from "../page/rects.ts";
+import { selectorOf } from "../page/selector.ts";
+import { snapshotOf } from "../page/snapshot.ts";
+import { isIgnored, isShown, lineageOf } from "../page/tree.ts";
+import { viewportNow } from "../page/viewport.ts";
+import type { Studio } from "../shared/outside.ts";
+import { Refusal } from "../shared/refusal.ts";
+import type { Finding, Inspection, Mark, Note, Rect, Tile } from "../wire.ts";
+import { whyNotDisturb } from "./manners.ts";
+import { andScrollBack, reveal, scrollPageTo, shareInView, WHOLE } from "./scrolling.ts";
+import { settle } from "./settle.ts";
+
+const HIDDEN = "There is no picture, since the tab is not visible.";
+
+export interface Circumstances {
+  /** A reload was asked for, and would have spoilt the person's work. */
+  reloadRefused?: boolean;
+  /** Why the page may not be scrolled, where the caller knows of a reason. */
+  restraint?: string;
+}
+
+function findingFor(mark: Mark, found: Found | null): Finding {
+  if (!mark.element) return { presence: "shown", unmet: [] };
+  if (!found)
+    return { presence: isBehindClosedLayer(mark.element) ? "notShown" : "gone", unmet: [] };
+  const { element, confidence } = found;
+  const known = { confidence, selector: selectorOf(element) };
+  if (!isShown(element)) {
+    // If it alone is hidden, and not what holds it, then hiding it may be the fix.
+    const isAlone = element.parentElement && isShown(element.parentElement);
+    const snapshot = isAlone ? snapshotOf(element) : undefined;
+    return { ...known, presence: "notShown", snapshot, unmet: [] };
+  }
+  const range = mark.quote && findQuote(mark.quote, element);
+  return {
+    ...known,
+    presence: "shown",
+    snapshot: snapshotOf(element),
+    quote: range ? quoteOf(range).exact : undefined,
+    unmet: mark.tweaks.filter((tweak) => !holds(element, tweak)).map(({ property }) => property),
+  };
+}
+
+/** The pointer often still rests on what was marked, whose hover styles would pass for changes. */
+function withoutHover(element: Element | undefined): () => void {
+  const near = element ? [...lineageOf(element).take(3)] : [];
+  if (!near.some((box) => box.matches(":hover:not(html, body)"))) return () => {};
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(
+    "body, body * { pointer-events: none !important; transition: none !important }",
+  );
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
+  return () => {
+    document.adoptedStyleSheets = document.adoptedStyleSheets.filter((other) => other !== sheet);
+  };
+}
+
+/** Where a mark without an element lies in the viewport now. */
+function oldPlace({ marks: [mark], viewport }: Note): Rect | undefined {
+  const rect = mark!.element?.rect ?? mark!.crop?.area;
+  return (
+    rect && {
+      ...rect,
+      x: rect.x + viewport.scrollX - scrollX,
+      y: rect.y + viewport.scrollY - scrollY,
+    }
+  );
+}
+
+async function shareOfPlace(note: Note, element: Element | undefined): Promise<number> {
+  if (element) return shareInView(element);
+  const { y = 0, h = 0 } = oldPlace(note) ?? {};
+  return (Math.min(innerHeight, y + h) - Math.max(0, y)) / Math.min(h, innerHeight) || 0;
+}
+
+/** Scrolls as the person had it, so that sticky things stand as before, and further if need be. */
+async function bringIntoView(note: Note, element: Element | undefined): Promise<void> {
+  scrollPageTo(note.viewport.scrollX, note.viewport.scrollY);
+  if (element && (await shareInView(element)) < WHOLE) reveal(element);
+}
+
+function isUnderModal(element: Element | undefined): boolean {
+  const modals = [...document.querySelectorAll(":modal, [aria-modal=true]")];
+  const open = modals.filter((modal) => !isIgnored(modal) && isShown(modal));
+  return open.length > 0 && !(element && lineageOf(element).some((box) => open.includes(box)));
+}
+
+/** A picture of the first mark's place with its finding at that moment, or why there is none. */
+async function photograph(
+  note: Note,
+  found: Found | null,
+  studio: Studio,
+  restraint: () => string | undefined,
+): Promise<{ photo: Tile; finding: Finding } | string> {
+  const element = found?.element;
+  if (document.hidden) return HIDDEN;
+  if (isUnderModal(element)) return "There is no picture, since a dialog is open over it.";
+  return andScrollBack(element ?? document.documentElement, async () => {
+    const share = await shareOfPlace(note, element);
+    const reason = share < WHOLE ? restraint() : undefined;
+    if (reason && share <= 0)
+      return `There is no picture: it is out of view, and was not scrolled to because ${reason}.`;
+    if (!reason && share < WHOLE) await bringIntoView(note, element);
+    // A menu that hovering holds open would close.
+    const rehover = withoutHover(element && !layerOf(element) ? element : undefined);
+    try {
+      const { base64, measured } = await studio.photograph(() => ({
+        finding: {
+          ...findingFor(note.marks[0]!, found),
+          rect: element ? rectOf(element) : oldPlace(note),
+        },
+        area: { x: 0, y: 0, w: innerWidth, h: innerHeight },
+      }));
+      return { photo: { base64, area: measured.area }, finding: measured.finding };
+    } catch (error) {
+      if (error instanceof Refusal && error.code === "hidden") return HIDDEN;
+      throw error;
+    } finally {
+      rehover();
+    }
+  });
+}
+
+async function look(note: Note, studio: Studio, circumstances: Circumstances): Promise<Inspection> {
+  const restraint = () => circumstances.restraint ?? whyNotDisturb(studio.busy);
+  const caveats: string[] = [];
+  const report = (findings: Finding[], photo?: Tile): Inspection => ({
+    tabUrl: studio.url,
+    viewport: viewportNow(),
+    findings,
+    photo,
+    console: problems(),
+    caveats,
+  });
+  if (circumstances.reloadRefused) {
+    caveats.push(`The page was not reloaded, because ${restraint() ?? "the person was using it"}.`);
+  }
+  const marked = note.marks.flatMap(({ element }) => element ?? []);
+  const isSettled = await settle(studio.deadline, () => !marked[0] || find(marked[0]) !== null);
+  if (!isSettled) caveats.push("The page was still changing.");
+  if (studio.url !== note.url) {
+    caveats.push("The tab shows another page than the note was made on.");
+    return report(note.marks.map(() => ({ presence: "notShown", unmet: [] })));
+  }
+
+  const all = await findAll(marked);
+  const found = note.marks.map(({ element }) => (element && all.shift()) ?? null);
+  const findings = note.marks.map((mark, index) => findingFor(mark, found[index]!));
+  if (findings[0]!.presence === "notShown") return report(findings);
+  const picture = await photograph(note, found[0]!, studio, restraint);
+  if (typeof picture !== "string") return report(findings.with(0, picture.finding), picture.photo);
+  caveats.push(picture);
+  return report(findings);
+}
+
+export function inspect(
+  note: Note,
+  studio: Studio,
+  circumstances: Circumstances = {},
+): Promise<Inspection> {
+  return withoutPreviews(() => look(note, studio, circumstances));
+}

@@ -1,0 +1,59 @@
+// Waits for a page to stop changing.
+
+/** Without a change for this long, a page counts as settled. */
+const QUIET_MS = 50;
+/** A page this young may still be fetching what it shows, so it must be quiet for longer. */
+const YOUNG_MS = 2000;
+const YOUNG_QUIET_MS = 200;
+const LONGEST_WAIT_MS = 1000;
+const LONGEST_LOAD_MS = 5000;
+
+const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Spinners never end, so they are not waited for. */
+const isAnimating = (): boolean =>
+  document
+    .getAnimations()
+    .some(
+      ({ playState, effect }) =>
+        playState === "running" && Number(effect?.getComputedTiming().endTime) < Infinity,
+    );
+
+const isLoading = (): boolean =>
+  document.readyState !== "complete" || document.fonts.status === "loading";
+
+/**
+ * Resolves to whether the page settled in time. An empty shell is quiet too, so a young page also
+ * gets until the end of its youth to satisfy `isReady`.
+ */
+export async function settle(deadline: number, isReady: () => boolean): Promise<boolean> {
+  const isYoung = performance.now() < YOUNG_MS || isLoading();
+  const quiet = isYoung ? YOUNG_QUIET_MS : QUIET_MS;
+  const patience = Math.min(
+    isYoung ? LONGEST_LOAD_MS : LONGEST_WAIT_MS,
+    (deadline - Date.now()) / 2,
+  );
+  const start = performance.now();
+  let changedAt = start;
+  const changes = new MutationObserver(() => (changedAt = performance.now()));
+  changes.observe(document, {
+    subtree: true,
+    childList: true,
+    attributes: true,
+    characterData: true,
+  });
+  try {
+    do {
+      await pause(Math.max(changedAt + quiet - performance.now(), 0));
+      // A hidden tab's animations stand still.
+      if (isLoading() || (!document.hidden && isAnimating())) changedAt = performance.now();
+      else if (performance.now() - changedAt >= quiet - 1) {
+        if (!isYoung || performance.now() - start > YOUNG_MS || isReady()) return true;
+        changedAt = performance.now();
+      }
+    } while (performance.now() - start < patience);
+    return false;
+  } finally {
+    changes.disconnect();
+  }
+}

@@ -1,0 +1,45 @@
+// What the matcher knows of an element. Nothing in this folder's `likeness`, `similarity` or
+// `match` touches the DOM, so they run on descriptions from anywhere.
+
+export interface Description {
+  tag: string;
+  /** As XPath: `/html[1]/body[1]/div[2]`. */
+  path: string;
+  /** x, y, width and height, with nothing scrolled. */
+  box: [number, number, number, number];
+  /** Its `role`, or an input's `type`. */
+  role?: string;
+  id?: string;
+  testId?: string;
+  name?: string;
+  /** Where it leads, or what it shows. */
+  href?: string;
+  /** Its accessible label, alternative text, placeholder or title. */
+  label?: string;
+  text?: string;
+  classes?: string[];
+  /** The file or style scope that made it, where the framework leaves one on the element. */
+  source?: string;
+  /** The words just before and after it. */
+  neighbours?: string;
+  /** The names of the elements around it. */
+  ancestry?: string;
+  /** The words of its row or card, without its own. */
+  item?: string;
+  /** In a table or a long list: a hash of the rows on either side. */
+  flanks?: string;
+}
+
+/**
+ * An element, and what else was on the page when it was marked. After a deletion the best match is
+ * always some other element, and only knowing it from before tells that from a rewrite.
+ */
+export interface Anchor {
+  target: Description;
+  /** The elements most like it. */
+  rivals?: Description[];
+  /** The fingerprints of further elements that are not it. */
+  others?: string;
+  /** In a table or a long list: the words of its row that stood nowhere else on the page. */
+  keys?: string[];
+}

@@ -1,0 +1,117 @@
+// The elements worth describing in a search. Describing a whole page would take too long, so each
+// clue in the target's description nominates a few, through the browser's own fast lookups.
+
+import { TEST_IDS } from "../names.ts";
+import { isReadable } from "../text.ts";
+import { innerOf, lineageOf, type Root } from "../tree.ts";
+import type { Description } from "./description.ts";
+import { Phrase } from "./similarity.ts";
+import { LABELS, type Survey } from "./survey.ts";
+
+/** A clue that fits more elements than this tells nothing. */
+const COMMON = 24;
+/** Places followed up for each of the text, the item and the neighbours. */
+const LEADS = 5;
+const WORDS_TRIED = 10;
+const MOST_AROUND = 8;
+
+const isLetter = (character = " "): boolean => /[a-z\d]/.test(character);
+
+/** The text nodes that hold a word, unless it is common. */
+export function nodesWith(survey: Survey, root: Root, word: string): Node[] | undefined {
+  const { nodes, starts, text } = survey.textIn(root);
+  const found: Node[] = [];
+  let node = 0;
+  for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) {
+    if (isLetter(word[0]) && (isLetter(text[at - 1]) || isLetter(text[at + word.length]))) continue;
+    while (starts[node + 1]! <= at) node++;
+    if (found.push(nodes[node]!) > COMMON) return undefined;
+  }
+  return found;
+}
+
+/** The elements that hold the rarest of these words, or several of them. */
+function saying(survey: Survey, root: Root, text: string | undefined): Element[] {
+  const votes = new Map<Element, number>();
+  for (const word of [...new Phrase(text).words].slice(0, WORDS_TRIED)) {
+    const nodes = nodesWith(survey, root, word) ?? [];
+    for (const { parentElement } of nodes) {
+      if (!parentElement || !isReadable(parentElement)) continue;
+      const place = parentElement;
+      votes.set(place, (votes.get(place) ?? 0) + 1 / nodes.length);
+    }
+  }
+  return [...votes].toSorted(([, one], [, other]) => other - one).map(([element]) => element);
+}
+
+const take = (elements: ArrayLike<Element>, count: number): Element[] =>
+  Array.from({ length: Math.min(count, elements.length) }, (_, at) => elements[at]!);
+
+function fitting(root: ParentNode, selector: string): Element[] {
+  const found = root.querySelectorAll(selector);
+  return found.length > COMMON ? [] : [...found];
+}
+
+/** What stands at the old path, or as far along it as the page still goes, and close by. */
+function nearPath(survey: Survey, path: string): Element[] {
+  let at: Element | undefined;
+  for (const [, tag, ordinal] of path.matchAll(/\/([^[]+)\[(\d+)\]/g)) {
+    const childrenIn = (parent: ParentNode | null) => parent && survey.familyOf(parent).get(tag!);
+    const kin = at ? (childrenIn(at) ?? childrenIn(innerOf(at))) : childrenIn(document);
+    if (!kin) break;
+    at = kin[Number(ordinal) - 1] ?? kin.at(-1);
+  }
+  if (!at) return [];
+  const around = [at, at.parentElement, at.previousElementSibling, at.nextElementSibling];
+  const siblings = take(at.parentElement?.children ?? [], MOST_AROUND);
+  const inside = [
+    ...take(at.children, MOST_AROUND),
+    ...take(at.getElementsByTagName("*"), MOST_AROUND),
+  ];
+  return [...around.filter((element) => element !== null), ...siblings, ...inside];
+}
+
+/** The closest elements of the target's kind to one that holds words from around it. */
+function kindNear(survey: Survey, landmark: Element, kind: string): Element[] {
+  const row = survey.rowOf(landmark);
+  const near: Element[] = [];
+  for (const around of lineageOf(landmark).take(6)) {
+    const inside = fitting(around, kind);
+    if (around.matches(kind)) near.push(around);
+    if (inside.length + near.length <= MOST_AROUND * 2) near.push(...inside);
+    if (around === row || (!row && near.length > 2)) break;
+  }
+  return near;
+}
+
+function inRoot(survey: Survey, root: Root, target: Description): Element[] {
+  const byAttribute = (names: string[], value?: string): Element[] =>
+    value ? fitting(root, names.map((name) => `[${name}^="${CSS.escape(value)}"]`).join()) : [];
+  const tag = CSS.escape(target.tag);
+  const classes = (target.classes ?? []).slice(0, 3).map((name) => `.${CSS.escape(name)}`);
+  const kind = [tag, classes.join("") || []].flat().join();
+  const own = saying(survey, root, target.text ?? target.label);
+  const landmarks = [target.item, target.neighbours].flatMap((words) =>
+    saying(survey, root, words).slice(0, LEADS),
+  );
+  return [
+    ...byAttribute(TEST_IDS, target.testId),
+    ...byAttribute(["id"], target.id),
+    ...byAttribute(["name"], target.name),
+    ...byAttribute(["href", "src"], target.href),
+    ...byAttribute(LABELS, target.label),
+    ...fitting(root, tag + classes.join("")),
+    ...own.slice(0, COMMON).map((element) => element.closest(kind) ?? element),
+    ...own.slice(0, LEADS).flatMap((element) => [...lineageOf(element).take(4)]),
+    ...landmarks.flatMap((landmark) => kindNear(survey, landmark, kind)),
+  ];
+}
+
+export function shortlist(survey: Survey, roots: Root[], target: Description): Element[] {
+  const nominated = roots.flatMap((root) => inRoot(survey, root, target));
+  return [...new Set([...nearPath(survey, target.path), ...nominated])].filter(isCandidate);
+}
+
+/** Secret fields can be marked, though they are never read. */
+const isCandidate = (element: Element): boolean =>
+  isReadable(element) || element.matches("input, textarea, select");

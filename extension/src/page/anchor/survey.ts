@@ -1,0 +1,147 @@
+// One reading of the page, shared by all the searches made while it stays as it is.
+
+import { itemOf } from "../alike.ts";
+import { djb2 } from "../hash.ts";
+import { idOf, isStableClass, isStableId, TEST_IDS } from "../names.ts";
+import { type Offsets, placeOf } from "../place.ts";
+import { wordsOf } from "../text.ts";
+import { isElement, isIgnored, lineageOf, parentOf, type Root } from "../tree.ts";
+import type { Description } from "./description.ts";
+
+export const LABELS = ["aria-label", "alt", "placeholder", "title"];
+const TEXT_LENGTH = 100;
+const NEIGHBOUR_LENGTH = 30;
+const ANCESTORS_NAMED = 4;
+/** With this many of a kind side by side, they show data and not a designed few. */
+const LONG_LIST = 8;
+/** Left by Astro and by inspector plugins; then the style scopes of Vue, Angular and Svelte. */
+const SOURCE_ATTRIBUTE = /^data-(astro-source-file|v-inspector|insp-path|locatorjs)$/;
+const SCOPE_ATTRIBUTE = /^(data-v-\w{8}|data-astro-cid-|_ngcontent-)/;
+
+function firstAttribute(element: Element, names: string[], length: number): string | undefined {
+  for (const name of names) {
+    const value = element.getAttribute(name);
+    if (value) return value.slice(0, length);
+  }
+  return undefined;
+}
+
+function sourceOf(element: Element): string | undefined {
+  for (const name of element.getAttributeNames()) {
+    // Without its line, which any edit above it shifts.
+    if (SOURCE_ATTRIBUTE.test(name))
+      return element.getAttribute(name)!.replace(/:\d.*/, "").slice(-80);
+    if (SCOPE_ATTRIBUTE.test(name)) return name;
+  }
+  return element.getAttribute("class")?.match(/\bsvelte-\w+/)?.[0];
+}
+
+function memo<K, V>(work: (key: K) => V): (key: K) => V {
+  const known = new Map<K, V>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, work(key));
+    return known.get(key)!;
+  };
+}
+
+export class Survey {
+  #offsets: Offsets = new Map();
+
+  /** A root's text nodes, and their texts in lower case, joined. */
+  textIn = memo((root: Root) => {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    const [nodes, starts] = [[] as Node[], [] as number[]];
+    let text = "";
+    for (let node; (node = walker.nextNode());) {
+      nodes.push(node);
+      starts.push(text.length);
+      text += `${node.nodeValue!.toLowerCase()} `;
+    }
+    return { nodes, starts, text };
+  });
+
+  /** A parent's children, by tag. */
+  familyOf = memo((parent: ParentNode) => {
+    const family = new Map<string, Element[]>();
+    for (let child = parent.firstElementChild; child; child = child.nextElementSibling) {
+      const tag = child.localName;
+      if (!isIgnored(child) && !family.get(tag)?.push(child)) family.set(tag, [child]);
+    }
+    return family;
+  });
+
+  kinOf = (element: Element): Element[] =>
+    this.familyOf(element.parentNode!).get(element.localName) ?? [];
+
+  #pathOf: (element: Element) => string = memo((element) => {
+    const parent = parentOf(element);
+    const step = `/${element.localName}[${this.kinOf(element).indexOf(element) + 1}]`;
+    return (parent ? this.#pathOf(parent) : "") + step;
+  });
+
+  /** The names of an element and the nearest around it that have one. */
+  #namesOf: (element: Element | null) => string[] = memo((element) => {
+    if (!element || element.localName === "body") return [];
+    const name =
+      [idOf(element)].find(isStableId) ??
+      [...element.classList].find(isStableClass) ??
+      element.localName.replace(/^(div|span)$/, "");
+    const around = this.#namesOf(parentOf(element));
+    return name ? [name.slice(0, 30), ...around].slice(0, ANCESTORS_NAMED) : around;
+  });
+
+  /** The table row or the entry of a long list that it is, or is in. */
+  rowOf: (element: Element | null) => Element | undefined = memo((element) => {
+    if (!element || element.localName === "body") return undefined;
+    if (element.matches("tr, [role=row]")) return element;
+    const kin = this.kinOf(element);
+    const kind = element.classList[0];
+    const isListed =
+      kin.length >= LONG_LIST &&
+      !element.matches("td, th, [role*=cell]") &&
+      [kin[1]!, kin.at(-2)!].every((other) => other.classList[0] === kind);
+    return isListed ? element : this.rowOf(parentOf(element));
+  });
+
+  #wordsOf = memo((node: Node) => wordsOf(node, TEXT_LENGTH));
+
+  #beside(element: Element, side: "previousSibling" | "nextSibling"): string {
+    let tries = 12;
+    for (const at of lineageOf(element)) {
+      for (let node = at[side]; node; node = node[side]) {
+        const words = this.#wordsOf(node);
+        if (words) return words.slice(0, NEIGHBOUR_LENGTH);
+        if (isElement(node) && --tries === 0) return "";
+      }
+    }
+    return "";
+  }
+
+  describe = memo((element: Element): Description => {
+    const { x, y, w, h } = placeOf(element, this.#offsets);
+    const row = this.rowOf(element);
+    const container = row ?? itemOf(element)?.container;
+    const flanks = row && [row.previousElementSibling, row.nextElementSibling];
+    const fieldLabel = (element as HTMLInputElement).labels?.[0];
+    return {
+      tag: element.localName,
+      path: this.#pathOf(element),
+      box: [Math.round(x), Math.round(y), Math.round(w), Math.round(h)],
+      role: firstAttribute(element, ["role", "type"], 20),
+      id: firstAttribute(element, ["id"], 60),
+      testId: firstAttribute(element, TEST_IDS, 60),
+      name: firstAttribute(element, ["name"], 60),
+      // A query may hold a token.
+      href: firstAttribute(element, ["href", "src"], 100)?.replace(/\?.*/, ""),
+      label: firstAttribute(element, LABELS, 60) ?? (fieldLabel && this.#wordsOf(fieldLabel)),
+      text: this.#wordsOf(element) || undefined,
+      classes: [...element.classList].slice(0, 8),
+      source: sourceOf(element),
+      neighbours: `${this.#beside(element, "previousSibling")} ${this.#beside(element, "nextSibling")}`,
+      ancestry: this.#namesOf(parentOf(element)).join(" "),
+      item: (container && wordsOf(container, TEXT_LENGTH, element)) || undefined,
+      flanks:
+        flanks && djb2(flanks.map((flank) => flank && this.#wordsOf(flank)).join()).toString(36),
+    };
+  });
+}
