@@ -12,7 +12,13 @@ const SCRIPTS = {
   "chromium/status": "src/status/main.tsx",
   "annotation-overlay": "src/standalone/index.ts",
 };
-const OPTIONS = { bundle: true, minify: true, target: "chrome140", logLevel: "warning" };
+const OPTIONS = {
+  absWorkingDir: import.meta.dirname,
+  bundle: true,
+  minify: true,
+  target: "chrome140",
+  logLevel: "warning",
+};
 
 /** Stylesheets are adopted as text, which no page's policy can refuse. */
 const cssAsText = {
