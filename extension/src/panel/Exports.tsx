@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { copyText } from "../shared/clipboard.ts";
 import { download } from "../shared/download.ts";
 import * as icons from "../shared/icons.ts";
 import { failureOf } from "../shared/refusal.ts";
@@ -69,16 +70,4 @@ function Save({ name, onClick }: { name: string; onClick(): void }): JSX.Element
       {name}
     </button>
   );
-}
-
-/** `navigator.clipboard` is missing on plain HTTP, and a page's policy can deny it to a frame. */
-function copyText(text: string): void {
-  const fill = (event: ClipboardEvent) => {
-    event.clipboardData!.setData("text/plain", text);
-    event.preventDefault();
-  };
-  addEventListener("copy", fill, true);
-  const done = document.execCommand("copy");
-  removeEventListener("copy", fill, true);
-  if (!done) throw new Error("The browser refused to copy. Try again, or export a file.");
 }

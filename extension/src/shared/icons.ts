@@ -51,3 +51,7 @@ export const bubble = "M4 16v-6a6 6 0 1 1 6 6z";
 export const enter = "M15.5 5v4.5a2 2 0 0 1-2 2h-9M7.5 8.5l-3 3 3 3";
 export const person =
   "M10 4a3 3 0 1 0 0 6 3 3 0 0 0 0-6zM4.5 16c.8-2.2 2.8-3.3 5.5-3.3s4.7 1.1 5.5 3.3";
+export const hand =
+  "M7.5 10.5V5a1.2 1.2 0 0 1 2.4 0v4-5a1.2 1.2 0 0 1 2.4 0v5-3.3a1.2 1.2 0 0 1 2.4 0V12c0 3-1.8 5-4.6 5-2 0-3-.8-4-2.3L3.9 11.3a1.2 1.2 0 0 1 1.9-1.4l1.7 1.8z";
+export const grip = "M8 6v.1M12 6v.1M8 10v.1M12 10v.1M8 14v.1M12 14v.1";
+export const question = "M7 7.5a3 3 0 1 1 4.5 2.6c-1 .6-1.5 1-1.5 1.9M10 15.5v.1";

@@ -1,0 +1,189 @@
+// What the person can ask for. The toolbar, the keys and the help panel are all made from this.
+
+import * as icons from "../shared/icons.ts";
+import { MARK_COLORS } from "../shared/theme.ts";
+import type { Point } from "../wire.ts";
+import type { Direction } from "./hit/relatives.ts";
+import { behaviourOf } from "./input/controls.ts";
+import type { Hand } from "./input/hand.ts";
+import { chordOf } from "./input/keys.ts";
+import type { Cards } from "./notes/cards.ts";
+import type { Marker } from "./notes/marker.ts";
+import type { Parts } from "./parts.ts";
+import { TOOLS } from "./tools/index.ts";
+
+export interface Command {
+  name: string;
+  icon?: string;
+  /** The first is the one that is shown. */
+  keys: string[];
+  /** Of its keys, those that work while the page has the keyboard, and when they do. */
+  global?: { key: string; when(): boolean };
+  run(): void;
+  isEnabled?(): boolean;
+  isOn?(): boolean;
+}
+
+export type Commands = ReturnType<typeof createCommands>;
+
+export function createCommands(
+  { state, notebook }: Parts,
+  marker: Marker,
+  cards: Cards,
+  hand: Hand,
+) {
+  const isShown = (): boolean => state.shown;
+  const current = () => notebook.draft(state.current) ?? notebook.drafts.at(-1);
+  const toggleCard = (kind: "list" | "picker") => (): void =>
+    state.card?.kind === kind ? cards.close() : cards.open({ kind });
+
+  function setColor(color: string): void {
+    const draft = notebook.draft(state.openNote);
+    if (draft) marker.recolor(draft, color);
+    state.set({ color });
+  }
+
+  const tools = Object.values(TOOLS).map(({ kind, name, icon }, index): Command => ({
+    name,
+    icon,
+    keys: [`${index + 1}`],
+    run: () => (cards.leave(), state.set({ tool: kind, browsing: false })),
+    isOn: () => state.tool === kind && !state.browsing,
+  }));
+
+  const colors = MARK_COLORS.map(({ name, value }): Command => ({
+    name,
+    keys: [],
+    run: () => setColor(value),
+    isOn: () => state.color === value,
+  }));
+
+  const named = {
+    comment: {
+      name: "Comment on the last mark",
+      keys: ["Enter", "Shift+Enter"],
+      run: () => cards.visit(current()!.id),
+      isEnabled: () => Boolean(current()),
+    },
+    erase: {
+      name: "Delete the last mark",
+      keys: ["Delete", "Backspace"],
+      run: () => marker.erase(current()!, current()!.marks),
+      isEnabled: () => Boolean(current()),
+    },
+    color: {
+      name: "Next colour",
+      keys: ["C"],
+      run: () => colors[(colors.findIndex((one) => one.isOn!()) + 1) % colors.length]!.run(),
+    },
+    undo: {
+      name: "Undo",
+      icon: icons.undo,
+      keys: ["Mod+Z"],
+      run: () => notebook.undo(),
+      isEnabled: () => notebook.canUndo,
+    },
+    redo: {
+      name: "Redo",
+      icon: icons.redo,
+      keys: ["Mod+Shift+Z", "Mod+Y"],
+      run: () => notebook.redo(),
+      isEnabled: () => notebook.canRedo,
+    },
+    browse: {
+      name: "Browse the page",
+      icon: icons.hand,
+      keys: ["Alt+B", "B"],
+      global: { key: "Alt+B", when: isShown },
+      run: () => (cards.leave(), state.set({ browsing: !state.browsing, frozen: false })),
+      isOn: () => state.browsing,
+    },
+    freeze: {
+      name: "Freeze motion and hover",
+      icon: icons.pause,
+      keys: ["Alt+F", "F"],
+      global: { key: "Alt+F", when: isShown },
+      run: () => state.set({ frozen: !state.frozen, browsing: false }),
+      isOn: () => state.frozen,
+    },
+    list: {
+      name: "All notes",
+      icon: icons.list,
+      keys: ["L"],
+      run: toggleCard("list"),
+      isOn: () => state.card?.kind === "list",
+    },
+    destination: { name: "Choose who gets the notes", keys: [], run: toggleCard("picker") },
+    live: {
+      name: "Live",
+      keys: [],
+      run: () => state.set({ live: !state.live }),
+      isOn: () => state.live,
+    },
+    review: {
+      name: "Review the agent's work",
+      keys: ["Alt+R", "R"],
+      global: { key: "Alt+R", when: () => cards.toReview.length > 0 },
+      run: () => (state.set({ quiet: false }), cards.step(1)),
+      isEnabled: () => cards.toReview.length > 0,
+    },
+    acceptAll: { name: "Accept all", keys: [], run: () => cards.acceptAll() },
+    help: {
+      name: "Keys",
+      icon: icons.help,
+      keys: ["?"],
+      run: () => (cards.leave(), state.set({ help: !state.help })),
+      isOn: () => state.help,
+    },
+    submit: {
+      name: "Submit",
+      keys: ["Mod+Enter"],
+      global: { key: "Mod+Enter", when: () => state.shown && notebook.drafts.length > 0 },
+      run: () => void cards.submit(),
+    },
+    close: {
+      name: "Close",
+      icon: icons.close,
+      keys: ["Escape", "Mod+Shift+A"],
+      global: { key: "Mod+Shift+A", when: () => true },
+      run: () => state.set({ shown: !state.shown }),
+    },
+  } satisfies Record<string, Command>;
+
+  const all: Command[] = [...tools, ...Object.values(named)];
+
+  /** Escape undoes the innermost thing first. */
+  function escape(): void {
+    if (state.help) state.set({ help: false });
+    else if (state.card) cards.close();
+    else if (hand.walked) hand.rehover();
+    else state.set({ shown: false });
+  }
+
+  /** Returns whether the key meant something. `focused` is the control of ours that has the focus. */
+  function press(event: KeyboardEvent, isOurs: boolean, focused: Element | null): boolean {
+    const chord = chordOf(event);
+    const arrow = ARROWS[chord];
+    const onControl = focused?.localName === "button";
+    const command = all.find(({ keys, global }) =>
+      isOurs && state.shown ? keys.includes(chord) : global?.key === chord && global.when(),
+    );
+    if (isOurs && chord === "Escape") return event.repeat || (escape(), true);
+    if (isOurs && onControl && /^(Enter| )$/.test(chord)) return false;
+    if (isOurs && onControl && arrow) behaviourOf(focused, "nudge")?.(arrow[1]);
+    else if (isOurs && arrow && state.marking && state.tool === "select") hand.walk(arrow[0]);
+    else if (command === named.comment && hand.walked) hand.pick(event.shiftKey);
+    else if (!command) return false;
+    else if (command.isEnabled?.() !== false) command.run();
+    return true;
+  }
+
+  return { ...named, tools, colors, press };
+}
+
+const ARROWS: Record<string, [Direction, Point]> = {
+  ArrowUp: ["parent", { x: 0, y: -1 }],
+  ArrowDown: ["child", { x: 0, y: 1 }],
+  ArrowLeft: ["previous", { x: -1, y: 0 }],
+  ArrowRight: ["next", { x: 1, y: 0 }],
+};

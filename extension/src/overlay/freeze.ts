@@ -1,0 +1,108 @@
+// Holds a passing state still, so that it can be marked. Menus that scripts open stay open by
+// themselves, since the gate keeps the pointer's leaving from the page. This handles the rest.
+
+import { childrenOf, roots } from "../page/tree.ts";
+
+/** What `:hover` and `:focus` rules commonly change. */
+const HELD = `display visibility opacity transform translate scale rotate clipPath filter maxHeight
+  color backgroundColor backgroundImage borderColor boxShadow outline textDecoration zIndex
+  top right bottom left`.split(/\s+/) as "display"[];
+const PSEUDOS = [null, "::before", "::after"];
+/** Bounds the work on a large page. A menu is near what opens it. */
+const MOST_WATCHED = 400;
+
+type Undo = () => void;
+
+/** Call before the pointer and the focus are taken from the page. */
+export function freeze(): Undo {
+  const all = roots();
+  const find = <E extends Element>(selector: string): E[] =>
+    all.flatMap((root) => [...root.querySelectorAll<E>(selector)]);
+  const playing = [
+    ...all.flatMap((root) => root.getAnimations()).filter((one) => one.playState === "running"),
+    ...find<HTMLMediaElement>("video, audio").filter((media) => !media.paused),
+  ];
+  const drawings = find<SVGSVGElement>("svg").filter((svg) => !svg.animationsPaused());
+  for (const one of playing) one.pause();
+  for (const svg of drawings) svg.pauseAnimations();
+  const release = holdStyles(find(":hover"), find(":focus"));
+
+  return () => {
+    release();
+    for (const svg of drawings) svg.unpauseAnimations();
+    for (const one of playing) {
+      // An animation that the page has cancelled meanwhile stays so.
+      if (!("playState" in one)) one.play().catch(() => {});
+      else if (one.playState === "paused") one.play();
+    }
+  };
+}
+
+/** The nearest elements to these: first what is in them, then what is round them. */
+function surroundings(innermostLast: Element[]): Set<Element> {
+  const near = new Set<Element>();
+  for (const start of innermostLast.toReversed()) {
+    const queue = [start];
+    for (const element of queue) {
+      if (near.size >= MOST_WATCHED) break;
+      if (!near.has(element)) queue.push(...childrenOf(element).slice(0, MOST_WATCHED));
+      near.add(element);
+    }
+  }
+  return near;
+}
+
+/**
+ * No script can keep `:hover` on. So we note the styles now, and once it has ended, put back those
+ * that changed. Animations do that without touching the page's DOM.
+ */
+function holdStyles(hovered: Element[], focused: Element[]): Undo {
+  const around = focused.flatMap((one) => [one.parentElement ?? one, one]);
+  const watched = new Set([...surroundings(hovered), ...surroundings(around)]);
+  const noted = [...watched].flatMap((element) =>
+    PSEUDOS.flatMap((pseudoElement) => {
+      const style = getComputedStyle(element, pseudoElement);
+      if (pseudoElement && style.content === "none") return [];
+      return { element, pseudoElement, style, values: HELD.map((name) => style[name]) };
+    }),
+  );
+  const holds: Animation[] = [];
+  let frame = 0;
+
+  function putBack(): void {
+    // Outermost first, since showing a menu also restores what it passes on to its items.
+    for (const { element, pseudoElement, style, values } of noted.toSorted(byDepth)) {
+      for (const animation of element.getAnimations({ subtree: Boolean(pseudoElement) })) {
+        if ("transitionProperty" in animation && animation.playState === "running")
+          animation.finish();
+      }
+      const changed = HELD.flatMap((name, at) =>
+        style[name] === values[at] ? [] : [[name, values[at]]],
+      );
+      if (!changed.length) continue;
+      const keyframe = Object.fromEntries(changed);
+      holds.push(element.animate([keyframe, keyframe], { pseudoElement, fill: "forwards" }));
+      holds.at(-1)!.persist();
+    }
+  }
+
+  // The focus has gone by the next frame. The browser notices the pointer's leaving when it likes.
+  function watch(isFirst: boolean): void {
+    frame = requestAnimationFrame(() => {
+      const isHovered = hovered.at(-1)?.matches(":hover");
+      if (isFirst || !isHovered) putBack();
+      if (isHovered) watch(false);
+    });
+  }
+  watch(true);
+
+  return () => {
+    cancelAnimationFrame(frame);
+    for (const hold of holds) hold.cancel();
+  };
+}
+
+function byDepth(a: { element: Element }, b: { element: Element }): number {
+  if (a.element === b.element) return 0;
+  return a.element.compareDocumentPosition(b.element) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
+}

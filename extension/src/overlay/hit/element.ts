@@ -1,0 +1,107 @@
+// Which element the person means by a point: the one that they see there, which is not always the
+// one that would get a click.
+
+import { placementOf, rectOf } from "../../page/rects.ts";
+import { innerOf, isIgnored, lineageOf, rootOf, type Root } from "../../page/tree.ts";
+import type { Point } from "../../wire.ts";
+import { areaOf, viewportRect } from "../geometry.ts";
+import { sheetOf } from "../ui/dom.ts";
+
+/** A canvas that lets the pointer through is a decoration over the page, such as confetti. */
+const SOLID = ":not(canvas,annotation-overlay){pointer-events:auto!important}";
+const CONTENT = /^(img|video|canvas|iframe|embed|object|input|textarea|select|button)$/;
+const CLEAR = /(^rgba.*, |\/ )0\)$/;
+/** An `<svg>` up to this size is an icon, and is meant as a whole. */
+const ICON_SIZE = 48;
+
+const solidified = new Map<Root, CSSStyleSheet>();
+
+/** The browser's hit test skips `pointer-events: none`, so that is lifted while marking. */
+function solidify(root: Root): void {
+  if (solidified.has(root)) return;
+  const sheet = sheetOf(SOLID, (root.ownerDocument ?? root).defaultView!);
+  root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
+  solidified.set(root, sheet);
+}
+
+export function restorePointerEvents(): void {
+  for (const [root, ours] of solidified) {
+    root.adoptedStyleSheets = root.adoptedStyleSheets.filter((sheet) => sheet !== ours);
+  }
+  solidified.clear();
+}
+
+/** All that lies at a point, topmost first, through shadow roots and same-origin frames. */
+function* stackAt(root: Root, at: Point): Generator<Element> {
+  solidify(root);
+  const { x, y, scaleX, scaleY } = placementOf(root.ownerDocument ?? root);
+  for (const element of root.elementsFromPoint((at.x - x) / scaleX, (at.y - y) / scaleY)) {
+    if (rootOf(element) !== root || isIgnored(element) || !isSeen(element)) continue;
+    const inner = innerOf(element);
+    if (inner) yield* stackAt(inner, at);
+    yield element;
+  }
+}
+
+/** A styled checkbox is often an invisible one over a picture of it. */
+function isSeen(element: Element): boolean {
+  const judged = (element.localName === "input" && element.parentElement) || element;
+  return judged.checkVisibility({ opacityProperty: true }) || !judged.checkVisibility();
+}
+
+export function hasOwnText(element: Element): boolean {
+  for (let child = element.firstChild; child; child = child.nextSibling) {
+    if (child.nodeType === Node.TEXT_NODE && child.nodeValue!.trim()) return true;
+  }
+  return false;
+}
+
+/** Whether it shows anything of its own. A tint over the whole viewport does not count. */
+function paints(element: Element): boolean {
+  if (CONTENT.test(element.localName) || (element as SVGElement).ownerSVGElement) return true;
+  if (hasOwnText(element)) return true;
+  if (!element.firstElementChild && areaOf(rectOf(element)) > 0.9 * areaOf(viewportRect())) {
+    return false;
+  }
+  const style = getComputedStyle(element);
+  return (
+    !CLEAR.test(style.backgroundColor) ||
+    style.backgroundImage !== "none" ||
+    style.borderWidth !== "0px" ||
+    !/^(none|"")$/.test(getComputedStyle(element, "::before").content)
+  );
+}
+
+export function isBackground(element: Element): boolean {
+  return element === document.body || element === document.documentElement;
+}
+
+/** Nothing, over empty space. */
+export function elementAt(at: Point): Element | undefined {
+  let meant: Element | undefined;
+  for (const element of stackAt(document, at)) {
+    // What has shown nothing so far and lies over a stranger is a transparent cover.
+    if (!meant || !boxesAround(meant).includes(element)) meant = element;
+    if (paints(element)) break;
+  }
+  if (!meant || isBackground(meant)) return undefined;
+  const picture = (meant as SVGElement).ownerSVGElement;
+  return picture && areaOf(rectOf(picture)) <= ICON_SIZE ** 2 ? picture : meant;
+}
+
+/** The element and its ancestors as they are laid out, which is through slots. */
+export function boxesAround(element: Element): Element[] {
+  const boxes: Element[] = [];
+  for (const box of lineageOf(element)) {
+    boxes.push(box);
+    const slot = slotOf(box);
+    if (slot) return [...boxes, ...boxesAround(slot)];
+  }
+  return boxes;
+}
+
+/** `assignedSlot` says nothing of a closed root. */
+function slotOf(element: Element): Element | undefined {
+  const inner = element.parentElement && innerOf(element.parentElement);
+  return [...(inner?.querySelectorAll("slot") ?? [])].find((slot) => slot.name === element.slot);
+}

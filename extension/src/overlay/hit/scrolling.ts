@@ -1,0 +1,48 @@
+// The boxes that scroll an element and cut it off.
+
+import { rectOf } from "../../page/rects.ts";
+import type { Point, Rect } from "../../wire.ts";
+import { overlapOf } from "../geometry.ts";
+import { boxesAround, elementAt } from "./element.ts";
+
+const isPageRoot = (box: Element): boolean => /^(html|body)$/.test(box.localName);
+
+export function clippersOf(element: Element): Element[] {
+  const clippers: Element[] = [];
+  // A positioned box is not cut off by the ancestors below the one that it is positioned in.
+  let escaping = "static";
+  for (const box of boxesAround(element)) {
+    const { position, overflow, transform, display } = getComputedStyle(box);
+    const holds =
+      box.localName === "iframe" ||
+      (escaping !== "top" && transform !== "none") ||
+      (escaping === "absolute" ? position !== "static" : !/fixed|top/.test(escaping));
+    if (!holds) continue;
+    const clips = overflow !== "visible" && display !== "contents" && !isPageRoot(box);
+    if (clips && box !== element) clippers.push(box);
+    escaping = box.matches(":modal, :popover-open") ? "top" : position;
+  }
+  return clippers;
+}
+
+export function visiblePart(rect: Rect, clippers: Element[], measure = rectOf): Rect | undefined {
+  return clippers.reduce<Rect | undefined>(
+    (part, clipper) => part && overlapOf(part, measure(clipper)),
+    rect,
+  );
+}
+
+/** Scrolls the innermost box at a point that can move that way, short of the page itself. */
+export function scrollInner(at: Point, by: Point): boolean {
+  const element = elementAt(at);
+  return (element ? boxesAround(element) : []).some((box) => {
+    if (box === document.scrollingElement) return false;
+    const { overflowX, overflowY } = getComputedStyle(box);
+    const scrolls = (overflow: string): boolean =>
+      /auto|scroll/.test(overflow) || box === box.ownerDocument.scrollingElement;
+    const { scrollLeft, scrollTop } = box;
+    const [left, top] = [scrolls(overflowX) ? by.x : 0, scrolls(overflowY) ? by.y : 0];
+    box.scrollBy({ left, top, behavior: "instant" });
+    return box.scrollLeft !== scrollLeft || box.scrollTop !== scrollTop;
+  });
+}

@@ -1,0 +1,202 @@
+// The one place that decides who gets an event: the page, a control of ours, or the tool in hand.
+// It distrusts the page. Only events that came from the person are acted on.
+
+import { holderOf, innerOf, rootOf } from "../../page/tree.ts";
+import type { Point } from "../../wire.ts";
+import { distance } from "../geometry.ts";
+import type { State } from "../state.ts";
+import type { Layer } from "../ui/layer.ts";
+import { behaviourOf, type Drag } from "./controls.ts";
+import type { Hand } from "./hand.ts";
+
+export interface Listeners {
+  /** Returns whether the key meant something. `isOurs` is false when the page has the keyboard. */
+  key(event: KeyboardEvent, isOurs: boolean): boolean;
+  /** The person clicked on the page, and the page got it. */
+  pageClick(event: MouseEvent): void;
+}
+
+const words = (text: string): string[] => text.split(" ");
+const KEYS = words("keydown keyup keypress beforeinput");
+const FOCUS = words("focus blur focusin focusout");
+const POINTER = [
+  ...["pointer", "mouse"].flatMap((kind) =>
+    words("down up move over out enter leave").map((step) => kind + step),
+  ),
+  ...words("pointercancel gotpointercapture lostpointercapture click dblclick auxclick"),
+  ...words("contextmenu touchstart touchend touchcancel"),
+];
+/** A press that moves further than this is not a click. */
+const CLICK_SLACK = 4;
+
+const pointOf = ({ clientX: x, clientY: y }: MouseEvent | Touch): Point => ({ x, y });
+
+export class Gate {
+  #life = new AbortController();
+  #heard = new WeakSet<Document>();
+  #drag: { pointer: number; from: Point; drag: Drag } | undefined;
+  #hasDragged = false;
+  /** Set while we move the focus ourselves. */
+  #isMovingFocus = false;
+  #pageFocus: Element | undefined;
+  /** The standalone script's panel, which has listeners of its own. */
+  panel: Element | undefined;
+
+  constructor(
+    private readonly state: State,
+    private readonly layer: Layer,
+    private readonly hand: Hand,
+    private readonly listeners: Listeners,
+  ) {}
+
+  get isDragging(): boolean {
+    return Boolean(this.#drag);
+  }
+
+  /** Guards a window of the page, and the same-origin frames in it. */
+  guard(view: Window): void {
+    if (!this.#heard.has(view.document)) {
+      this.#heard.add(view.document);
+      this.#listen(view, [...KEYS, ...FOCUS, ...POINTER], (event) => this.#fromPage(event, view));
+      this.#listen(view.document, ["load"], ({ target }) => this.#guardFrame(target as Element));
+    }
+    for (const frame of view.document.querySelectorAll("iframe")) this.#guardFrame(frame);
+  }
+
+  guardShield(view: Window): void {
+    this.#listen(view, [...POINTER, "keydown", "wheel"], (event) => this.#fromShield(event));
+  }
+
+  /** Returns whether there was a drag. */
+  cancelDrag(): boolean {
+    const held = this.#drag;
+    this.#drag = undefined;
+    held?.drag.cancel?.();
+    return Boolean(held);
+  }
+
+  /** Notes where the page had the focus. It is not told that it has lost it. */
+  borrowFocus(): void {
+    let focused = document.activeElement;
+    for (let inner; (inner = focused && innerOf(focused)?.activeElement);) focused = inner;
+    if (focused !== this.layer.host) this.#pageFocus = focused ?? undefined;
+  }
+
+  returnFocus(): void {
+    this.#isMovingFocus = true;
+    if (this.layer.root.activeElement) {
+      (this.layer.root.activeElement as HTMLElement).blur();
+      window.focus();
+      (this.#pageFocus as HTMLElement | undefined)?.focus({ preventScroll: true });
+    }
+    this.#isMovingFocus = false;
+    this.#pageFocus = undefined;
+  }
+
+  destroy(): void {
+    this.#life.abort();
+  }
+
+  #guardFrame(element: Element): void {
+    const view = (element as HTMLIFrameElement).contentDocument?.defaultView;
+    if (view) this.guard(view);
+  }
+
+  #listen(target: EventTarget, types: string[], hear: (event: Event) => void): void {
+    for (const type of types) {
+      // A listener that may cancel a touch would slow the page's scrolling.
+      const options = { capture: true, passive: type === "touchstart", signal: this.#life.signal };
+      target.addEventListener(type, (event) => event.isTrusted && hear(event), options);
+    }
+  }
+
+  #fromShield(event: Event): void {
+    const { hand } = this;
+    const pointer = event as PointerEvent;
+    const at = pointOf(pointer);
+    if (event.type === "keydown") return this.#key(event as KeyboardEvent, true);
+    if (event.type === "wheel") return hand.wheel(event as WheelEvent, at);
+    // These would move the focus away from a card that has just opened.
+    if (/mousedown|touchend|contextmenu/.test(event.type) && event.cancelable)
+      event.preventDefault();
+    if (event.type === "pointerdown" && pointer.button === 0) {
+      // A second finger scrolls, whatever the first one was doing.
+      this.#begin(pointer, this.cancelDrag() ? hand.pan(at) : hand.press(at, pointer));
+    } else if (this.#continueDrag(pointer)) return;
+    else if (event.type === "pointermove") hand.hover(at);
+    else if (event.type === "pointerout") hand.hover(undefined);
+    else if (event.type === "dblclick") hand.doubleClick(at);
+  }
+
+  #fromPage(event: Event, view: Window): void {
+    const { state } = this;
+    const ours = view === window ? this.#ownTarget(event) : null;
+    if (FOCUS.includes(event.type)) {
+      const isHidden = state.marking || state.card || this.#isMovingFocus;
+      if (isHidden || ours) event.stopImmediatePropagation();
+      if (event.type === "focusin" && !ours && state.shown) this.layer.raise();
+      return;
+    }
+    if (ours && this.panel?.contains(ours)) return;
+    const isTaken = Boolean(ours ?? this.#drag) || state.marking;
+    if (isTaken) event.stopImmediatePropagation();
+    if (event.type === "keydown") this.#key(event as KeyboardEvent, isTaken);
+    else if (event.type === "click" && !isTaken) this.listeners.pageClick(event as MouseEvent);
+    else if (isTaken) this.#toControl(event, ours);
+  }
+
+  /** The element of ours that an event is for. From outside, a closed root shows only its host. */
+  #ownTarget(event: Event): Element | null {
+    const { host, root } = this.layer;
+    let outermost: Element = host;
+    for (let at; (at = holderOf(rootOf(outermost)));) outermost = at;
+    if (event.target !== outermost) return null;
+    const isByKey = event.type === "click" && !(event as PointerEvent).pointerType;
+    if (!POINTER.includes(event.type) || (isByKey && root.activeElement)) return root.activeElement;
+    const { x, y } = pointOf((event as TouchEvent).changedTouches?.[0] ?? (event as never));
+    const hit = root.elementFromPoint(x, y);
+    return root.contains(hit) ? hit : outermost === host ? this.layer.surface : null;
+  }
+
+  #toControl(event: Event, target: Element | null): void {
+    const pointer = event as PointerEvent;
+    // The focus stays where it is, and nothing is typed or followed in the page.
+    if (/^(mousedown|beforeinput|click)$/.test(event.type)) event.preventDefault();
+    if (event.type === "pointerdown" && pointer.button === 0) {
+      this.#begin(pointer, behaviourOf(target, "drag")?.(pointOf(pointer)));
+      if (this.#drag) target!.setPointerCapture(pointer.pointerId);
+    } else if (event.type === "click") {
+      if (!this.#hasDragged || !pointer.pointerType) behaviourOf(target, "press")?.();
+    } else this.#continueDrag(pointer);
+  }
+
+  #begin(event: PointerEvent, drag: Drag | undefined): void {
+    this.#hasDragged = false;
+    this.#drag = drag && { pointer: event.pointerId, from: pointOf(event), drag };
+  }
+
+  /** Returns whether a drag is under way. */
+  #continueDrag(event: PointerEvent): boolean {
+    if (!this.#drag) return false;
+    const { pointer, from, drag } = this.#drag;
+    if (event.pointerId !== pointer) return true;
+    if (event.type === "pointercancel") this.cancelDrag();
+    else if (event.type === "pointermove") {
+      this.#hasDragged ||= distance(from, pointOf(event)) > CLICK_SLACK;
+      drag.move(pointOf(event));
+    } else if (event.type === "pointerup") {
+      this.#drag = undefined;
+      drag.end?.(pointOf(event));
+    }
+    return true;
+  }
+
+  #key(event: KeyboardEvent, isOurs: boolean): void {
+    if (event.isComposing) return;
+    const isUsed =
+      (event.key === "Escape" && this.cancelDrag()) || this.listeners.key(event, isOurs);
+    if (!isUsed) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+}

@@ -1,0 +1,208 @@
+// What the pointer does while the person marks: hover, draw, pick, move and scroll.
+
+import type { Draft, Point } from "../../wire.ts";
+import { gapTo, minus, plus } from "../geometry.ts";
+import { elementAt } from "../hit/element.ts";
+import { relativeOf, type Direction } from "../hit/relatives.ts";
+import { scrollInner } from "../hit/scrolling.ts";
+import { inkAt, markAround } from "../marks/picking.ts";
+import type { Placed } from "../marks/tracker.ts";
+import type { Cards } from "../notes/cards.ts";
+import type { Marker } from "../notes/marker.ts";
+import { hasWords } from "../notes/notebook.ts";
+import type { Parts } from "../parts.ts";
+import { TOOLS } from "../tools/index.ts";
+import { sketchOf } from "../tools/select.ts";
+import { isClick, type Gesture, type Sketch } from "../tools/tool.ts";
+import type { Feedback } from "../ui/feedback.ts";
+import type { Drag } from "./controls.ts";
+import type { Shield } from "./shield.ts";
+
+/** A label this near a drawing that has no words yet is that drawing's label. */
+const LABEL_REACH = 40;
+const WHEEL_LINE = 16;
+
+export class Hand {
+  /** The element that the arrow keys have walked to. */
+  walked: Element | undefined;
+  #pointer: Point | undefined;
+  #hovered: Element | undefined;
+
+  constructor(
+    private readonly parts: Parts,
+    private readonly marker: Marker,
+    private readonly cards: Cards,
+    private readonly feedback: Feedback,
+    private readonly shield: Shield,
+  ) {}
+
+  hover(at: Point | undefined): void {
+    const { state, tracker } = this.parts;
+    const isStill = at && this.#pointer && isClick([at, this.#pointer]);
+    if (this.walked && isStill) return;
+    this.#pointer = at;
+    this.walked = undefined;
+    const picks = state.tool === "select" || state.tool === "text";
+    const ink = at && picks && inkAt(tracker.placed, at);
+    this.shield.setCursor(ink ? "move" : TOOLS[state.tool].cursor);
+    this.#hovered = at && !ink && state.tool === "select" ? elementAt(at) : undefined;
+    this.feedback.highlight(this.#hovered);
+  }
+
+  /** After a change of tool. */
+  rehover(): void {
+    this.walked = undefined;
+    this.hover(this.parts.state.marking ? this.#pointer : undefined);
+  }
+
+  walk(direction: Direction): void {
+    const from = this.walked ?? this.#hovered;
+    const to = from ? relativeOf(from, direction) : relativeOf(document.body, "child");
+    this.walked = to ?? from;
+    to?.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+    this.feedback.highlight(this.walked);
+    this.parts.state.set();
+  }
+
+  /** Marks the element that was walked to. */
+  pick(joins: boolean): void {
+    this.#commit([sketchOf(this.walked!)], joins);
+  }
+
+  press(at: Point, event: PointerEvent): Drag | undefined {
+    const { state, tracker, notebook } = this.parts;
+    const joins = event.shiftKey || event.ctrlKey || event.metaKey;
+    const isReading = state.help || (state.card && !notebook.draft(state.openNote));
+    if (joins && !notebook.revision) this.cards.close();
+    else this.cards.leave();
+    state.set({ help: false });
+    this.shield.focus();
+    if (isReading) return undefined;
+    const picks = state.tool === "select" || state.tool === "text";
+    const ink = picks && !joins && inkAt(tracker.placed, at);
+    if (ink) return this.carry(ink, at, () => state.set({ current: ink.entry.draft.id }));
+    const drawing = this.#draw(at, joins);
+    return event.pointerType === "touch" && picks ? this.#tapOrPan(at, drawing) : drawing;
+  }
+
+  doubleClick(at: Point): void {
+    const { state, tracker } = this.parts;
+    const placed = !state.card && markAround(tracker.placed, at);
+    if (placed) this.cards.open({ kind: "note", id: placed.entry.draft.id });
+  }
+
+  wheel(event: WheelEvent, at: Point): void {
+    const unit = event.deltaMode ? WHEEL_LINE : 1;
+    const [x, y] = [event.deltaX * unit, event.deltaY * unit];
+    const by = event.shiftKey && !x ? { x: y, y: 0 } : { x, y };
+    // What is left to the browser zooms, or scrolls the page.
+    if (!event.ctrlKey && scrollInner(at, by)) event.preventDefault();
+    this.rehover();
+  }
+
+  pan(from: Point): Drag {
+    let last = from;
+    return {
+      move(at) {
+        const by = minus(last, at);
+        last = at;
+        if (!scrollInner(from, by)) scrollBy({ left: by.x, top: by.y, behavior: "instant" });
+      },
+    };
+  }
+
+  /** Moves a mark by making it again elsewhere, so that it links to what is there. */
+  carry({ entry, mark, spot }: Placed, from: Point, clicked?: () => void): Drag | undefined {
+    const tool = TOOLS[mark.type];
+    if (!entry.editable || !spot || mark.type === "textsel") return undefined;
+    const gestureAt = (at: Point): Gesture => {
+      const by = plus(minus(at, from), spot.shift);
+      return tool.retrace?.(mark.position).map((point) => plus(point, by)) ?? [at];
+    };
+    return {
+      move: (at) => {
+        if (isClick([from, at])) return;
+        if (!tool.retrace) this.feedback.highlight(elementAt(at));
+        else this.feedback.sketch(mark, spot.outline, plus(minus(at, from), spot.shift));
+      },
+      end: (at) => {
+        this.feedback.clear();
+        if (isClick([from, at])) return clicked?.();
+        const [sketch] = tool.finish(gestureAt(at));
+        const now = this.parts.tracker
+          .of(entry.draft.id)
+          .find((one) => one.mark.position === mark.position);
+        if (sketch && now) this.marker.replace(now.entry.draft, now.mark, sketch);
+      },
+      cancel: () => this.feedback.clear(),
+    };
+  }
+
+  #draw(from: Point, joins: boolean): Drag {
+    const { tool: type, color } = this.parts.state;
+    const tool = TOOLS[type];
+    const gesture = [from];
+    return {
+      move: (at) => {
+        gesture.push(at);
+        if (isClick(gesture)) return;
+        this.feedback.highlight(type === "arrow" ? elementAt(at) : undefined);
+        this.feedback.sketch({ type, color }, tool.preview(gesture));
+      },
+      end: (at) => {
+        gesture.push(at);
+        this.feedback.clear();
+        const walked = isClick(gesture) && this.walked;
+        this.#commit(walked ? [sketchOf(walked)] : tool.finish(gesture), joins);
+      },
+      cancel: () => this.feedback.clear(),
+    };
+  }
+
+  /** A finger that moves means to scroll. */
+  #tapOrPan(from: Point, tap: Drag): Drag {
+    const pan = this.pan(from);
+    let hasMoved = false;
+    return {
+      move(at) {
+        hasMoved ||= !isClick([from, at]);
+        if (hasMoved) pan.move(at);
+      },
+      end: () => hasMoved || tap.end!(from),
+    };
+  }
+
+  #commit(sketches: Sketch[], joins: boolean): void {
+    const { state, notebook, tracker } = this.parts;
+    const [first] = sketches;
+    this.walked = undefined;
+    this.feedback.clear();
+    if (!first) return;
+    const draft = joins ? notebook.draft(state.current) : this.#labelled(first);
+    const twin = tracker.placed.find(
+      ({ entry, mark, anchor }) =>
+        sketches.length === 1 &&
+        first.type === "select" &&
+        mark.type === "select" &&
+        anchor.element === first.element &&
+        (draft ? entry.draft.id === draft.id : entry.editable),
+    );
+    if (twin && draft) this.marker.erase(draft, [twin.mark]);
+    const id = twin ? twin.entry.draft.id : this.marker.add(sketches, draft);
+    if (TOOLS[state.tool].asksForWords || first.type === "select")
+      this.cards.open({ kind: "note", id });
+  }
+
+  #labelled({ type, position }: Sketch): Draft | undefined {
+    const { state, notebook, tracker } = this.parts;
+    const draft = notebook.draft(state.current);
+    if (type !== "text" || !draft || hasWords(draft)) return undefined;
+    const isBeside = ({ mark, spot }: Placed): boolean => {
+      if (!spot || TOOLS[mark.type].asksForWords) return false;
+      const near = mark.type === "arrow" ? { ...spot.pin, w: 0, h: 0 } : spot.bounds;
+      const gap = gapTo(near, position as Point);
+      return gap > 0 && gap < LABEL_REACH;
+    };
+    return tracker.of(draft.id).some(isBeside) ? draft : undefined;
+  }
+}

@@ -1,0 +1,124 @@
+// Ties one mark to the living page, and tells how far the page has moved it.
+
+import { find } from "../../page/find.ts";
+import { findQuote } from "../../page/quote.ts";
+import { rectOf } from "../../page/rects.ts";
+import { isShown } from "../../page/tree.ts";
+import type { Mark, Point, Rect, Viewport } from "../../wire.ts";
+import { grow, minus, nearestIn, ORIGIN, overlapOf, plus } from "../geometry.ts";
+import { linesIn } from "../hit/caret.ts";
+import { clippersOf, visiblePart } from "../hit/scrolling.ts";
+import type { Sketch } from "../tools/tool.ts";
+import { pinBeside } from "./pinPlace.ts";
+
+/** One frame's measurements. Many marks share a container. */
+export interface Survey {
+  viewport: Rect;
+  scroll: Point;
+  rectOf(target: Element | Range): Rect;
+}
+
+const scrollOf = (element: Element): Point => ({ x: element.scrollLeft, y: element.scrollTop });
+
+/** How far a point of an element has moved. It stays inside an element that has shrunk. */
+function shiftOf(point: Point, then: Rect, now: Rect): Point {
+  const moved = plus(point, minus(now, then));
+  const isResized = Math.abs(now.w - then.w) + Math.abs(now.h - then.h) > 1;
+  return minus(isResized ? nearestIn(now, moved) : moved, point);
+}
+
+export class Anchor {
+  element: Element | undefined;
+  /** Whether the element was looked for and not found. */
+  lost = false;
+  survey!: Survey;
+  #from: Element | undefined;
+  #range: Range | undefined;
+  #clippers: Element[] = [];
+  /** The element's own scroll position when it was tied, if it scrolls. */
+  #scrolled: Point | undefined;
+  #pin: { size: string; offset: Point } | undefined;
+
+  constructor(
+    readonly mark: Mark,
+    private readonly madeIn: Viewport,
+  ) {}
+
+  get viewport(): Rect {
+    return this.survey.viewport;
+  }
+
+  tie({ element, from, range }: Pick<Sketch, "element" | "from" | "range">): void {
+    this.element = element;
+    this.lost = !element && Boolean(this.mark.element);
+    this.#from = from;
+    this.#range = range;
+    this.#clippers = element ? clippersOf(element) : [];
+    const scrolls = element && /auto|scroll/.test(getComputedStyle(element).overflow);
+    this.#scrolled = scrolls ? scrollOf(element) : undefined;
+    this.#pin = undefined;
+  }
+
+  /** Ties it to the element that the matcher found. */
+  retie(element: Element | undefined): void {
+    if (element && element === this.element && !this.#range?.collapsed) return;
+    const { from, quote } = this.mark;
+    this.tie({
+      element,
+      from: element && from && find(from)?.element,
+      range: (element && quote && findQuote(quote, element)) ?? undefined,
+    });
+  }
+
+  /** Whether a render has replaced the quoted words, though their element stayed. */
+  get hasLostQuote(): boolean {
+    return Boolean(this.#range?.collapsed);
+  }
+
+  #visible(rect: Rect): Rect | undefined {
+    return visiblePart(rect, this.#clippers, this.survey.rectOf);
+  }
+
+  #rect(): Rect | undefined {
+    return this.element && isShown(this.element) ? rectOf(this.element) : undefined;
+  }
+
+  visibleRect(): Rect | undefined {
+    const rect = this.#rect();
+    return rect && overlapOf(rect, grow(this.viewport, 4)) && this.#visible(rect);
+  }
+
+  /** Once the quoted words have been rewritten, the element stands for them. */
+  visibleLines(): Rect[] {
+    const rect = this.visibleRect();
+    if (!rect) return [];
+    const lines = this.#range && !this.#range.collapsed ? linesIn(this.#range) : [rect];
+    return lines.flatMap((line) => this.#visible(line) ?? []);
+  }
+
+  /** How far a point of the mark has moved, or nothing if it cannot be seen. */
+  shiftAt(point: Point): Point | undefined {
+    const { scrollX: x, scrollY: y } = this.madeIn;
+    if (!this.mark.element) return minus({ x, y }, this.survey.scroll);
+    const rect = this.#rect();
+    if (!rect) return undefined;
+    const inside = this.#scrolled ? minus(this.#scrolled, scrollOf(this.element!)) : ORIGIN;
+    const shift = plus(shiftOf(point, this.mark.element.rect, rect), inside);
+    const there = grow({ ...plus(point, shift), w: 0, h: 0 }, 8);
+    return this.#visible(there) && (!this.#scrolled || overlapOf(there, rect)) ? shift : undefined;
+  }
+
+  tailShiftAt(point: Point): Point | undefined {
+    const from = this.#from;
+    return from && isShown(from) ? shiftOf(point, this.mark.from!.rect, rectOf(from)) : undefined;
+  }
+
+  /** The choice of a place reads the text around, so it is kept until the size changes. */
+  pinBeside(rect: Rect): Point {
+    const size = [Math.round(rect.w), this.viewport.w].join();
+    if (this.#pin?.size !== size) {
+      this.#pin = { size, offset: minus(pinBeside(this.element!, rect, this.viewport), rect) };
+    }
+    return plus(this.#pin.offset, rect);
+  }
+}

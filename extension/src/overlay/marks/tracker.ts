@@ -1,0 +1,193 @@
+// Keeps each mark tied to its element, and works out where all of them are after the page has moved.
+// It runs on a frame only when something has happened, and reads before anything is written.
+
+import { findAll, stillIs } from "../../page/find.ts";
+import { rectOf } from "../../page/rects.ts";
+import { lineageOf, rootOf, type Root } from "../../page/tree.ts";
+import type { Mark, NoteId, Rect } from "../../wire.ts";
+import { viewportRect } from "../geometry.ts";
+import type { Entry } from "../notes/notebook.ts";
+import { TOOLS } from "../tools/index.ts";
+import type { Sketch, Spot } from "../tools/tool.ts";
+import { Anchor, type Survey } from "./anchor.ts";
+import { markKey } from "./key.ts";
+
+export interface Placed {
+  key: string;
+  entry: Entry;
+  mark: Mark;
+  anchor: Anchor;
+  spot?: Spot;
+}
+
+/** Transitions and script animations send no events as they go, so we watch until all is still. */
+const STILL_FRAMES = 6;
+const MOVING_EVENTS = ["scroll", "load", "transitionrun", "animationstart", "toggle"];
+/** The least pause between two searches for lost elements. A slow search pauses for longer. */
+const SEARCH_PAUSE_MS = 80;
+const PAUSE_PER_SEARCH_MS = 10;
+
+export interface TrackerEvents {
+  /** The spots are new. */
+  placed(): void;
+  /** An element was lost or found. */
+  tied(): void;
+  /** The page's content changed. */
+  mutated(): void;
+}
+
+export class Tracker {
+  placed: Placed[] = [];
+  #anchors = new Map<string, Anchor>();
+  #sketches = new WeakMap<Mark, Sketch>();
+  #watched = new WeakSet<Root>();
+  #life = new AbortController();
+  #mutations = new MutationObserver(() => this.#mutated());
+  #framesLeft = 0;
+  #layout = "";
+  #search: "idle" | "running" | "again" = "idle";
+
+  constructor(private readonly events: TrackerEvents) {
+    this.watch(document);
+    addEventListener("resize", () => this.wake(), this.#life);
+  }
+
+  /** Saves the search for a mark that was just made. */
+  expect(mark: Mark, sketch: Sketch): void {
+    this.#sketches.set(mark, sketch);
+  }
+
+  track(entries: Entry[]): void {
+    const known = this.#anchors;
+    this.#anchors = new Map();
+    this.placed = entries.flatMap((entry) =>
+      entry.draft.marks.map((mark) => {
+        const key = entry.draft.id + markKey(mark);
+        const anchor = known.get(key) ?? this.#anchorFor(mark, entry);
+        this.#anchors.set(key, anchor);
+        return { key, entry, mark, anchor };
+      }),
+    );
+    this.place();
+  }
+
+  of(id: NoteId | undefined): Placed[] {
+    return this.placed.filter(({ entry }) => entry.draft.id === id);
+  }
+
+  get lost(): NoteId[] {
+    return this.placed.filter(({ anchor }) => anchor.lost).map(({ entry }) => entry.draft.id);
+  }
+
+  /** Returns whether anything has moved. */
+  place(): boolean {
+    const survey = takeSurvey();
+    let layout = "";
+    for (const placed of this.placed) {
+      const { mark, anchor, entry } = placed;
+      anchor.survey = survey;
+      const spot = (placed.spot = TOOLS[mark.type].place(mark, anchor, entry.draft.comment));
+      layout += spot ? [spot.bounds.x, spot.bounds.y, spot.bounds.w, spot.bounds.h] : ";";
+    }
+    const hasMoved = layout !== this.#layout;
+    this.#layout = layout;
+    this.events.placed();
+    return hasMoved;
+  }
+
+  wake(): void {
+    if (this.#framesLeft === 0) requestAnimationFrame(() => this.#frame());
+    this.#framesLeft = STILL_FRAMES;
+  }
+
+  /** Scrolling and changes inside a shadow root or a frame are not heard outside it. */
+  watch(root: Root): void {
+    if (this.#watched.has(root)) return;
+    this.#watched.add(root);
+    const options = { capture: true, passive: true, signal: this.#life.signal };
+    for (const type of MOVING_EVENTS) root.addEventListener(type, () => this.wake(), options);
+    // A frame that loads has a new document.
+    root.addEventListener("load", () => this.#mutated(), options);
+    const all = { subtree: true, childList: true, attributes: true, characterData: true };
+    this.#mutations.observe(root, all);
+  }
+
+  destroy(): void {
+    this.#life.abort();
+    this.#mutations.disconnect();
+    this.placed = [];
+  }
+
+  #frame(): void {
+    this.#framesLeft = this.place() ? STILL_FRAMES : this.#framesLeft - 1;
+    if (this.#framesLeft > 0) requestAnimationFrame(() => this.#frame());
+  }
+
+  #mutated(): void {
+    this.events.mutated();
+    if (!this.placed.length) return;
+    this.wake();
+    void this.#findLost();
+  }
+
+  #anchorFor(mark: Mark, entry: Entry): Anchor {
+    const anchor = new Anchor(mark, entry.draft.viewport);
+    const sketch = this.#sketches.get(mark);
+    this.#sketches.delete(mark);
+    if (sketch) anchor.tie(sketch);
+    else queueMicrotask(() => this.#findLost());
+    this.#watchAround(anchor);
+    return anchor;
+  }
+
+  #watchAround({ element }: Anchor): void {
+    for (const box of element ? lineageOf(element) : []) this.watch(rootOf(box));
+  }
+
+  /** A text tweak changes the words by which an element is known, so it is taken on trust. */
+  #isAstray({ mark, anchor }: Placed): boolean {
+    const { element } = anchor;
+    if (!mark.element) return false;
+    if (!element?.isConnected || !element.ownerDocument.defaultView) return true;
+    return !mark.tweaks.length && (anchor.hasLostQuote || !stillIs(mark.element, element));
+  }
+
+  async #findLost(): Promise<void> {
+    if (this.#search !== "idle") return void (this.#search = "again");
+    this.#search = "running";
+    const start = performance.now();
+    try {
+      const astray = this.placed.filter((placed) => this.#isAstray(placed));
+      if (astray.length) await this.#retie(astray);
+    } finally {
+      const pause =
+        SEARCH_PAUSE_MS + PAUSE_PER_SEARCH_MS * Math.min(performance.now() - start, 100);
+      setTimeout(() => {
+        const isDue = this.#search === "again";
+        this.#search = "idle";
+        if (isDue) void this.#findLost();
+      }, pause);
+    }
+  }
+
+  async #retie(astray: Placed[]): Promise<void> {
+    const found = await findAll(astray.map(({ mark }) => mark.element!));
+    const before = astray.map(({ anchor }) => anchor.element ?? anchor.lost);
+    for (const [index, { anchor }] of astray.entries()) {
+      anchor.retie(found[index]?.element);
+      this.#watchAround(anchor);
+    }
+    const isNews = astray.some(({ anchor }, at) => (anchor.element ?? anchor.lost) !== before[at]);
+    if (isNews) this.events.tied();
+    this.wake();
+  }
+}
+
+function takeSurvey(): Survey {
+  const rects = new Map<Element | Range, Rect>();
+  return {
+    viewport: viewportRect(),
+    scroll: { x: scrollX, y: scrollY },
+    rectOf: (target) => rects.get(target) ?? rects.set(target, rectOf(target)).get(target)!,
+  };
+}

@@ -1,0 +1,195 @@
+// Opens and closes the panel's cards, and does what the person asks for in them.
+
+import type { NoteAction } from "../../shared/outside.ts";
+import type { PanelAction } from "../../shared/panel.ts";
+import type { Draft, NoteId } from "../../wire.ts";
+import { contains, viewportRect } from "../geometry.ts";
+import { relativeOf, type Direction } from "../hit/relatives.ts";
+import type { Parts } from "../parts.ts";
+import type { Card } from "../state.ts";
+import { sketchOf } from "../tools/select.ts";
+import { tweaked } from "../tweaks/index.ts";
+import type { Marker } from "./marker.ts";
+import { hasWords, type Entry } from "./notebook.ts";
+import type { Sender } from "./sender.ts";
+
+/** Whether it is the person's turn. */
+export const awaitsPerson = ({ stage }: Entry): boolean =>
+  stage === "resolved" || stage === "question" || stage === "dismissed";
+
+export class Cards {
+  /** Notes that the person has just settled, of which the host's word is still to come. */
+  #settled = new Map<NoteId, number | undefined>();
+
+  constructor(
+    private readonly parts: Parts,
+    private readonly marker: Marker,
+    private readonly sender: Sender,
+  ) {}
+
+  get toReview(): Entry[] {
+    return this.parts.notebook.entries.filter(
+      (entry) => awaitsPerson(entry) && this.#settled.get(entry.draft.id) !== entry.note!.updatedAt,
+    );
+  }
+
+  open(card: Card): void {
+    const { state } = this.parts;
+    if (card.kind !== "note" || card.id !== state.openNote) this.close();
+    state.set({ card, help: false, current: card.kind === "note" ? card.id : state.current });
+  }
+
+  /** Opens a note that may be out of view. */
+  visit(id: NoteId, reviewing = false): void {
+    const { state, notebook, tracker } = this.parts;
+    const [first] = tracker.of(id);
+    if (first && !(first.spot && contains(viewportRect(), first.spot.bounds))) {
+      const { scrollX: left, scrollY: top } = first.entry.draft.viewport;
+      if (!first.mark.element) scrollTo({ left, top, behavior: "instant" });
+      first.anchor.element?.scrollIntoView({ block: "center", behavior: "instant" });
+    }
+    if (notebook.draft(id)) state.set({ shown: true });
+    this.open({ kind: "note", id, reviewing });
+  }
+
+  /** What was typed stays in the draft. */
+  close(): void {
+    const { state, notebook } = this.parts;
+    const draft = notebook.draft(state.openNote);
+    notebook.revision = undefined;
+    state.set({ card: undefined });
+    // A label is nothing without its words.
+    const labels = draft && !hasWords(draft) && draft.marks.filter(({ type }) => type === "text");
+    if (labels && labels.length && notebook.draft(draft.id)) this.marker.erase(draft, labels);
+  }
+
+  /** Closes the card, and sends what is ready: an edit, or with the live switch on, a draft. */
+  confirm(): void {
+    const { state, notebook } = this.parts;
+    const { revision } = notebook;
+    const id = state.openNote;
+    this.close();
+    if (revision) this.act(revision.id, { kind: "edit", draft: revision });
+    else if (state.live && id && notebook.draft(id)) this.sender.sendLive(id);
+  }
+
+  /** The person has gone on to something else. */
+  leave(): void {
+    const draft = this.parts.notebook.draft(this.parts.state.openNote);
+    if (draft && hasWords(draft)) this.confirm();
+    else this.close();
+  }
+
+  submit(): Promise<void> | void {
+    const { state, notebook } = this.parts;
+    if (!notebook.revision) this.close();
+    else if ((this.confirm(), !notebook.drafts.length)) return;
+    if (state.live && !notebook.drafts.length) return state.set({ shown: false });
+    return this.sender.submit();
+  }
+
+  /** Goes to the next or previous note that awaits the person. */
+  step(by: 1 | -1): void {
+    const { state, notebook } = this.parts;
+    const queue = by > 0 ? this.toReview : this.toReview.toReversed();
+    const from = notebook.entry(state.openNote)?.draft.number;
+    const next = queue.find(({ draft }) => from && by * (draft.number - from) > 0) ?? queue[0];
+    if (next) this.visit(next.draft.id, true);
+    else this.close();
+  }
+
+  acceptAll(): void {
+    for (const { stage, draft } of this.toReview) {
+      if (stage === "resolved") this.act(draft.id, { kind: "accept" });
+    }
+    this.step(1);
+  }
+
+  act(id: NoteId, action: NoteAction): void {
+    const { state, notebook, outside } = this.parts;
+    this.#settled.set(id, notebook.entry(id)?.note?.updatedAt);
+    outside.act(id, action).catch((error) => {
+      this.#settled.delete(id);
+      state.warn(error);
+    });
+  }
+
+  hear(action: PanelAction): void {
+    const { state, notebook, outside } = this.parts;
+    const warn = (error: unknown): void => state.warn(error);
+    switch (action.type) {
+      case "confirm":
+        return this.confirm();
+      case "close":
+        return this.close();
+      case "submit":
+        return void this.submit();
+      case "toggle":
+        return state.set({ shown: !state.shown });
+      case "step":
+        return this.step(action.by);
+      case "acceptAll":
+        return this.acceptAll();
+      case "act":
+        return this.#actFromCard(action.id, action.action);
+      case "edit":
+        this.open({ kind: "note", id: action.id });
+        notebook.revision = notebook.entry(action.id)?.draft;
+        return;
+      case "open":
+        return action.url === state.url ? this.visit(action.id) : location.assign(action.url);
+      case "clear":
+        notebook.checkpoint();
+        return notebook.remove(notebook.drafts.map(({ id }) => id));
+      case "discard":
+        notebook.checkpoint();
+        return notebook.remove([action.id]);
+      case "exportPicture":
+        return void outside.exportPicture().catch(warn);
+      case "openInEditor":
+        return void outside
+          .ask("openInEditor", { url: state.url, source: action.source })
+          .catch(warn);
+      case "route": {
+        const { project, agent } = action;
+        const asked = outside.ask("route", { url: state.url, project, agent });
+        return void asked.then((site) => state.set({ site: { ...state.site, ...site } }), warn);
+      }
+      default: {
+        const draft = notebook.draft(action.id);
+        if (draft) this.#edit(draft, action);
+      }
+    }
+  }
+
+  #actFromCard(id: NoteId, action: NoteAction): void {
+    const { card } = this.parts.state;
+    this.act(id, action);
+    if (card?.kind !== "note") return;
+    if (card.reviewing) this.step(1);
+    else if (action.kind === "accept" || action.kind === "delete") this.close();
+  }
+
+  #edit(draft: Draft, action: PanelAction): void {
+    const { notebook, tracker } = this.parts;
+    if (action.type === "change") notebook.put({ ...draft, ...action.change });
+    else if (action.type === "recolor") this.marker.recolor(draft, action.color);
+    else if (action.type === "alike") this.marker.chooseAlike(draft, action.chosen);
+    else if (action.type === "walk") this.#walk(draft, action.to);
+    else if (action.type === "tweak") {
+      const { mark, anchor } = tracker.of(draft.id)[0]!;
+      if (!anchor.element) return;
+      notebook.checkpoint(draft.id + action.action.property);
+      const tweaks = tweaked(anchor.element, mark.tweaks, action.action);
+      notebook.put({ ...draft, marks: draft.marks.with(0, { ...mark, tweaks }) });
+    }
+  }
+
+  #walk(draft: Draft, to: Direction): void {
+    const last = this.parts.tracker.of(draft.id).findLast(({ mark }) => mark.type === "select");
+    const relative = last?.anchor.element && relativeOf(last.anchor.element, to);
+    if (!relative) return;
+    relative.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+    this.marker.replace(draft, last.mark, sketchOf(relative));
+  }
+}

@@ -1,0 +1,154 @@
+// Turns sketches into the marks of drafts.
+
+import { lookAlikes } from "../../page/alike.ts";
+import { contextOf, problems } from "../../page/context/index.ts";
+import { describe, nameOf } from "../../page/describe.ts";
+import { quoteOf } from "../../page/quote.ts";
+import { trailOf } from "../../page/source/index.ts";
+import { viewportNow } from "../../page/viewport.ts";
+import { randomId } from "../../shared/ids.ts";
+import { LIMITS, type Draft, type Mark, type NoteId, type Rect } from "../../wire.ts";
+import { grow, overlapOf, unionOf, viewportRect } from "../geometry.ts";
+import type { Placed } from "../marks/tracker.ts";
+import type { Parts } from "../parts.ts";
+import { sketchOf } from "../tools/select.ts";
+import type { Sketch } from "../tools/tool.ts";
+import { withoutPreviews } from "../tweaks/index.ts";
+
+const CROP_MARGIN = 16;
+const MOST_ENCLOSED = 20;
+/** Of many marks made at once, these get their styles and source. The rest are only named. */
+const MOST_IN_DETAIL = 5;
+
+function markOf(sketch: Sketch, color: string, inDetail: boolean): Mark {
+  const { type, position, element, from, region, encloses = [], range } = sketch;
+  return {
+    type,
+    color,
+    position,
+    element: element && {
+      ...describe(element),
+      context: inDetail ? contextOf(element) : undefined,
+    },
+    from: from && describe(from),
+    region: region && nameOf(region),
+    encloses: encloses.slice(0, MOST_ENCLOSED).map(nameOf),
+    quote: range && quoteOf(range),
+    tweaks: [],
+  };
+}
+
+export class Marker {
+  /** The person's last clicks on the page. */
+  steps: string[] = [];
+  #unfinished = new Set<Promise<unknown>>();
+
+  constructor(private readonly parts: Parts) {}
+
+  /** Makes a note of the sketches, or adds them to `draft`. */
+  add(sketches: Sketch[], draft: Draft = this.#blank()): NoteId {
+    this.#splice(draft, draft.marks.length, 0, sketches);
+    return draft.id;
+  }
+
+  replace(draft: Draft, mark: Mark, sketch: Sketch): void {
+    this.#splice(draft, draft.marks.indexOf(mark), 1, [sketch]);
+  }
+
+  /** A note goes with its last mark. */
+  erase(draft: Draft, marks: Mark[]): void {
+    const { notebook } = this.parts;
+    const left = draft.marks.filter((mark) => !marks.includes(mark));
+    notebook.checkpoint();
+    if (left.length) notebook.put({ ...draft, marks: left });
+    else notebook.remove([draft.id]);
+  }
+
+  recolor(draft: Draft, color: string): void {
+    this.parts.notebook.checkpoint();
+    this.parts.notebook.put({ ...draft, marks: draft.marks.map((mark) => ({ ...mark, color })) });
+  }
+
+  /** Marks every element like the note's first one, or only that one again. */
+  chooseAlike(draft: Draft, chosen: boolean): void {
+    const elements = this.parts.tracker.of(draft.id).map(({ anchor }) => anchor.element);
+    const alike = elements[0] ? lookAlikes(elements[0]) : [];
+    if (chosen) this.add(alike.filter((one) => !elements.includes(one)).map(sketchOf), draft);
+    else
+      this.erase(
+        draft,
+        draft.marks.filter((_, at) => at > 0 && alike.includes(elements[at]!)),
+      );
+  }
+
+  /** Resolves once every mark has its crop and its source. */
+  async finished(): Promise<void> {
+    await Promise.allSettled(this.#unfinished);
+  }
+
+  #blank(): Draft {
+    return {
+      id: randomId(),
+      number: this.parts.notebook.nextNumber(),
+      comment: "",
+      marks: [],
+      viewport: viewportNow(),
+      references: [],
+      steps: this.steps,
+      console: problems(),
+    };
+  }
+
+  #splice(draft: Draft, at: number, replaced: number, all: Sketch[]): void {
+    const { state, notebook, tracker } = this.parts;
+    const sketches = all.slice(0, LIMITS.marks - draft.marks.length + replaced);
+    if (sketches.length < all.length) state.warn(`A note holds at most ${LIMITS.marks} marks.`);
+    const color = draft.marks[0]?.color ?? state.color;
+    const marks = withoutPreviews(() =>
+      sketches.map((sketch, index) => markOf(sketch, color, index < MOST_IN_DETAIL)),
+    );
+    for (const [index, mark] of marks.entries()) {
+      tracker.expect(mark, sketches[index]!);
+      const { element } = sketches[index]!;
+      if (element && index < MOST_IN_DETAIL) this.#await(this.#trace(draft.id, mark, element));
+    }
+    notebook.checkpoint();
+    // A mark on empty space follows the page from where the note says that it was scrolled to.
+    const viewport = draft.marks.length === replaced ? viewportNow() : draft.viewport;
+    notebook.put({ ...draft, viewport, marks: draft.marks.toSpliced(at, replaced, ...marks) });
+    state.set({ current: draft.id });
+    if (marks[0]) this.#await(this.#crop(draft.id, marks[0]));
+  }
+
+  #await(work: Promise<void>): void {
+    this.#unfinished.add(work);
+    // A note is worth sending without its crop or its source.
+    void work.catch(() => {}).then(() => this.#unfinished.delete(work));
+  }
+
+  async #trace(id: NoteId, mark: Mark, element: Element): Promise<void> {
+    const { state, outside, notebook } = this.parts;
+    const { url, site } = state;
+    const trail = await trailOf(
+      element,
+      site.link.state === "none" ? undefined : (probe) => outside.ask("locate", { url, probe }),
+    );
+    notebook.amend(id, mark, (now) => ({ ...now, element: { ...now.element!, trail } }));
+  }
+
+  async #crop(id: NoteId, mark: Mark): Promise<void> {
+    const { outside, notebook, tracker } = this.parts;
+    const crop = await outside.crop(() => {
+      tracker.place();
+      const placed = tracker.of(id).find((one) => one.mark.position === mark.position);
+      return placed?.spot && overlapOf(grow(subjectOf(placed), CROP_MARGIN), viewportRect());
+    });
+    if (crop) notebook.amend(id, mark, (now) => ({ ...now, crop }));
+  }
+}
+
+/** What an arrow or a label points at is in its picture too. */
+function subjectOf({ mark, spot, anchor }: Placed): Rect {
+  const target = /arrow|^text$/.test(mark.type) ? anchor.visibleRect() : undefined;
+  return unionOf([spot!.bounds, target ?? spot!.bounds]);
+}

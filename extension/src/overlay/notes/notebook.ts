@@ -1,0 +1,184 @@
+// The site's drafts, with undo, and the notes that were sent from this page. Drafts are never
+// changed in place, so a step of undo is only the list as it was.
+
+import type { Outside, SavedDraft } from "../../shared/outside.ts";
+import { stageOf, type Stage } from "../../shared/stage.ts";
+import type { Draft, Mark, Note, NoteId } from "../../wire.ts";
+import { markKey } from "../marks/key.ts";
+import type { State } from "../state.ts";
+
+/** A note of this page, wherever it is on its way. */
+export interface Entry {
+  draft: Draft;
+  stage: "draft" | "queued" | Stage;
+  /** Whether it is a draft, or a sent note that is being edited. */
+  editable: boolean;
+  note?: Note;
+  refusal?: string;
+}
+
+export function hasWords({ comment, marks, references }: Draft): boolean {
+  return Boolean(comment.trim() || references.length || marks.some((mark) => mark.tweaks.length));
+}
+
+export class Notebook {
+  /** The drafts of every route. */
+  saved: SavedDraft[] = [];
+  /** A sent note as the person is editing it. */
+  revision: Draft | undefined;
+  #past: Draft[][] = [];
+  #future: Draft[][] = [];
+  #lastGesture: string | undefined;
+  /** The highest number that this tab has sent from each route. The host hears of it later. */
+  #sentNumbers = new Map<string, number>();
+
+  constructor(
+    private readonly state: State,
+    private readonly outside: Outside,
+  ) {
+    state.on(
+      () => state.url,
+      () => this.#forgetHistory(),
+    );
+  }
+
+  get drafts(): Draft[] {
+    return this.saved.filter(({ url }) => url === this.state.url).map(({ draft }) => draft);
+  }
+
+  get entries(): Entry[] {
+    const { url, site } = this.state;
+    const here = <T extends { url: string }>(all: T[]): T[] => all.filter((one) => one.url === url);
+    const entries = [
+      ...here(this.saved).map((saved): Entry => ({ ...saved, stage: "draft", editable: true })),
+      ...here(site.queued).map(({ draft }): Entry => ({ draft, stage: "queued", editable: false })),
+      ...here(site.notes).map((note): Entry => {
+        const editable = this.revision?.id === note.id;
+        return { draft: editable ? this.revision! : note, note, stage: stageOf(note), editable };
+      }),
+    ];
+    // For a moment a note is in two of these. The later one counts.
+    const byId = new Map(entries.map((entry) => [entry.draft.id, entry]));
+    return [...byId.values()].toSorted((a, b) => a.draft.number - b.draft.number);
+  }
+
+  entry(id: NoteId | undefined): Entry | undefined {
+    return id ? this.entries.find(({ draft }) => draft.id === id) : undefined;
+  }
+
+  draft(id: NoteId | undefined): Draft | undefined {
+    return [this.revision, ...this.drafts].find((draft) => draft && draft.id === id);
+  }
+
+  get canUndo(): boolean {
+    return this.#past.length > 0;
+  }
+
+  get canRedo(): boolean {
+    return this.#future.length > 0;
+  }
+
+  nextNumber(): number {
+    const { url, site } = this.state;
+    const used = [
+      site.numbers.find((page) => page.url === url)?.lastNumber ?? 0,
+      this.#sentNumbers.get(url) ?? 0,
+      ...this.entries.map(({ draft }) => draft.number),
+    ];
+    return Math.max(...used) + 1;
+  }
+
+  load(saved: SavedDraft[]): void {
+    const ids = (): string =>
+      this.drafts
+        .map(({ id }) => id)
+        .toSorted()
+        .join();
+    const before = ids();
+    this.saved = saved;
+    // Undo must not bring back what another tab has sent, or remove what it has made.
+    if (ids() !== before) this.#forgetHistory();
+    this.state.set();
+  }
+
+  /** Begins a step of undo. Changes in a row that name the same `gesture` are one step. */
+  checkpoint(gesture?: string): void {
+    if (this.revision || (gesture && gesture === this.#lastGesture)) return;
+    this.#lastGesture = gesture;
+    this.#past.push(this.drafts);
+    this.#future = [];
+  }
+
+  put(draft: Draft): void {
+    if (draft.id === this.revision?.id) this.revision = draft;
+    else this.#save(this.state.url, draft);
+    this.state.set();
+  }
+
+  remove(ids: NoteId[]): void {
+    this.saved = this.saved.filter(({ draft }) => !ids.includes(draft.id));
+    for (const id of ids) this.outside.dropDraft(id);
+    this.state.set();
+  }
+
+  /** Lets go of drafts that are now in the outbox. */
+  handOver(url: string, sent: Draft[]): void {
+    const isKept = ({ id }: Draft): boolean => !sent.some((draft) => draft.id === id);
+    const numbers = sent.map(({ number }) => number);
+    this.#sentNumbers.set(url, Math.max(this.#sentNumbers.get(url) ?? 0, ...numbers));
+    this.saved = this.saved.filter(({ draft, refusal }) => isKept(draft) || refusal);
+    this.#forgetHistory();
+    this.state.set();
+  }
+
+  /** Adds what arrives late, such as a crop, to a mark wherever it has got to since. */
+  amend(id: NoteId, mark: Mark, change: (mark: Mark) => Mark): void {
+    const amended = (draft: Draft): Draft => {
+      if (draft.id !== id) return draft;
+      const marks = draft.marks.map((one) => (markKey(one) === markKey(mark) ? change(one) : one));
+      return { ...draft, marks };
+    };
+    this.#past = this.#past.map((drafts) => drafts.map(amended));
+    this.#future = this.#future.map((drafts) => drafts.map(amended));
+    this.revision &&= amended(this.revision);
+    const saved = this.saved.find(({ draft }) => draft.id === id);
+    if (saved) this.#save(saved.url, amended(saved.draft));
+    this.state.set();
+  }
+
+  undo(): void {
+    this.#travel(this.#past, this.#future);
+  }
+
+  redo(): void {
+    this.#travel(this.#future, this.#past);
+  }
+
+  #travel(from: Draft[][], to: Draft[][]): void {
+    const then = from.pop();
+    if (!then) return;
+    const now = this.drafts;
+    to.push(now);
+    this.#lastGesture = undefined;
+    this.remove(now.map(({ id }) => id).filter((id) => !then.some((draft) => draft.id === id)));
+    for (const draft of then) {
+      // Undo is for marks. Words typed since stay.
+      const kept = this.draft(draft.id);
+      if (kept?.marks !== draft.marks) this.put({ ...(kept ?? draft), marks: draft.marks });
+    }
+  }
+
+  #save(url: string, draft: Draft): void {
+    this.saved = [
+      ...this.saved.filter((saved) => saved.draft.id !== draft.id),
+      { url, draft },
+    ].toSorted((a, b) => a.draft.number - b.draft.number);
+    this.outside.saveDraft(url, draft);
+  }
+
+  #forgetHistory(): void {
+    this.#past = [];
+    this.#future = [];
+    this.#lastGesture = undefined;
+  }
+}

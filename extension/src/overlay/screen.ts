@@ -1,0 +1,166 @@
+// Puts the overlay's parts on the page, and hands the pointer and the focus back and forth.
+
+import { rectOf } from "../page/rects.ts";
+import { wordsOf } from "../page/text.ts";
+import type { Kept } from "../shared/outside.ts";
+import { createCommands } from "./commands.ts";
+import { freeze } from "./freeze.ts";
+import { captionOf, Feedback } from "./ui/feedback.ts";
+import { restorePointerEvents } from "./hit/element.ts";
+import { Gate } from "./input/gate.ts";
+import { Hand } from "./input/hand.ts";
+import { createShield } from "./input/shield.ts";
+import type { Cards } from "./notes/cards.ts";
+import type { Marker } from "./notes/marker.ts";
+import type { Parts } from "./parts.ts";
+import { Dock } from "./ui/dock.ts";
+import { setAttributes, show } from "./ui/dom.ts";
+import { createHelp } from "./ui/help.ts";
+import { createLayer } from "./ui/layer.ts";
+import { MarksView } from "./ui/marks.ts";
+import { PanelHolder } from "./ui/panelHolder.ts";
+
+const MOST_STEPS = 5;
+
+export class Screen {
+  #life = new AbortController();
+  #layer = createLayer();
+  #feedback = new Feedback();
+  #shield = createShield((view) => {
+    this.#gate.guardShield(view);
+    if (this.parts.state.marking && !this.parts.state.card) this.#shield.focus();
+  });
+  #hand: Hand;
+  #gate: Gate;
+  #marks: MarksView;
+  #dock: Dock;
+  #panel: PanelHolder | undefined;
+
+  constructor(
+    private readonly parts: Parts,
+    private readonly marker: Marker,
+    private readonly cards: Cards,
+  ) {
+    const { state } = parts;
+    const { root, surface } = this.#layer;
+    const hand = (this.#hand = new Hand(parts, marker, cards, this.#feedback, this.#shield));
+    const commands = createCommands(parts, marker, cards, hand);
+    this.#gate = new Gate(state, this.#layer, hand, {
+      key: (event, isOurs) => commands.press(event, isOurs, root.activeElement),
+      pageClick: (event) => this.#notePageClick(event),
+    });
+    this.#gate.guard(window);
+    this.#marks = new MarksView(parts, {
+      open: (id) => (state.openNote === id ? cards.leave() : cards.open({ kind: "note", id })),
+      carry: (placed, from) => hand.carry(placed, from),
+    });
+    this.#dock = new Dock(parts, commands, cards);
+    const help = createHelp(state, commands);
+    surface.append(
+      this.#shield.element,
+      this.#feedback.element,
+      this.#marks.element,
+      this.#dock.room,
+      help,
+    );
+    // The toolbar comes before the pins for the Tab key, and above them by its z-index.
+    this.#feedback.element.after(this.#dock.room);
+
+    // The order matters: the page's state is noted before the shield or a card disturbs it.
+    let thaw: (() => void) | undefined;
+    state.on(
+      () => state.frozen,
+      (frozen) => (thaw = frozen ? freeze() : void thaw?.()),
+    );
+    state.on(
+      () => state.marking || Boolean(state.card),
+      (holds) => holds && this.#gate.borrowFocus(),
+    );
+    state.watch(() => this.#update());
+    state.on(
+      () => [state.marking, Boolean(state.card)].join(),
+      () => this.#passFocus(),
+    );
+    state.on(
+      () => state.tool + state.marking,
+      () => hand.rehover(),
+    );
+    for (const type of ["toggle", "fullscreenchange"]) {
+      addEventListener(type, () => this.#panel && this.#layer.raise(), {
+        capture: true,
+        signal: this.#life.signal,
+      });
+    }
+  }
+
+  get isDragging(): boolean {
+    return this.#gate.isDragging;
+  }
+
+  /** After the marks were measured. */
+  place(): void {
+    const { state, tracker } = this.parts;
+    if (!this.#panel) return;
+    const { walked } = this.#hand;
+    const target = walked
+      ? rectOf(walked)
+      : tracker.of(state.openNote ?? state.current)[0]?.spot?.bounds;
+    this.#dock.avoid(target);
+    this.#panel.place();
+    this.#feedback.place();
+    this.#marks.place();
+  }
+
+  conceal(keep: Kept | undefined): void {
+    setAttributes(this.#layer.surface, { "data-keep": keep });
+  }
+
+  destroy(): void {
+    this.#life.abort();
+    this.#gate.destroy();
+    this.#layer.destroy();
+    restorePointerEvents();
+  }
+
+  #update(): void {
+    const { state, tracker } = this.parts;
+    const { surface } = this.#layer;
+    const isWanted = state.shown || state.toast || tracker.placed.length > 0;
+    if (this.#life.signal.aborted || !(this.#panel || isWanted)) return;
+    setAttributes(surface, { "data-theme": state.theme });
+    if (!this.#panel || (state.marking && this.#shield.element.hidden)) {
+      this.#layer.raise();
+      this.#gate.guard(window);
+    }
+    this.#panel ??= new PanelHolder(this.parts, this.cards, surface, this.#dock.element);
+    this.#gate.panel = this.#panel.element;
+    show(this.#shield.element, state.marking);
+    this.#marks.update();
+    this.#panel.update();
+  }
+
+  #passFocus(): void {
+    const { marking, card } = this.parts.state;
+    if (!marking) {
+      this.#gate.cancelDrag();
+      restorePointerEvents();
+    }
+    if (card) return;
+    if (marking) this.#shield.focus();
+    else this.#gate.returnFocus();
+  }
+
+  /** A note says how the person got to what they marked. It never holds a field's value. */
+  #notePageClick(event: MouseEvent): void {
+    const { state } = this.parts;
+    if (state.card) this.cards.leave();
+    if (!state.shown) return;
+    const hit = event.composedPath()[0] as Element;
+    const clicked = hit.closest?.("a, button, summary, label, [role]") ?? hit;
+    if (!clicked.localName) return;
+    const isField = clicked.matches("input, textarea, select, :read-write");
+    const words = clicked.ariaLabel ?? (isField ? "" : wordsOf(clicked, 40));
+    const step = `click ${captionOf(clicked)}${words && ` "${words}"`}`;
+    this.marker.steps = [...this.marker.steps, step].slice(-MOST_STEPS);
+  }
+}

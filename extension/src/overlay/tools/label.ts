@@ -1,0 +1,29 @@
+import { text as icon } from "../../shared/icons.ts";
+import type { Point } from "../../wire.ts";
+import { clamp, minus, plus, roundedPath } from "../geometry.ts";
+import { elementAt } from "../hit/element.ts";
+import { layOutLabel } from "../marks/lettering.ts";
+import { PIN_SIZE } from "../marks/pinPlace.ts";
+import type { Tool } from "./tool.ts";
+
+export const label: Tool = {
+  kind: "text",
+  name: "Text label",
+  icon,
+  cursor: "text",
+  asksForWords: true,
+  preview: () => "",
+  finish: ([at]) => [{ type: "text", position: at!, element: elementAt(at!) }],
+  retrace: (position) => [position as Point],
+  place(mark, anchor, words) {
+    const at = mark.position as Point;
+    const shift = anchor.shiftAt(at);
+    if (!shift) return undefined;
+    const pin = plus(at, shift);
+    const { w, h } = layOutLabel(words);
+    const reach = PIN_SIZE / 2 + 4;
+    const x = pin.x + reach + w < anchor.viewport.w ? pin.x + reach : pin.x - reach - w;
+    const bounds = { x: clamp(x, 0, anchor.viewport.w), y: pin.y - reach + 2, w, h };
+    return { outline: roundedPath(minus(bounds, shift), 8), shift, bounds, pin };
+  },
+};

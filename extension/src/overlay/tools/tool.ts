@@ -1,0 +1,55 @@
+import type { Mark, MarkKind, Point, Position, Rect } from "../../wire.ts";
+import { distance } from "../geometry.ts";
+import type { Anchor } from "../marks/anchor.ts";
+
+/** A mark as a tool makes it: with the elements themselves, not yet their descriptions. */
+export interface Sketch {
+  type: MarkKind;
+  position: Position;
+  element?: Element;
+  from?: Element;
+  region?: Element;
+  encloses?: Element[];
+  range?: Range;
+}
+
+/** Where a mark is now. */
+export interface Spot {
+  /** An SVG path, to be moved by `shift`. It stays the same while the page scrolls. */
+  outline: string;
+  shift: Point;
+  bounds: Rect;
+  /** The pin's centre. */
+  pin: Point;
+}
+
+/** The points that the pointer went through while it was down. At least one. */
+export type Gesture = Point[];
+
+export interface Tool {
+  kind: MarkKind;
+  name: string;
+  icon: string;
+  cursor: string;
+  /** Whether a new mark opens the comment field. */
+  asksForWords: boolean;
+  /** An SVG path that shows the gesture so far. */
+  preview(gesture: Gesture): string;
+  /** The marks that a finished gesture makes, if any. */
+  finish(gesture: Gesture): Sketch[];
+  /** The gesture that would make this mark again, for moving it. */
+  retrace?(position: Position): Gesture;
+  /** Nothing, while the mark is scrolled out of its container. */
+  place(mark: Mark, anchor: Anchor, words: string): Spot | undefined;
+}
+
+/** A hand that only means to click still moves this far. */
+const JITTER = 5;
+
+export function isClick(gesture: Gesture): boolean {
+  return gesture.every((point) => distance(point, gesture[0]!) < JITTER);
+}
+
+export function endsOf(gesture: Gesture): [Point, Point] {
+  return [gesture[0]!, gesture.at(-1)!];
+}

@@ -1,0 +1,79 @@
+// The overlay's place in the page: one element with a closed shadow root, whose content is in the
+// top layer, above every z-index and clear of every transform.
+
+import { ignore, innerOf, type Root } from "../../page/tree.ts";
+import { html, sheetOf } from "./dom.ts";
+import css from "./overlay.css";
+
+export interface Layer {
+  host: HTMLElement;
+  root: ShadowRoot;
+  /** Covers the viewport, and lets the pointer through. */
+  surface: HTMLElement;
+  /** Puts the overlay where it can be used, and above whatever has opened since. */
+  raise(): void;
+  destroy(): void;
+}
+
+const DISMISSIBLE = ":popover-open:not([popover=manual])";
+
+export function createLayer(): Layer {
+  const host = document.createElement("annotation-overlay");
+  const root = host.attachShadow({ mode: "closed" });
+  const surface = html("div", { class: "layer", popover: "manual", dir: "ltr", lang: "en" });
+  root.adoptedStyleSheets = [sheetOf(css)];
+  root.append(surface);
+  ignore(host);
+
+  // The dialog that holds us may close, or a framework may remove what it does not know.
+  const vanishing = new ResizeObserver(() => {
+    // Resizing inside the callback would raise an error in the page.
+    if (!surface.checkVisibility()) requestAnimationFrame(raise);
+  });
+  vanishing.observe(surface);
+
+  function raise(): void {
+    const nest = findNest(host);
+    if (!host.isConnected) nest.append(host);
+    // Unlike `append`, this keeps the frames loaded and the focus where it is.
+    else if (host.parentNode !== nest)
+      (nest.moveBefore ?? nest.insertBefore).call(nest, host, null);
+    surface.togglePopover(false);
+    surface.togglePopover(true);
+    // The top layer still inherits the page's CSS `zoom`.
+    surface.style.zoom = `${Number(surface.style.zoom || 1) / surface.currentCSSZoom}`;
+  }
+
+  function destroy(): void {
+    vanishing.disconnect();
+    host.remove();
+  }
+
+  return { host, root, surface, raise, destroy };
+}
+
+/**
+ * All that is outside a modal dialog is inert, a click outside a popover closes it, and a focus
+ * trap takes back the focus from outside. So the overlay lives inside the innermost of them.
+ */
+function findNest(host: Element): Element {
+  const modal = topModal(host) ?? document.documentElement;
+  const open = [...modal.querySelectorAll(`${DISMISSIBLE}, [aria-modal=true]:focus-within`)];
+  const nest = open.findLast((box) => box.checkVisibility() && !box.closest("[inert]")) ?? modal;
+  // A child of a shadow host is only drawn if it is given a slot.
+  return innerOf(nest) ? modal : nest;
+}
+
+/** The topmost modal's backdrop covers the viewport, so a hit test finds it in any shadow root. */
+function topModal(host: Element): Element | undefined {
+  let scope: Root | null | undefined = document;
+  const seen = new Set<Element>([host]);
+  while (scope) {
+    const hits: Element[] = scope.elementsFromPoint(0, 0).filter((hit) => !seen.has(hit));
+    const modal = hits.find((hit) => hit.matches("dialog:modal"));
+    if (modal) return modal;
+    for (const hit of hits) seen.add(hit);
+    scope = hits[0] && innerOf(hits[0]);
+  }
+  return [...document.querySelectorAll("dialog:modal")].at(-1);
+}

@@ -1,0 +1,155 @@
+// Gives the panel its view, and keeps it beside what it is about.
+
+import { lookAlikes } from "../../page/alike.ts";
+import type { Panel, PanelView } from "../../shared/panel.ts";
+import type { Location, Rect } from "../../wire.ts";
+import { areaOf, clamp, grow, least, overlapOf, unionOf } from "../geometry.ts";
+import { pinRect } from "../marks/pinPlace.ts";
+import type { Placed } from "../marks/tracker.ts";
+import type { Cards } from "../notes/cards.ts";
+import type { Entry } from "../notes/notebook.ts";
+import type { Parts } from "../parts.ts";
+import { tweakView } from "../tweaks/index.ts";
+import { boxOf } from "./dom.ts";
+
+const GAP = 8;
+
+/** What takes a while to find out about the open note's element. */
+interface Findings {
+  key: string;
+  location?: Location;
+  alike?: Element[];
+}
+
+export class PanelHolder {
+  #panel: Panel;
+  #findings: Findings | undefined;
+  #hasAskedPlace = false;
+  #shown: string | undefined;
+
+  constructor(
+    private readonly parts: Parts,
+    private readonly cards: Cards,
+    private readonly surface: HTMLElement,
+    private readonly dock: Element,
+  ) {
+    this.#panel = parts.outside.createPanel((action) => cards.hear(action));
+    this.element.classList.add("panel");
+    surface.append(this.element);
+    new ResizeObserver(() => this.place()).observe(this.element);
+  }
+
+  get element(): HTMLElement {
+    return this.#panel.element;
+  }
+
+  update(): void {
+    const { state } = this.parts;
+    const view = this.#view();
+    if (state.card && !view) return this.cards.close();
+    // Each view crosses to the extension's frame, so an unchanged one is not sent again.
+    const shown = view && JSON.stringify([view, state.theme]);
+    if (shown === this.#shown) return;
+    this.#shown = shown;
+    if (view) this.#panel.show(view, state.theme);
+    else this.#panel.hide();
+    this.place();
+  }
+
+  place(): void {
+    if (!this.#shown) return;
+    const { state, tracker } = this.parts;
+    const [room, dock] = [grow(boxOf(this.surface), -GAP), grow(boxOf(this.dock), GAP)];
+    const { offsetWidth: w, offsetHeight: h } = this.element;
+    const spots = tracker.of(state.openNote).flatMap(({ spot }) => spot ?? []);
+    const marked = spots.flatMap(({ bounds }, at) =>
+      at ? bounds : [bounds, pinRect(spots[0]!.pin)],
+    );
+    const about = spots[0] ? grow(unionOf(marked), GAP) : dock;
+    const [right, bottom] = [about.x + about.w, about.y + about.h];
+    // Under a wide element, the card stays near the pin.
+    const x = spots[0] ? Math.max(about.x + GAP - 2, right - w - GAP) : right - w - GAP;
+    const places = [
+      { x: right, y: about.y + GAP },
+      { x, y: bottom },
+      { x: about.x - w, y: about.y + GAP },
+      { x, y: about.y - h },
+    ];
+    const fitted = (spots[0] ? places : [places[3]!, places[1]!]).map((place): Rect => ({
+      x: clamp(place.x, room.x, room.x + room.w - w),
+      y: clamp(place.y, room.y, room.y + room.h - h),
+      w,
+      h,
+    }));
+    const covered = (rect: Rect): number =>
+      4 * areaOf(overlapOf(rect, about)) + areaOf(overlapOf(rect, dock));
+    const best = least(fitted, (rect) => Math.round(covered(rect) / 100))!;
+    this.element.style.left = `${Math.round(best.x)}px`;
+    this.element.style.top = `${Math.round(best.y)}px`;
+  }
+
+  #view(): PanelView | undefined {
+    const { state, notebook, tracker } = this.parts;
+    const { card, url } = state;
+    const { link, route, agents, notes, queued } = state.site;
+    if (card?.kind !== "note") this.#findings = undefined;
+    if (card?.kind === "picker") return { kind: "picker", link, route, agents };
+    if (card?.kind === "list") {
+      return { kind: "list", url, link, notes, queued, drafts: notebook.saved, lost: tracker.lost };
+    }
+    const placed = tracker.of(state.openNote);
+    return placed[0] && this.#noteView(placed[0].entry, placed);
+  }
+
+  #noteView({ draft, note, editable, refusal }: Entry, placed: Placed[]): PanelView {
+    const { state } = this.parts;
+    const { location, alike } = this.#lookUp(placed[0]!);
+    if (editable) {
+      const { mark, anchor } = placed[0]!;
+      const marked = new Set(placed.map((one) => one.anchor.element));
+      return {
+        kind: "comment",
+        draft,
+        sent: Boolean(note),
+        refusal,
+        location,
+        alike: alike && { count: alike.length, chosen: alike.every((one) => marked.has(one)) },
+        tweaks: anchor.element && tweakView(anchor.element, mark.tweaks),
+      };
+    }
+    if (!note) return { kind: "queued", draft, link: state.site.link };
+    const queue = this.cards.toReview;
+    const index = queue.findIndex((entry) => entry.draft.id === note.id);
+    const isReview = state.card?.kind === "note" && state.card.reviewing && index >= 0;
+    const review = isReview ? { index, total: queue.length } : undefined;
+    return { kind: "thread", note, location, review, lost: placed[0]!.anchor.lost };
+  }
+
+  /** The card opens at once, and these follow. */
+  #lookUp({ key, entry, mark, anchor: { element } }: Placed): Findings {
+    const { state, outside } = this.parts;
+    if (this.#findings?.key !== key) {
+      this.#findings = { key };
+      this.#hasAskedPlace = false;
+    }
+    const findings = this.#findings;
+    const learn = (more: Partial<Findings>): void =>
+      void (Object.assign(findings, more), state.set());
+    if (entry.editable && mark.type === "select" && element && !("alike" in findings)) {
+      findings.alike = undefined;
+      setTimeout(() => {
+        const alike = lookAlikes(element);
+        if (alike.length > 1) learn({ alike });
+      });
+    }
+    if (mark.element?.trail && state.site.link.state === "connected" && !this.#hasAskedPlace) {
+      this.#hasAskedPlace = true;
+      // Without an answer the card only lacks its line of code.
+      outside.ask("place", { url: state.url, element: mark.element }).then(
+        (location) => learn({ location }),
+        () => {},
+      );
+    }
+    return findings;
+  }
+}

@@ -1,0 +1,132 @@
+// The tools, and beneath them where the notes will go.
+
+import * as icons from "../../shared/icons.ts";
+import type { SiteState } from "../../shared/outside.ts";
+import { MARK_COLORS } from "../../shared/theme.ts";
+import type { Command, Commands } from "../commands.ts";
+import { control } from "../input/controls.ts";
+import type { Cards } from "../notes/cards.ts";
+import { hasWords } from "../notes/notebook.ts";
+import type { Parts } from "../parts.ts";
+import { buttonFor } from "./button.ts";
+import { html, icon, setAttributes, setText, show } from "./dom.ts";
+
+function destinationOf({ link, route, agents }: SiteState): [light: string, words: string] {
+  if (link.state === "down") return ["bad", "Not connected"];
+  if (link.state !== "connected") return ["", "Connecting…"];
+  const listening = agents.filter(({ id }) =>
+    route.agent ? id === route.agent : route.agents.includes(id),
+  );
+  const [first] = listening;
+  if (!first) return ["", "No agent connected"];
+  const light = listening.some(({ watching }) => watching) ? "good waiting" : "good";
+  return [light, listening.length > 1 ? `${first.name} +${listening.length - 1}` : first.name];
+}
+
+const group = (label: string, ...children: Node[]): HTMLElement =>
+  html("div", { class: "group", role: "group", "aria-label": label }, ...children);
+
+export function createToolbar(
+  parts: Parts,
+  commands: Commands,
+  cards: Cards,
+  grip: Element,
+): HTMLElement {
+  const { state, notebook } = parts;
+  const button = (command: Command): HTMLElement => buttonFor(state, command, "square");
+  const tools = commands.tools.map((tool) =>
+    buttonFor(state, tool, "square", html("span", { class: "digit", "data-key": tool.keys[0] })),
+  );
+  const swatches = commands.colors.map((color, index) => {
+    const swatch = buttonFor(state, color, "swatch");
+    swatch.style.color = MARK_COLORS[index]!.value;
+    return swatch;
+  });
+  const count = html("span", { class: "count", "aria-hidden": true });
+  const submit = buttonFor(state, commands.submit, "primary", "Submit", count);
+
+  const toolbar = html(
+    "div",
+    { class: "toolbar sheet", role: "toolbar", "aria-label": "Annotation tools" },
+    html(
+      "div",
+      { class: "row" },
+      grip,
+      group("Tools", ...tools),
+      group("Colour", ...swatches),
+      group("History", button(commands.undo), button(commands.redo)),
+      group("Page", button(commands.browse), button(commands.freeze), button(commands.list)),
+      submit,
+    ),
+    createStatus(parts, commands, cards),
+  );
+
+  state.watch(() => {
+    const { length } = notebook.drafts;
+    show(toolbar, state.shown);
+    show(count, length);
+    setText(count, `${length}`);
+    setAttributes(submit, {
+      "aria-busy": state.sending,
+      class: length ? "primary" : "primary idle",
+    });
+  });
+
+  return control(toolbar, {
+    nudge({ x, y }) {
+      const buttons = [...toolbar.querySelectorAll("button")].filter((one) =>
+        one.checkVisibility(),
+      );
+      const at = buttons.findIndex((one) => one.matches(":focus"));
+      buttons.at((at + x + y) % buttons.length)!.focus();
+    },
+  });
+}
+
+function createStatus({ state, notebook }: Parts, commands: Commands, cards: Cards): HTMLElement {
+  const [light, agent, project] = [
+    html("span"),
+    html("span", { class: "agent" }),
+    html("span", { class: "project" }),
+  ];
+  const destination = buttonFor(
+    state,
+    commands.destination,
+    "chip destination",
+    light,
+    agent,
+    " ",
+    project,
+    icon(icons.down),
+  );
+  const live = buttonFor(state, commands.live, "chip", html("span", { class: "switch" }), "Live");
+  live.dataset.tip = "Send each note as you confirm it";
+  const wordless = () =>
+    notebook.drafts.filter((draft) => !hasWords(draft) && draft.id !== state.openNote);
+  const reminder = control(html("button", { class: "chip reminder" }), {
+    press: () => cards.visit(wordless()[0]!.id),
+  });
+
+  state.watch(() => {
+    const { site } = state;
+    const [lit, words] = destinationOf(site);
+    light.className = `light ${lit}`;
+    setText(agent, words);
+    setText(project, site.route.project?.split(/[\\/]/).at(-1) ?? "");
+    for (const part of [destination, live]) show(part, site.link.state !== "none");
+    const { length } = wordless();
+    show(reminder, length);
+    setText(reminder, `${length} without a comment`);
+  });
+
+  return html(
+    "div",
+    { class: "row status" },
+    destination,
+    reminder,
+    html("span", { class: "spring" }),
+    live,
+    buttonFor(state, commands.help, "square small"),
+    buttonFor(state, commands.close, "square small"),
+  );
+}
