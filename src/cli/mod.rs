@@ -1,13 +1,15 @@
 //! The command line.
 
+mod notes;
+mod output;
 mod setup;
 
-use std::process::ExitCode;
+use std::{io::ErrorKind, process::ExitCode};
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::home::Home;
+use crate::{home::Home, host, mcp};
 
 #[derive(Debug, Parser)]
 #[command(version, about)]
@@ -20,14 +22,77 @@ pub struct Cli {
 enum Command {
     #[command(flatten)]
     Setup(setup::Command),
+    /// Run the MCP server on stdin and stdout
+    Server {
+        #[command(flatten)]
+        identity: notes::Identity,
+        /// Offer the nine agentation_* tools instead
+        #[arg(long)]
+        agentation_names: bool,
+    },
+    #[command(flatten)]
+    Notes(notes::Command),
+    /// Run the native host, as a browser does
+    #[command(hide = true)]
+    Host {
+        /// What browsers add: the extension's origin, a manifest, a window
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+        caller: Vec<String>,
+    },
 }
 
 impl Cli {
-    /// Does what the arguments ask.
-    pub async fn run(self) -> Result<ExitCode> {
-        let home = Home::locate()?;
-        match self.command {
-            Command::Setup(command) => command.run(&home).await,
+    /// Reads the process's arguments. A browser passes its extension's origin as the first.
+    pub fn from_arguments() -> Self {
+        let first = std::env::args_os().nth(1).unwrap_or_default();
+        if first.as_encoded_bytes().starts_with(b"chrome-extension://") {
+            return Self { command: Command::Host { caller: Vec::new() } };
         }
+        Self::parse()
+    }
+
+    /// Does what the arguments ask, and reports a failure on stderr.
+    pub async fn run(self) -> ExitCode {
+        self.command.run().await.unwrap_or_else(|error| {
+            let kind = error.downcast_ref::<std::io::Error>().map(std::io::Error::kind);
+            if kind == Some(ErrorKind::BrokenPipe) {
+                return ExitCode::SUCCESS;
+            }
+            format!("{error:#}").lines().for_each(|line| eprintln!("{}", output::inert(line)));
+            ExitCode::FAILURE
+        })
+    }
+}
+
+impl Command {
+    async fn run(self) -> Result<ExitCode> {
+        let home = Home::locate()?;
+        match self {
+            Self::Setup(command) => command.run(&home).await,
+            Self::Server { identity, agentation_names } => {
+                let options = mcp::ServerOptions { agent: identity.into(), agentation_names };
+                let (input, output) = rmcp::transport::io::stdio_pipes();
+                until_stopped(mcp::serve(&home, options, input, output)).await
+            }
+            Self::Notes(command) => until_stopped(command.run(&home)).await,
+            Self::Host { .. } => {
+                until_stopped(host::run(&home, tokio::io::stdin(), tokio::io::stdout())).await
+            }
+        }
+    }
+}
+
+/// Drops `work` when asked to stop, so that it gives back what it took and removes its socket.
+async fn until_stopped(work: impl Future<Output = Result<()>>) -> Result<ExitCode> {
+    #[cfg(unix)]
+    let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+    #[cfg(windows)]
+    let mut terminate = tokio::signal::windows::ctrl_close()?;
+    // A shell reports 128 plus the signal's number.
+    tokio::select! {
+        biased;
+        _ = tokio::signal::ctrl_c() => Ok(ExitCode::from(130)),
+        _ = terminate.recv() => Ok(ExitCode::from(143)),
+        done = work => done.map(|()| ExitCode::SUCCESS),
     }
 }

@@ -92,3 +92,17 @@ ids! {
     /// One run of one browser profile. Tab numbers mean something only within it.
     BrowserId,
 }
+
+const COMMAND_PREFIX: &str = "cmd-";
+
+impl AgentId {
+    /// The id that commands share from one run to the next.
+    pub fn of_commands(name: &str) -> Self {
+        Self(format!("{COMMAND_PREFIX}{}", Self::named(name)))
+    }
+
+    /// Whether no one process stands for this agent.
+    pub fn is_command(&self) -> bool {
+        self.0.starts_with(COMMAND_PREFIX)
+    }
+}

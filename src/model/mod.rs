@@ -26,6 +26,11 @@ pub fn now() -> Millis {
     chrono::Utc::now().timestamp_millis()
 }
 
+/// How long it is until `time`, or nothing if it has passed.
+pub fn until(time: Millis) -> std::time::Duration {
+    std::time::Duration::from_millis(time.saturating_sub(now()).try_into().unwrap_or(0))
+}
+
 macro_rules_attribute::attribute_alias! {
     // A struct on the wire: camelCase, absent options left out.
     #[apply(wire_struct!)] =

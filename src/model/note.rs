@@ -1,6 +1,6 @@
 //! A note: what the person made, and what has happened to it since.
 
-use std::path::PathBuf;
+use std::{fmt, path::PathBuf};
 
 use super::{wire::*, *};
 
@@ -33,6 +33,12 @@ impl Status {
     /// Whether an agent still has work to do on it.
     pub fn is_open(self) -> bool {
         matches!(self, Self::Pending | Self::Acknowledged)
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        serde::Serialize::serialize(self, f)
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod browser;
 mod calls;
+pub mod check;
 mod extension;
 mod failure;
 pub mod frame;

@@ -1,0 +1,191 @@
+//! The result of a read or a watch.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::{Agent, Annotation, Detail, Presenter, Receipt};
+use crate::{
+    housekeeping,
+    model::*,
+    project::Scope,
+    source,
+    store::{Depth, Entry, Located, Withdrawal},
+};
+
+/// Codex cuts a result at about 10,000 tokens, and Claude Code refuses one over 25,000.
+pub(super) const RESULT_BYTES: usize = 30_000;
+
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Feedback {
+    pub count: usize,
+    pub annotations: Vec<Annotation>,
+    /// Notes that this agent had taken, and the person has deleted since.
+    pub deleted: Option<Vec<Withdrawal>>,
+    pub next_cursor: Option<String>,
+    /// Whether another watch would return at once.
+    pub more: Option<bool>,
+    pub timeout: Option<bool>,
+    /// In an empty result: the open notes of other projects.
+    pub elsewhere: Option<u32>,
+    /// How to go on.
+    pub hint: Option<String>,
+    /// A wrong setting.
+    pub warning: Option<String>,
+    /// That of the latest note here.
+    #[serialize_always]
+    pub screenshot_path: Option<PathBuf>,
+    /// This agent's latest capture.
+    #[serialize_always]
+    pub after_screenshot_path: Option<PathBuf>,
+    #[serialize_always]
+    pub after_screenshot_tab_url: Option<PagePassage>,
+    /// The pictures worth showing beside the text, the most useful first.
+    #[serde(skip)]
+    pub illustrations: Vec<Illustration>,
+    #[serde(skip)]
+    pub receipt: Receipt,
+}
+
+/// A picture, and what it shows.
+#[derive(Debug, Clone)]
+pub struct Illustration {
+    pub caption: String,
+    pub picture: PictureId,
+}
+
+impl Agent {
+    pub(super) fn presenter<'a>(&self, detail: Detail, scope: &'a Scope) -> Presenter<'a> {
+        Presenter { detail, pictures: self.store.pictures(), project: scope.root(), bounded: true }
+    }
+
+    /// Wraps up `annotations`, which present `notes`, and remembers them as shown.
+    pub(super) fn feedback(&self, notes: &[Shown], annotations: Vec<Annotation>) -> Feedback {
+        let screenshot = notes.iter().rev().find_map(|note| note.screenshot.clone());
+        let viewport = screenshot.clone().map(|picture| Illustration {
+            caption: "The page at Submit, with the marks".into(),
+            picture,
+        });
+        let own = notes.iter().flat_map(|note| note.illustrations.clone());
+        let mut memory = self.memory();
+        let open = notes.iter().filter(|note| note.open);
+        memory.shown.extend(open.map(|note| (note.id.clone(), note.revision)));
+        Feedback {
+            count: annotations.len(),
+            annotations,
+            warning: housekeeping::run_if_due(&self.home, &self.store)
+                .err()
+                .map(|error| format!("{error:#}")),
+            screenshot_path: screenshot.and_then(|id| self.store.pictures().path(&id)),
+            after_screenshot_path: memory.capture.as_ref().map(|capture| capture.path.clone()),
+            after_screenshot_tab_url: memory
+                .capture
+                .as_ref()
+                .map(|capture| capture.tab_url.clone()),
+            illustrations: viewport.into_iter().chain(own).collect(),
+            ..Feedback::default()
+        }
+    }
+
+    /// Says in an empty result what waits out of sight, so that no note is silently missed.
+    pub(super) fn explain_empty(&self, feedback: &mut Feedback, scope: &Scope) -> Result<()> {
+        if feedback.count > 0 || feedback.deleted.is_some() {
+            return Ok(());
+        }
+        let here = self.store.counts(scope)?.open;
+        let elsewhere = self.store.counts(&Scope::EVERYTHING)?.open.saturating_sub(here);
+        feedback.elsewhere = Some(elsewhere);
+        let mut hints = Vec::new();
+        if elsewhere > 0 {
+            hints.push(format!(
+                "Open notes in other projects: {elsewhere}. Read with `all` to see them, or give \
+                 `project` if you work in one."
+            ));
+        }
+        if here > 0 {
+            hints.push(format!("Open notes here that are taken or filtered out: {here}."));
+        }
+        feedback.hint = Some(hints.join(" ")).filter(|hint| !hint.is_empty());
+        Ok(())
+    }
+
+    /// Fills in where each note is in the code. It is worked out when a note is first delivered,
+    /// so that it never delays a submission, and kept.
+    pub(crate) async fn locate(&self, entries: &mut [Entry], scope: &Scope) -> Result<()> {
+        let mut missing: BTreeMap<PathBuf, Vec<NoteId>> = BTreeMap::new();
+        for entry in entries.iter() {
+            let known = entry.located.as_ref().map(|located| &*located.project);
+            if let Some(project) = entry.note.project.as_deref().or(scope.root())
+                && known != Some(project)
+            {
+                missing.entry(project.to_owned()).or_default().push(entry.note.draft.id.clone());
+            }
+        }
+        for (project, ids) in missing {
+            let whole = self.store.entries(&ids, Depth::Whole)?;
+            let found = tokio::task::spawn_blocking(move || locate_all(&project, whole)).await?;
+            if let Err(error) = self.store.keep_locations(&found) {
+                tracing::warn!("Source lines will be looked up again: {error:#}");
+            }
+            for (note, located) in found {
+                let same = |entry: &&mut Entry| {
+                    (&entry.note.draft.id, entry.note.revision) == (&note.draft.id, note.revision)
+                };
+                if let Some(entry) = entries.iter_mut().find(same) {
+                    entry.located = Some(located);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn locate_all(project: &Path, entries: Vec<Entry>) -> Vec<(Note, Located)> {
+    let marks = entries.iter().flat_map(|entry| &entry.note.draft.marks);
+    let elements: Vec<_> = marks.filter_map(|mark| mark.element.as_ref()).collect();
+    let mut locations = source::locate(project, &elements).into_iter();
+    let located = |Entry { note, .. }| {
+        let of = |mark: &Mark| mark.element.as_ref().and_then(|_| locations.next());
+        let marks = note.draft.marks.iter().map(of).map(Option::unwrap_or_default).collect();
+        (note, Located { project: project.to_owned(), marks })
+    };
+    entries.into_iter().map(located).collect()
+}
+
+/// What is kept of a note once it has become an annotation.
+pub(super) struct Shown {
+    pub id: NoteId,
+    pub revision: u32,
+    open: bool,
+    /// Whether the store has yet to learn that this agent has read it.
+    pub unread: bool,
+    screenshot: Option<PictureId>,
+    illustrations: Vec<Illustration>,
+}
+
+impl Shown {
+    pub fn of(entry: &Entry, reader: &AgentId) -> Self {
+        let Entry { note, delivered, .. } = entry;
+        let Draft { id, number, marks, references, .. } = &note.draft;
+        let crop = marks.iter().find_map(|mark| mark.crop.as_ref());
+        let crop = crop.map(|crop| (format!("Note {number}"), &crop.picture));
+        let references = references.iter().map(|id| (format!("Reference for note {number}"), id));
+        let illustration =
+            |(caption, id): (_, &PictureId)| Illustration { caption, picture: id.clone() };
+        let open = note.status.is_open();
+        Self {
+            id: id.clone(),
+            revision: note.revision,
+            open,
+            unread: open && (!note.seen || (entry.is_held_by(reader) && !delivered)),
+            screenshot: note.screenshot.clone(),
+            illustrations: crop.into_iter().chain(references).map(illustration).collect(),
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! The commands that do what the MCP tools do.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, Subcommand};
+
+use super::output::{Printer, print_line};
+use crate::{
+    agent::*,
+    home::Home,
+    housekeeping,
+    model::{NoteId, SessionId},
+    relay::Hub,
+    store::{EventFilter, Store},
+};
+
+const EVENT_BATCH: u32 = 1_000;
+
+/// Who the command acts as.
+#[derive(Debug, Args)]
+pub struct Identity {
+    /// A directory in the project [default: the working directory]
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+    /// The name that the person sees in the pin
+    #[arg(long, value_name = "NAME", env = "ANNOTATION_OVERLAY_AGENT")]
+    agent: Option<String>,
+}
+
+impl From<Identity> for AgentOptions {
+    fn from(Identity { project, agent }: Identity) -> Self {
+        Self { name: agent, project }
+    }
+}
+
+/// A command's own arguments, and those that all share.
+#[derive(Debug, Args)]
+pub struct With<T: Args> {
+    #[command(flatten)]
+    own: T,
+    #[command(flatten)]
+    identity: Identity,
+    /// Print the JSON that the MCP tool returns
+    #[arg(long)]
+    json: bool,
+}
+
+impl<T: Args> With<T> {
+    fn start(self, home: &Home) -> Result<(T, Agent, Printer)> {
+        let agent = Agent::command(home, self.identity.into())?;
+        housekeeping::run_if_due(home, agent.store())?;
+        Ok((self.own, agent, Printer { json: self.json }))
+    }
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// List this project's open notes
+    List(With<ReadQuery>),
+    /// Show one note
+    Show(With<Show>),
+    /// Wait for new notes, answers and edits, take them and print them
+    Watch(With<WatchQuery>),
+    /// Take notes, and show the person that work has begun
+    Acknowledge(With<Notes>),
+    /// Ask or tell the person something in a note's pin
+    Reply(With<Reply>),
+    /// Mark notes as fixed
+    Resolve(With<Resolve>),
+    /// Close notes without a fix
+    Dismiss(With<Dismiss>),
+    /// Delete notes and their pictures
+    Delete(With<Notes>),
+    /// Take a picture of the page, and print its path
+    Capture(With<CaptureQuery>),
+    /// Find a note's element on the live page, and say what changed
+    Verify(With<Verify>),
+    /// Show the project, its pages with notes, and who is connected
+    Status(With<NoArguments>),
+    /// Print the event log as JSON lines
+    Events(Events),
+}
+
+#[derive(Debug, Args)]
+pub struct NoArguments {}
+
+#[derive(Debug, Args)]
+pub struct Notes {
+    #[arg(required = true, value_name = "ID")]
+    ids: Vec<NoteId>,
+}
+
+#[derive(Debug, Args)]
+pub struct Show {
+    id: NoteId,
+    #[arg(long, value_enum, default_value = "full")]
+    detail: Detail,
+}
+
+#[derive(Debug, Args)]
+pub struct Reply {
+    id: NoteId,
+    message: String,
+}
+
+#[derive(Debug, Args)]
+pub struct Resolve {
+    #[command(flatten)]
+    notes: Notes,
+    /// What was done, for the person to read in the pin
+    #[arg(long, short = 'm', default_value = "", hide_default_value = true)]
+    summary: String,
+}
+
+#[derive(Debug, Args)]
+pub struct Dismiss {
+    #[command(flatten)]
+    notes: Notes,
+    /// Why, for the person to read in the pin
+    #[arg(long, short = 'm')]
+    reason: String,
+}
+
+#[derive(Debug, Args)]
+pub struct Verify {
+    id: NoteId,
+    /// Reload the page first
+    #[arg(long)]
+    reload: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct Events {
+    /// Keep printing events as they happen
+    #[arg(long, short)]
+    follow: bool,
+    /// Only events after this sequence number
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    since: i64,
+    /// Only this page's events
+    #[arg(long, value_name = "ID")]
+    session: Option<SessionId>,
+    /// Only events from pages on this host, with or without its port
+    #[arg(long, value_name = "HOST")]
+    domain: Option<String>,
+}
+
+impl Command {
+    pub async fn run(self, home: &Home) -> Result<()> {
+        match self {
+            Self::List(with) => {
+                let (query, agent, out) = with.start(home)?;
+                out.print(&agent.read(&query).await?)
+            }
+            Self::Show(with) => {
+                let (Show { id, detail }, agent, out) = with.start(home)?;
+                out.print(&agent.show(&id, detail).await?)
+            }
+            Self::Watch(with) => {
+                let (query, agent, out) = with.start(home)?;
+                let feedback = agent.watch(&query).await?;
+                out.print(&feedback).inspect_err(|_| agent.give_back(&feedback.receipt))
+            }
+            Self::Acknowledge(with) => {
+                apply(home, with, |notes| (notes.ids, AgentAction::Acknowledge)).await
+            }
+            Self::Reply(with) => {
+                apply(home, with, |Reply { id, message }| {
+                    (vec![id], AgentAction::Reply { message })
+                })
+                .await
+            }
+            Self::Resolve(with) => {
+                apply(home, with, |Resolve { notes, summary }| {
+                    (notes.ids, AgentAction::Resolve { summary })
+                })
+                .await
+            }
+            Self::Dismiss(with) => {
+                apply(home, with, |Dismiss { notes, reason }| {
+                    (notes.ids, AgentAction::Dismiss { reason })
+                })
+                .await
+            }
+            Self::Delete(with) => {
+                let (Notes { ids }, agent, out) = with.start(home)?;
+                out.print(&agent.delete(&ids)?)
+            }
+            Self::Capture(with) => {
+                let (query, agent, out) = with.start(home)?;
+                out.print(&agent.capture(query).await?)
+            }
+            Self::Verify(with) => {
+                let (Verify { id, reload }, agent, out) = with.start(home)?;
+                out.print(&agent.verify(&id, reload).await?)
+            }
+            Self::Status(with) => {
+                let (_, agent, out) = with.start(home)?;
+                out.print(&agent.overview().await?)
+            }
+            Self::Events(events) => events.print(home).await,
+        }
+    }
+}
+
+async fn apply<T: Args>(
+    home: &Home,
+    with: With<T>,
+    action: impl FnOnce(T) -> (Vec<NoteId>, AgentAction),
+) -> Result<()> {
+    let (own, agent, out) = with.start(home)?;
+    let (ids, action) = action(own);
+    out.print(&agent.apply(&ids, &action).await?)
+}
+
+impl Events {
+    async fn print(self, home: &Home) -> Result<()> {
+        let store = Store::open(home)?;
+        housekeeping::run_if_due(home, &store)?;
+        let filter = EventFilter { session: self.session, domain: self.domain };
+        let hub =
+            self.follow.then(|| Hub::open(home, &crate::model::AgentId::random())).transpose()?;
+        let mut changes = hub.as_ref().map(Hub::changes);
+        let mut cursor = self.since;
+        loop {
+            let events = store.events(cursor, EVENT_BATCH)?;
+            for event in events.iter().filter(|event| filter.admits(event)) {
+                print_line(&serde_json::to_string(event)?)?;
+            }
+            match (events.last(), &mut changes) {
+                (Some(last), _) => cursor = last.sequence,
+                (None, Some(changes)) => changes.changed().await?,
+                (None, None) => return Ok(()),
+            }
+        }
+    }
+}

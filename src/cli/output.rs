@@ -1,0 +1,218 @@
+//! Results for a terminal. Text from people, pages and agents cannot steer it, or pass for a line
+//! of ours.
+
+use std::{
+    fmt::Write as _,
+    io::{self, Write},
+};
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::{agent::*, model::*};
+
+pub struct Printer {
+    pub json: bool,
+}
+
+impl Printer {
+    pub fn print(&self, result: &(impl Serialize + Readable)) -> Result<()> {
+        if self.json {
+            return print_line(&serde_json::to_string(result)?);
+        }
+        result.lines().iter().try_for_each(|line| print_line(line))
+    }
+}
+
+/// Prints one line. The escapes are JSON's, so a line of JSON keeps its meaning.
+pub fn print_line(line: &str) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{}", inert(line))?)
+}
+
+/// `text` without control characters, or those that turn the direction of writing.
+pub fn inert(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for letter in text.chars() {
+        match letter {
+            '\n' => safe.push_str("\\n"),
+            '\0'..='\x1f'
+            | '\x7f'..='\u{9f}'
+            | '\u{2028}'..='\u{202e}'
+            | '\u{2066}'..='\u{2069}' => {
+                _ = write!(safe, "\\u{:04x}", u32::from(letter));
+            }
+            _ => safe.push(letter),
+        }
+    }
+    safe
+}
+
+/// A result as a person reads it.
+pub trait Readable {
+    fn lines(&self) -> Vec<String>;
+}
+
+fn field(name: &str, value: impl std::fmt::Display) -> String {
+    format!("  {name:<9}{value}")
+}
+
+/// A serde name, such as an enum's.
+fn word(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default().replace('"', "")
+}
+
+fn mark_lines(mark: &MarkView) -> Vec<String> {
+    let quoted = |text: &str| format!(" {text:?}");
+    let mut lines = vec![match &mark.element {
+        Some(element) => {
+            let text = element.element_text.as_deref().map(quoted).unwrap_or_default();
+            let within = mark.within.as_deref().map(|row| format!(" in{}", quoted(row)));
+            field(
+                &word(&mark.kind),
+                format!("{}{text}{}", element.selector, within.unwrap_or_default()),
+            )
+        }
+        None => field(&word(&mark.kind), format!("empty space at {}", word(&mark.position))),
+    }];
+    lines.extend(mark.selected_text.as_ref().map(|text| field("quote", quoted(text).trim_start())));
+    lines.extend(mark.from.as_ref().map(|from| field("from", &from.selector)));
+    lines.extend(mark.source.as_ref().map(|SourceView { file, line, .. }| {
+        field("source", line.map_or_else(|| file.clone(), |line| format!("{file}:{line}")))
+    }));
+    let guesses = mark.source_candidates.iter().flatten();
+    lines.extend(guesses.map(|guess| field("perhaps", format!("{}:{}", guess.file, guess.line))));
+    lines.extend(mark.tweaks.iter().flatten().map(|Tweak { property, from, to, .. }| {
+        field("tweak", format!("{property}:{} ->{}", quoted(from), quoted(to)))
+    }));
+    lines
+}
+
+impl Readable for Annotation {
+    fn lines(&self) -> Vec<String> {
+        let labels = [
+            self.status.map(|status| status.to_string()),
+            self.change.as_ref().map(word),
+            self.intent.as_ref().map(word),
+            self.severity.as_ref().map(word),
+        ];
+        let labels: Vec<_> = labels.into_iter().flatten().collect();
+        let mut lines =
+            vec![format!("#{} {}  {}  {}", self.number, self.id, labels.join(", "), self.url)];
+        lines.extend(
+            self.comment.iter().flat_map(|text| text.lines()).map(|line| field("comment", line)),
+        );
+        lines.extend(
+            std::iter::once(&self.mark).chain(self.marks.iter().flatten()).flat_map(mark_lines),
+        );
+        for MessageView { role, kind, text } in self.thread.iter().flatten() {
+            let kind = kind.map(|kind| format!("({}) ", word(&kind))).unwrap_or_default();
+            lines
+                .push(field(&word(role), format!("{kind}{}", text.as_deref().unwrap_or_default())));
+        }
+        let pictures = self.screenshot_path.iter().chain(self.reference_paths.iter().flatten());
+        lines.extend(pictures.map(|path| field("picture", path.display())));
+        lines
+    }
+}
+
+impl Readable for Feedback {
+    fn lines(&self) -> Vec<String> {
+        let notes: Vec<_> = self.annotations.iter().map(Readable::lines).collect();
+        let mut lines = notes.join(&String::new());
+        let deleted = self.deleted.iter().flatten();
+        lines.extend(
+            deleted.map(|note| format!("#{} {}  deleted by the person", note.number, note.id)),
+        );
+        if lines.is_empty() {
+            lines.push(
+                if self.timeout.is_some() { "Nothing new came." } else { "No notes." }.into(),
+            );
+        }
+        match (&self.next_cursor, self.elsewhere) {
+            (Some(cursor), _) => lines.push(format!("There are more: add --cursor {cursor}")),
+            (_, Some(count @ 1..)) => {
+                lines.push(format!(
+                    "Open notes in other projects: {count}. `list --all` shows them."
+                ));
+            }
+            _ => lines.extend(self.hint.clone()),
+        }
+        lines
+    }
+}
+
+impl Readable for States {
+    fn lines(&self) -> Vec<String> {
+        let line = |NoteState { id, number, status, proof }: &NoteState| {
+            format!("#{number} {id}  {status}  {}", proof.as_deref().unwrap_or_default())
+                .trim_end()
+                .into()
+        };
+        self.annotations.iter().map(line).collect()
+    }
+}
+
+impl Readable for Deleted {
+    fn lines(&self) -> Vec<String> {
+        self.deleted.iter().map(|id| format!("{id}  deleted")).collect()
+    }
+}
+
+impl Readable for Captured {
+    fn lines(&self) -> Vec<String> {
+        vec![self.path.display().to_string()]
+    }
+}
+
+impl Readable for Verification {
+    fn lines(&self) -> Vec<String> {
+        let Proof { summary, caveats, selector, changes, new_errors, .. } = &self.proof;
+        let mut lines = vec![summary.clone()];
+        lines.extend(caveats.iter().cloned());
+        lines.extend(selector.iter().map(|selector| field("element", selector)));
+        lines.extend(changes.iter().map(|Change { kind, property, from, to }| {
+            let [from, to] = [from, to].map(|value| value.as_deref().unwrap_or_default());
+            field(&word(kind), format!("{property}: {from:?} -> {to:?}"))
+        }));
+        lines.extend(new_errors.iter().map(|error| field("error", error)));
+        for name in ["before", "after"] {
+            lines.extend(self.report[format!("{name}Path")].as_str().map(|path| field(name, path)));
+        }
+        lines
+    }
+}
+
+impl Readable for Overview {
+    fn lines(&self) -> Vec<String> {
+        let project = self.project.as_ref().map(|root| root.display().to_string());
+        let counts = self.counts;
+        let mut lines = vec![
+            field("project", project.as_deref().unwrap_or("none, so all notes are shown")),
+            field(
+                "notes",
+                format!(
+                    "{} open ({} awaiting an answer), {} to check, {} open in other projects",
+                    counts.open, counts.questions, counts.to_check, self.elsewhere
+                ),
+            ),
+            field("agents", self.agents),
+        ];
+        if self.browsers.is_empty() {
+            lines.push(field("browser", "none connected"));
+        }
+        for browser in &self.browsers {
+            lines.push(field("browser", &browser.name));
+            lines.extend(browser.tabs.iter().map(|routed| field("  tab", &routed.tab.url)));
+        }
+        lines.extend(self.sessions.iter().map(|session| {
+            field(
+                "session",
+                format!(
+                    "{}  {} of {} open  {}",
+                    session.id, session.open, session.total, session.url
+                ),
+            )
+        }));
+        lines
+    }
+}

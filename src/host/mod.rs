@@ -1,0 +1,196 @@
+//! The native host: one for each browser profile, between its extension and every server.
+//!
+//! It commits what the person sends before it acknowledges it, so feedback outlasts any process.
+
+mod calls;
+mod desk;
+mod router;
+mod servers;
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::{Arc, Mutex},
+};
+
+use anyhow::Result;
+use serde::Deserialize;
+use tokio::{
+    io::{AsyncRead, AsyncWrite},
+    sync::{Notify, mpsc, watch},
+};
+
+use self::{desk::Job, router::Router};
+use crate::{
+    bundle,
+    home::Home,
+    model::*,
+    project::Scope,
+    protocol::*,
+    relay::{Kind, Outlet, Record},
+    store::Store,
+};
+
+/// What the host's tasks share.
+struct Host {
+    home: Home,
+    store: Store,
+    router: Router,
+    extension: Outlet,
+    /// What servers are told of this browser.
+    browser: watch::Sender<Option<BrowserInfo>>,
+    /// The running agents, by the socket that each is on.
+    agents: watch::Sender<BTreeMap<AgentId, AgentInfo>>,
+    /// Marked to tell every server that the store changed.
+    committed: watch::Sender<()>,
+    /// Asks the desk to look at the store again.
+    look: Notify,
+    requests: Mutex<HashMap<u32, servers::Relayed>>,
+}
+
+/// Serves one extension until its stream ends, or the program is upgraded.
+pub async fn run(
+    home: &Home,
+    input: impl AsyncRead + Unpin,
+    output: impl AsyncWrite + Unpin + Send + 'static,
+) -> Result<()> {
+    let extension = Outlet::new(output);
+    let store = Store::new(home);
+    let host = Arc::new(Host {
+        home: home.clone(),
+        router: Router::new(store.clone()),
+        store,
+        extension,
+        browser: watch::Sender::default(),
+        agents: watch::Sender::default(),
+        committed: watch::Sender::default(),
+        look: Notify::new(),
+        requests: Mutex::default(),
+    });
+    let (jobs, queue) = mpsc::channel(32);
+    let (greeted, greeting) = tokio::sync::oneshot::channel();
+    let serve = async { tokio::join!(host.listen(input, jobs, greeted), desk::work(&host, queue)) };
+    let relay = async {
+        // Nothing is said to the extension before its welcome, and nothing if it is outdated.
+        if greeting.await.is_ok() {
+            tokio::select! {
+                ended = servers::follow(&host) => match ended {
+                    Ok(()) => return,
+                    // Notes are still stored, for an agent that reads them.
+                    Err(error) => host.complain(error.into()).await,
+                },
+                () = host.tell_of_agents() => {}
+            }
+        }
+        std::future::pending().await
+    };
+    tokio::select! { _ = serve => {}, () = relay => {} }
+    host.extension.drained().await;
+    Ok(())
+}
+
+/// Enough of a message that cannot be read to say which call it was.
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+enum Envelope {
+    Call { id: u32 },
+    Reply { id: u32 },
+}
+
+impl Host {
+    async fn listen(
+        self: &Arc<Self>,
+        input: impl AsyncRead + Unpin,
+        jobs: mpsc::Sender<Job>,
+        greeted: tokio::sync::oneshot::Sender<()>,
+    ) {
+        let mut reader = frame::Reader::new(input);
+        let (mut greeted, mut mismatch) = (Some(greeted), None);
+        while let Some(json) = reader.next().await {
+            let message = match json {
+                Ok(json) => {
+                    frame::decode(&json).map_err(|failure| (failure, frame::decode(&json).ok()))
+                }
+                Err(failure) => Err((failure, None)),
+            };
+            match message {
+                Ok(FromExtension::Hello { protocol, browser, browser_name }) => {
+                    mismatch = (protocol != VERSION).then(|| outdated(protocol));
+                    self.welcome(browser, browser_name).await;
+                    match &mismatch {
+                        Some(failure) => self.complain(failure.clone()).await,
+                        None => _ = greeted.take().map(|greeted| greeted.send(())),
+                    }
+                }
+                Ok(FromExtension::Tabs { tabs, focused_at }) => {
+                    _ = jobs.send(Job::Tabs { tabs, focused_at }).await;
+                }
+                Ok(FromExtension::Call { id, call }) => match &mismatch {
+                    Some(failure) => self.reply(id, Outcome::Error(failure.clone())).await,
+                    None if calls::is_ordered(&call) => _ = jobs.send(Job::Call { id, call }).await,
+                    None => {
+                        let host = self.clone();
+                        tokio::spawn(async move { host.reply(id, host.answer(*call).await).await });
+                    }
+                },
+                Ok(FromExtension::Reply { id, outcome }) => self.pass_back(id, outcome).await,
+                Err((failure, Some(Envelope::Call { id }))) => {
+                    self.reply(id, Outcome::Error(failure)).await
+                }
+                Err((failure, Some(Envelope::Reply { id }))) => {
+                    self.pass_back(id, Outcome::Error(failure)).await
+                }
+                Err((failure, None)) => self.complain(failure).await,
+            }
+        }
+    }
+
+    async fn welcome(&self, id: BrowserId, name: String) {
+        self.browser.send_replace(Some(BrowserInfo { id, name, focused_at: 0, tabs: Vec::new() }));
+        let welcome = ToExtension::Welcome {
+            protocol: VERSION,
+            version: env!("CARGO_PKG_VERSION").into(),
+            build: bundle::build(),
+            counts: self.store.counts(&Scope::EVERYTHING).unwrap_or_default(),
+        };
+        self.extension.send(&welcome).await;
+    }
+
+    async fn tell_of_agents(&self) {
+        let mut agents = self.agents.subscribe();
+        agents.mark_changed();
+        while agents.changed().await.is_ok() {
+            self.extension.send(&ToExtension::Agents { agents: self.agents() }).await;
+        }
+    }
+
+    fn agents(&self) -> Vec<AgentInfo> {
+        // Two commands that wait in one project are one agent.
+        let agents = self.agents.borrow();
+        let by_id: BTreeMap<_, _> = agents.values().map(|agent| (&agent.id, agent)).collect();
+        by_id.into_values().cloned().collect()
+    }
+
+    async fn reply(&self, id: u32, outcome: Outcome) {
+        self.extension.send(&ToExtension::Reply { id, outcome }).await;
+    }
+
+    async fn complain(&self, failure: Failure) {
+        tracing::warn!("{failure}");
+        self.extension.send(&ToExtension::Error { failure }).await;
+    }
+
+    /// Lets servers know that a host is on its way, and when none is.
+    fn announce(&self) -> Result<Record> {
+        Record::start(&self.home, &AgentId::random())?.announce(Kind::Host)
+    }
+}
+
+fn outdated(theirs: u32) -> Failure {
+    FailureCode::Outdated.because(if theirs > VERSION {
+        "The annotation-overlay program is older than the extension. Upgrade it, then run \
+         `annotation-overlay install`."
+    } else {
+        "The extension is older than the annotation-overlay program. Run `annotation-overlay \
+         install`, then reload the extension."
+    })
+}

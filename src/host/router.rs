@@ -1,0 +1,126 @@
+//! A page's project: the person's choice, else that of its source paths, else that of the local
+//! process that serves its port.
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use anyhow::Result;
+
+use crate::{
+    model::{AgentId, SourceTrail},
+    project::{PortOwner, Project, local_port, origin_of},
+    protocol::RouteReason,
+    source,
+    store::{Choice, Store},
+};
+
+pub struct Router {
+    store: Store,
+    origins: Mutex<HashMap<String, Origin>>,
+}
+
+#[derive(Default)]
+struct Origin {
+    owner: Option<PortOwner>,
+    /// Agents do not outlast the browser, so this choice is not stored.
+    agent: Option<AgentId>,
+}
+
+impl Router {
+    pub fn new(store: Store) -> Self {
+        Self { store, origins: Mutex::default() }
+    }
+
+    fn origins(&self) -> MutexGuard<'_, HashMap<String, Origin>> {
+        self.origins.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Whether the extension has shown a page of `origin`.
+    pub fn knows(&self, origin: &str) -> bool {
+        self.origins().contains_key(origin)
+    }
+
+    /// Looks up who serves the page now. A server that is down keeps its port until another
+    /// takes it.
+    pub fn refresh(&self, url: &str) {
+        let owner = local_port(url).and_then(PortOwner::find);
+        let mut origins = self.origins();
+        let origin = origins.entry(origin_of(url)).or_default();
+        origin.owner = owner.or(origin.owner.take());
+    }
+
+    fn owner(&self, url: &str) -> Option<PortOwner> {
+        let known = || self.origins().get(&origin_of(url)).map(|origin| origin.owner.clone());
+        if known().is_none_or(|owner| owner.is_some_and(|owner| !owner.is_running())) {
+            self.refresh(url);
+        }
+        known().flatten()
+    }
+
+    /// What is remembered of the page, unless its port has changed hands since.
+    fn remembered(&self, url: &str, owner: Option<&PortOwner>) -> Result<Option<Choice>> {
+        let choice = self.store.choice(&origin_of(url))?;
+        let holds =
+            |choice: &Choice| owner.is_none_or(|now| choice.port_owner == Some(now.identity()));
+        Ok(choice.filter(holds))
+    }
+
+    pub fn route(&self, url: &str) -> Result<(Option<PathBuf>, RouteReason)> {
+        let owner = self.owner(url);
+        if let Some(Choice { project, by_person, .. }) = self.remembered(url, owner.as_ref())? {
+            return Ok((
+                Some(project),
+                if by_person { RouteReason::Chosen } else { RouteReason::Source },
+            ));
+        }
+        let file = url::Url::parse(url).ok().filter(|url| url.scheme() == "file");
+        let file = file.and_then(|url| url.to_file_path().ok());
+        let found = match file {
+            Some(file) => {
+                file.parent().and_then(Project::of_sources).zip(Some(RouteReason::Source))
+            }
+            None => owner.and_then(|owner| owner.project).zip(Some(RouteReason::Port)),
+        };
+        Ok(found.map_or((None, RouteReason::Unknown), |(project, why)| {
+            (Some(project.root().into()), why)
+        }))
+    }
+
+    pub fn project(&self, url: &str) -> Result<Option<PathBuf>> {
+        Ok(self.route(url)?.0)
+    }
+
+    pub fn agent(&self, url: &str) -> Option<AgentId> {
+        self.origins().get(&origin_of(url))?.agent.clone()
+    }
+
+    /// Takes the page's project from an element's source paths, unless the person has chosen.
+    pub fn learn(&self, url: &str, trail: &SourceTrail) -> Result<()> {
+        let Some(project) = source::home_of(trail).and_then(|home| Project::of_sources(&home))
+        else {
+            return Ok(());
+        };
+        let (known, reason) = self.route(url)?;
+        if reason == RouteReason::Chosen || known.as_deref() == Some(project.root()) {
+            return Ok(());
+        }
+        self.remember(url, Some(project.root()), false)
+    }
+
+    /// The person's choice. With no project, it is worked out again.
+    pub fn choose(&self, url: &str, project: Option<&Path>, agent: Option<AgentId>) -> Result<()> {
+        self.remember(url, project, true)?;
+        self.origins().entry(origin_of(url)).or_default().agent = agent;
+        Ok(())
+    }
+
+    fn remember(&self, url: &str, project: Option<&Path>, by_person: bool) -> Result<()> {
+        let port_owner = self.owner(url).map(|owner| owner.identity());
+        let choice =
+            project.map(|project| Choice { project: project.into(), by_person, port_owner });
+        self.store.choose(&origin_of(url), choice.as_ref())
+    }
+}

@@ -1,0 +1,184 @@
+//! What all tools share: reading arguments, and writing results.
+
+use std::{future::Future, pin::Pin, time::Duration};
+
+use anyhow::{Result, anyhow, bail};
+use base64::prelude::*;
+use rmcp::{RoleServer, model::*, service::RequestContext};
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::Server;
+use crate::{
+    agent::{Agent, Detail, Feedback, Illustration, WatchQuery},
+    shots,
+};
+
+/// Image blocks in one result. The rest are there by path.
+const PICTURES: usize = 8;
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(10);
+/// Watches whose cancellation may still be on its way.
+const RECEIPTS: usize = 8;
+
+pub type Handler =
+    for<'a> fn(Call<'a>, JsonObject) -> Pin<Box<dyn Future<Output = Result<Reply>> + Send + 'a>>;
+
+pub struct ToolSpec {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub read_only: bool,
+    pub schema: fn() -> JsonObject,
+    pub handler: Handler,
+}
+
+/// Declares a tool from its name, its description, and a handler with typed arguments.
+macro_rules! tool {
+    ($name:literal, $description:literal, $(read_only = $read_only:literal,)? |$call:ident, $args:tt: $type:ty| $body:expr) => {
+        ToolSpec {
+            name: $name,
+            description: $description,
+            read_only: false $(|| $read_only)?,
+            schema: super::schema::of::<$type>,
+            handler: |$call, arguments| {
+                Box::pin(async move {
+                    let $args: $type = super::calls::parse(arguments)?;
+                    $body
+                })
+            },
+        }
+    };
+}
+pub(super) use tool;
+
+impl ToolSpec {
+    pub fn definition(&self) -> Tool {
+        let mut tool = Tool::new(self.name, self.description, (self.schema)());
+        tool.annotations = self.read_only.then(|| ToolAnnotations::new().read_only(true));
+        tool
+    }
+}
+
+pub fn parse<T: DeserializeOwned>(mut arguments: JsonObject) -> Result<T> {
+    // Some clients send null for each argument that the model left out.
+    arguments.retain(|_, value| !value.is_null());
+    serde_path_to_error::deserialize(serde_json::Value::Object(arguments))
+        .map_err(|error| anyhow!("Wrong argument: {error}. Correct it and call again."))
+}
+
+/// One JSON object, and the pictures that follow it.
+pub struct Reply {
+    json: String,
+    illustrations: Vec<Illustration>,
+}
+
+impl Reply {
+    pub fn of(result: &impl Serialize) -> Result<Self> {
+        Self::illustrated(result, Vec::new())
+    }
+
+    pub fn illustrated(result: &impl Serialize, illustrations: Vec<Illustration>) -> Result<Self> {
+        Ok(Self { json: serde_json::to_string(result)?, illustrations })
+    }
+}
+
+/// One call of a tool.
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    pub(super) server: &'a Server,
+    pub context: &'a RequestContext<RoleServer>,
+}
+
+impl<'a> Call<'a> {
+    pub fn agent(self) -> &'a Agent {
+        &self.server.agent
+    }
+
+    /// Never sets `structuredContent`: with it, clients have dropped the pictures.
+    pub async fn run(self, tool: &ToolSpec, arguments: JsonObject) -> CallToolResult {
+        match (tool.handler)(self, arguments).await {
+            Ok(Reply { json, illustrations }) => {
+                let mut content = vec![ContentBlock::text(json)];
+                content.extend(self.image_blocks(illustrations).await);
+                CallToolResult::success(content)
+            }
+            Err(error) => {
+                let json = serde_json::json!({ "ok": false, "error": format!("{error:#}") });
+                CallToolResult::error(vec![ContentBlock::text(json.to_string())])
+            }
+        }
+    }
+
+    async fn image_blocks(self, illustrations: Vec<Illustration>) -> Vec<ContentBlock> {
+        if illustrations.is_empty() {
+            return Vec::new();
+        }
+        let pictures = self.agent().store().pictures();
+        let blocks = move |Illustration { caption, picture }| {
+            let (bytes, format) = pictures.read(&picture).and_then(shots::thumbnail).ok()?;
+            Some([
+                ContentBlock::text(caption),
+                ContentBlock::image(BASE64_STANDARD.encode(bytes), format.mime()),
+            ])
+        };
+        let all = move || illustrations.into_iter().filter_map(blocks).flatten().collect();
+        tokio::task::spawn_blocking(all).await.unwrap_or_default()
+    }
+
+    /// The pictures of `feedback` that this agent has not been sent. In full detail, all of them.
+    pub fn new_pictures(self, feedback: &Feedback, detail: Detail) -> Vec<Illustration> {
+        let mut sent = self.server.pictures_sent.lock().expect("no panic under this lock");
+        // Those past the cap count as sent too, or a repeated read would never settle.
+        let is_new =
+            |one: &&Illustration| sent.insert(one.picture.clone()) || detail == Detail::Full;
+        let mut new: Vec<_> = feedback.illustrations.iter().filter(is_new).cloned().collect();
+        new.truncate(PICTURES);
+        new
+    }
+
+    pub fn feedback(self, feedback: &Feedback, detail: Detail) -> Result<Reply> {
+        Reply::illustrated(feedback, self.new_pictures(feedback, detail))
+    }
+
+    /// Watches, with progress, for as long as the client is there to hear the result.
+    pub async fn watch(self, query: &WatchQuery) -> Result<Reply> {
+        let feedback = tokio::select! {
+            biased;
+            () = self.context.ct.cancelled() => bail!("The watch was cancelled. Nothing was taken."),
+            () = self.server.input_ended.cancelled() => bail!("The input ended. Nothing was taken."),
+            feedback = self.agent().watch(query) => feedback?,
+            () = self.report_progress(query.timeout_seconds) => unreachable!("it never ends"),
+        };
+        if let Ok(mut receipts) = self.server.receipts.lock() {
+            receipts.truncate(RECEIPTS - 1);
+            receipts.push_front((self.context.id.clone(), feedback.receipt.clone()));
+        }
+        self.feedback(&feedback, query.detail)
+    }
+
+    async fn report_progress(self, total: Option<f64>) {
+        let Some(token) = self.context.meta.get_progress_token() else {
+            return std::future::pending().await;
+        };
+        let mut waited = Duration::ZERO;
+        loop {
+            let mut progress = ProgressNotificationParam::new(token.clone(), waited.as_secs_f64())
+                .with_message("Waiting for feedback");
+            progress.total = total;
+            _ = self.context.peer.notify_progress(progress).await;
+            tokio::time::sleep(PROGRESS_INTERVAL).await;
+            waited += PROGRESS_INTERVAL;
+        }
+    }
+}
+
+impl Server {
+    /// A client ignores the result of a request that it has cancelled.
+    pub(super) fn undo_watch(&self, request: &RequestId) {
+        let mut receipts = self.receipts.lock().expect("no panic under this lock");
+        if let Some(index) = receipts.iter().position(|(id, _)| id == request)
+            && let Some((_, receipt)) = receipts.remove(index)
+        {
+            self.agent.give_back(&receipt);
+            _ = self.pictures_sent.lock().map(|mut sent| sent.clear());
+        }
+    }
+}

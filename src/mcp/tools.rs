@@ -1,0 +1,198 @@
+//! The tools: each one's name, description, arguments and handler together.
+
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::calls::{Call, Reply, ToolSpec, tool};
+use crate::{
+    agent::{AgentAction, CaptureQuery, Detail, Illustration, ReadQuery, WatchQuery},
+    model::{NoteId, SessionId},
+};
+
+/// Codex ends a tool call after 60 s, as does the TypeScript SDK that other clients use.
+const WATCH_SECONDS: f64 = 50.0;
+
+pub const TOOLS: &[ToolSpec] = &[
+    tool!(
+        "read_annotations",
+        "Read the person's notes on their web page. Takes nothing.",
+        read_only = true,
+        |call, query: ReadQuery| call.feedback(&call.agent().read(&query).await?, query.detail)
+    ),
+    tool!(
+        "watch_annotations",
+        "Wait (50 s by default) for new notes, answers and edits, and take them. On timeout, call again.",
+        |call, query: WatchQuery| {
+            let timeout_seconds = query.timeout_seconds.or(Some(WATCH_SECONDS));
+            call.watch(&WatchQuery { timeout_seconds, ..query }).await
+        }
+    ),
+    tool!(
+        "clear_annotations",
+        "Resolve every note that you were shown, unless it changed or awaits an answer.",
+        |call, _: Nothing| Reply::of(&call.agent().clear()?)
+    ),
+    tool!(
+        "capture_page",
+        "Take a new picture of the person's page.",
+        read_only = true,
+        |call, query: CaptureQuery| {
+            let captured = call.agent().capture(query).await?;
+            let picture = captured.picture.clone();
+            Reply::illustrated(
+                &captured,
+                vec![Illustration { caption: "The page now".into(), picture }],
+            )
+        }
+    ),
+    tool!(
+        "set_annotation_mode",
+        "Show or hide the toolbar on the person's page.",
+        |call, mode: SetMode| Reply::of(&call.agent().set_mode(mode.enabled, mode.message).await?)
+    ),
+    tool!(
+        "open_page",
+        "Open a page in your own browser window, ready for the person to mark.",
+        |call, page: OpenPage| Reply::of(&call.agent().open_page(&page.url).await?)
+    ),
+    LIST_SESSIONS,
+    GET_SESSION,
+    ACKNOWLEDGE,
+    RESOLVE,
+    DISMISS,
+    REPLY,
+    tool!(
+        "verify",
+        "Find a note's element on the live page and show what your fix changed.",
+        |call, check: Verify| {
+            let verification = call.agent().verify(&check.annotation_id, check.reload).await?;
+            Reply::illustrated(&verification, verification.illustrations())
+        }
+    ),
+];
+
+pub const LIST_SESSIONS: ToolSpec = tool!(
+    "list_sessions",
+    "List the pages that have notes.",
+    read_only = true,
+    |call, _: Nothing| Reply::of(&call.agent().sessions()?)
+);
+
+pub const GET_SESSION: ToolSpec = tool!(
+    "get_session",
+    "Read one page's notes, in every state.",
+    read_only = true,
+    |call, query: GetSession| {
+        let session = call.agent().session(&query.session_id, query.cursor).await?;
+        Reply::illustrated(&session, call.new_pictures(&session.feedback, Detail::Standard))
+    }
+);
+
+pub const ACKNOWLEDGE: ToolSpec = tool!(
+    "acknowledge",
+    "Take notes, and show the person that you are working on them.",
+    |call, notes: Acknowledge| apply(call, notes.annotation_id, AgentAction::Acknowledge).await
+);
+
+pub const RESOLVE: ToolSpec = tool!(
+    "resolve",
+    "Mark notes as fixed. The person sees your summary and a before-and-after picture.",
+    |call, notes: Resolve| {
+        apply(call, notes.annotation_id, AgentAction::Resolve { summary: notes.summary }).await
+    }
+);
+
+pub const DISMISS: ToolSpec = tool!(
+    "dismiss",
+    "Close notes that you will not act on, and say why.",
+    |call, notes: Dismiss| {
+        apply(call, notes.annotation_id, AgentAction::Dismiss { reason: notes.reason }).await
+    }
+);
+
+pub const REPLY: ToolSpec = tool!(
+    "reply",
+    "Ask or tell the person something in a note's pin. A watch brings the answer.",
+    |call, notes: Message| {
+        apply(call, notes.annotation_id, AgentAction::Reply { message: notes.message }).await
+    }
+);
+
+async fn apply(call: Call<'_>, ids: Ids, action: AgentAction) -> Result<Reply> {
+    let ids = match ids {
+        Ids::One(id) => vec![id],
+        Ids::Many(ids) => ids,
+    };
+    let ids: Vec<_> = ids.into_iter().map(NoteId::try_from).collect::<Result<_, _>>()?;
+    Reply::of(&call.agent().apply(&ids, &action).await?)
+}
+
+macro_rules_attribute::attribute_alias! {
+    #[apply(arguments!)] =
+        #[derive(Deserialize, JsonSchema)]
+        #[serde(rename_all = "camelCase", deny_unknown_fields)];
+}
+use macro_rules_attribute::apply;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a note's `id`, or a list of them")]
+enum Ids {
+    One(String),
+    Many(Vec<String>),
+}
+
+#[apply(arguments!)]
+struct Nothing {}
+
+#[apply(arguments!)]
+struct SetMode {
+    enabled: bool,
+    /// A question to show in it
+    message: Option<String>,
+}
+
+#[apply(arguments!)]
+struct OpenPage {
+    url: String,
+}
+
+#[apply(arguments!)]
+pub struct GetSession {
+    #[schemars(with = "String")]
+    pub session_id: SessionId,
+    pub cursor: Option<String>,
+}
+
+#[apply(arguments!)]
+struct Acknowledge {
+    annotation_id: Ids,
+}
+
+#[apply(arguments!)]
+struct Resolve {
+    annotation_id: Ids,
+    #[serde(default)]
+    summary: String,
+}
+
+#[apply(arguments!)]
+struct Dismiss {
+    annotation_id: Ids,
+    reason: String,
+}
+
+#[apply(arguments!)]
+struct Message {
+    annotation_id: Ids,
+    message: String,
+}
+
+#[apply(arguments!)]
+struct Verify {
+    #[schemars(with = "String")]
+    annotation_id: NoteId,
+    /// Reload the page first
+    #[serde(default)]
+    reload: bool,
+}

@@ -1,0 +1,104 @@
+//! The local process that serves a page. It is looked up in the system's tables: nothing connects.
+
+use std::path::PathBuf;
+
+use listeners::{Protocol, SocketState};
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
+use url::{Host, Url};
+
+use super::Project;
+
+/// These pass a port on from elsewhere, so their own directory says nothing of the page.
+const FORWARDERS: &[&str] = &[
+    "apache2",
+    "autossh",
+    "caddy",
+    "cloudflared",
+    "code",
+    "com.docker",
+    "cursor",
+    "docker",
+    "dockerd",
+    "envoy",
+    "gh",
+    "gvproxy",
+    "haproxy",
+    "httpd",
+    "kubectl",
+    "limactl",
+    "ncat",
+    "nginx",
+    "ngrok",
+    "orbstack",
+    "pasta",
+    "podman",
+    "rootlesskit",
+    "rootlessport",
+    "slirp4netns",
+    "socat",
+    "ssh",
+    "sshd",
+    "traefik",
+    "vpnkit",
+    "wslrelay",
+];
+
+/// The port of a page that this machine serves.
+pub fn local_port(url: &str) -> Option<u16> {
+    let url = Url::parse(url).ok()?;
+    let local = match url.host()? {
+        Host::Domain(name) => name == "localhost" || name.ends_with(".localhost"),
+        Host::Ipv4(address) => address.is_loopback() || address.is_unspecified(),
+        Host::Ipv6(address) => address.is_loopback(),
+    };
+    url.port_or_known_default().filter(|_| local)
+}
+
+/// The process that listens on a port.
+#[derive(Debug, Clone)]
+pub struct PortOwner {
+    pid: u32,
+    name: String,
+    pub project: Option<Project>,
+}
+
+impl PortOwner {
+    /// Reads every process's open files, which takes some milliseconds.
+    pub fn find(port: u16) -> Option<Self> {
+        let listeners = listeners::get_all().ok()?.into_iter().filter(|listener| {
+            (listener.socket.port(), listener.protocol, listener.state)
+                == (port, Protocol::TCP, SocketState::Listen)
+        });
+        let listeners::Process { pid, name, .. } =
+            listeners.min_by_key(|one| one.process.pid)?.process;
+        let directory = working_directory(pid).filter(|_| !forwards(&name));
+        let project = directory.and_then(|directory| Project::of(&directory).ok()?);
+        Some(Self { pid, name, project })
+    }
+
+    pub fn is_running(&self) -> bool {
+        working_directory(self.pid).is_some()
+    }
+
+    /// The same after a restart of the same dev server, and different for another project's.
+    pub fn identity(&self) -> String {
+        let root = self.project.as_ref().map(|project| project.root().display().to_string());
+        root.unwrap_or_else(|| self.name.clone())
+    }
+}
+
+fn forwards(process: &str) -> bool {
+    let process = process.to_lowercase();
+    let names = |forwarder: &&str| {
+        let rest = process.strip_prefix(forwarder);
+        rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+    };
+    FORWARDERS.iter().any(names)
+}
+
+fn working_directory(pid: u32) -> Option<PathBuf> {
+    let (pid, mut system) = (Pid::from_u32(pid), System::new());
+    let wanted = ProcessRefreshKind::nothing().without_tasks().with_cwd(UpdateKind::Always);
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, wanted);
+    system.process(pid)?.cwd().map(PathBuf::from)
+}

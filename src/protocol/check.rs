@@ -1,0 +1,52 @@
+//! Refuses what the person or an agent sends past the limits, before anything is written.
+
+use super::{Failure, FailureCode};
+use crate::model::{limits::*, *};
+
+pub fn submission(submission: &Submission) -> Result<(), Failure> {
+    if submission.notes.is_empty() {
+        return Err(FailureCode::Invalid.because("There are no notes. Mark something first."));
+    }
+    if let Err(error) = url::Url::parse(&submission.url) {
+        let message = format!("`url` is not an address ({error}). Give the page's whole address.");
+        return Err(FailureCode::Invalid.because(message));
+    }
+    let marks = submission.notes.iter().map(|note| note.marks.len()).sum();
+    at_most(marks, MARKS, "marks in one submission", "Send them in parts")?;
+    submission.notes.iter().try_for_each(draft)
+}
+
+pub fn action(action: &PersonAction) -> Result<(), Failure> {
+    match action {
+        PersonAction::Edit { draft: edited, .. } => draft(edited),
+        PersonAction::Answer { text } | PersonAction::Reopen { text } => words(text),
+        PersonAction::Accept | PersonAction::Delete => Ok(()),
+    }
+}
+
+pub fn draft(draft: &Draft) -> Result<(), Failure> {
+    if draft.marks.is_empty() {
+        let message = format!("Note {} has no mark. Mark something, or delete it.", draft.number);
+        return Err(FailureCode::Invalid.because(message));
+    }
+    words(&draft.comment)?;
+    at_most(draft.marks.len(), MARKS, "marks in one note", "Split the note")?;
+    at_most(draft.references.len(), REFERENCES, "reference pictures in one note", "Remove some")?;
+    draft.marks.iter().try_for_each(|mark| match &mark.position {
+        Position::Stroke { points } => {
+            at_most(points.len(), STROKE_POINTS, "points in one stroke", "Draw a shorter one")
+        }
+        _ => Ok(()),
+    })
+}
+
+pub fn words(text: &str) -> Result<(), Failure> {
+    at_most(text.chars().count(), COMMENT_CHARS, "characters in one message", "Shorten it")
+}
+
+fn at_most(count: usize, limit: usize, what: &str, advice: &str) -> Result<(), Failure> {
+    if count <= limit {
+        return Ok(());
+    }
+    Err(FailureCode::TooLarge.because(format!("{count} {what}: the limit is {limit}. {advice}.")))
+}

@@ -1,0 +1,139 @@
+//! Who is running. Each process keeps a locked, empty file in the run directory, and the system
+//! drops the lock however the process ends.
+
+use std::{
+    fs::{self, File},
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use anyhow::{Context, Result};
+
+use super::socket;
+use crate::{
+    home::{Home, create_private_dir},
+    model::AgentId,
+};
+
+/// A starting process locks its record a moment after creating it.
+const START_TIME: Duration = Duration::from_secs(60);
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Kind {
+    /// Not listening yet. Announcing first would get a live socket taken for a dead one.
+    Starting,
+    Server,
+    Host,
+}
+
+impl Kind {
+    const ALL: [Self; 3] = [Self::Starting, Self::Server, Self::Host];
+
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Starting => "starting",
+            Self::Server => "server",
+            Self::Host => "host",
+        }
+    }
+
+    fn path(self, home: &Home, id: &AgentId) -> PathBuf {
+        home.run().join(format!("{id}.{}", self.extension()))
+    }
+}
+
+/// This process's record. Dropping it removes the record and the socket.
+pub struct Record {
+    home: Home,
+    id: AgentId,
+    kind: Kind,
+    _lock: File,
+}
+
+impl Record {
+    pub fn start(home: &Home, id: &AgentId) -> Result<Self> {
+        create_private_dir(home.data())?;
+        create_private_dir(&home.run())?;
+        let path = Kind::Starting.path(home, id);
+        let lock = File::create(&path).and_then(|file| file.lock().map(|()| file));
+        let _lock = lock.with_context(|| {
+            format!(
+                "Cannot write {}. Make its folder writable. If a sandbox forbids that, use the MCP \
+                 tools or run this command outside it",
+                path.display()
+            )
+        })?;
+        Ok(Self { home: home.clone(), id: id.clone(), kind: Kind::Starting, _lock })
+    }
+
+    pub fn announce(mut self, kind: Kind) -> Result<Self> {
+        fs::rename(self.path(), kind.path(&self.home, &self.id))?;
+        self.kind = kind;
+        Ok(self)
+    }
+
+    /// False once somebody has removed the run directory.
+    pub fn exists(&self) -> bool {
+        self.path().exists()
+    }
+
+    fn path(&self) -> PathBuf {
+        self.kind.path(&self.home, &self.id)
+    }
+}
+
+impl Drop for Record {
+    fn drop(&mut self) {
+        socket::remove(&self.home, &self.id);
+        _ = fs::remove_file(self.path());
+    }
+}
+
+fn is_locked(path: &Path) -> bool {
+    File::open(path).is_ok_and(|file| file.try_lock_shared().is_err())
+}
+
+/// Whether the server `id` is running.
+pub fn is_running(home: &Home, id: &AgentId) -> bool {
+    is_locked(&Kind::Server.path(home, id))
+}
+
+/// Waits for the server `id` to drop its lock, and removes what it left. Gives up on one that
+/// turns out to be alive.
+pub async fn wait_until_gone(home: &Home, id: &AgentId) {
+    let path = Kind::Server.path(home, id);
+    let unlocked = tokio::task::spawn_blocking(|| File::open(path)?.lock_shared());
+    _ = tokio::time::timeout(Duration::from_secs(1), unlocked).await;
+    live_servers(home);
+}
+
+/// The running servers, commands that own a socket included.
+pub fn live_servers(home: &Home) -> Vec<AgentId> {
+    live(home, Kind::Server)
+}
+
+/// How many hosts are running.
+pub fn live_hosts(home: &Home) -> usize {
+    live(home, Kind::Host).len()
+}
+
+/// Also removes what dead processes left.
+fn live(home: &Home, wanted: Kind) -> Vec<AgentId> {
+    let files = fs::read_dir(home.run()).into_iter().flatten().flatten();
+    let records = files.map(|file| file.path()).filter_map(|path| {
+        let extension = path.extension()?;
+        let kind = Kind::ALL.into_iter().find(|kind| extension == kind.extension())?;
+        let id: AgentId = path.file_stem()?.to_str()?.parse().ok()?;
+        let age = || path.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if kind == Kind::Starting && age()? < START_TIME {
+            return None;
+        }
+        if is_locked(&path) {
+            return (kind == wanted).then_some(id);
+        }
+        socket::remove(home, &id);
+        _ = fs::remove_file(&path);
+        None
+    });
+    records.collect()
+}

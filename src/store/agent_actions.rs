@@ -1,0 +1,219 @@
+//! What an agent does to the store.
+
+use anyhow::Result;
+use rusqlite::Connection;
+
+use super::{Depth, Entry, Located, Outlast, Store, events::log};
+use crate::{
+    model::*,
+    protocol::{Failure, FailureCode, check},
+    verify::{Judged, judge},
+};
+
+/// An agent's step in a note's life.
+#[derive(Debug, Clone, PartialEq)]
+pub enum AgentAction {
+    Acknowledge,
+    Reply { message: String },
+    Resolve { summary: String },
+    Dismiss { reason: String },
+}
+
+impl AgentAction {
+    fn message(&self) -> Option<(MessageKind, &str)> {
+        match self {
+            Self::Acknowledge => None,
+            Self::Reply { message } => Some((MessageKind::Reply, message)),
+            Self::Resolve { summary } => Some((MessageKind::Resolved, summary)),
+            Self::Dismiss { reason } => Some((MessageKind::Dismissed, reason)),
+        }
+    }
+
+    fn closes(&self) -> bool {
+        matches!(self, Self::Resolve { .. } | Self::Dismiss { .. })
+    }
+}
+
+impl Store {
+    /// Applies `action` to all of `notes`, or to none.
+    pub fn apply(
+        &self,
+        agent: &Holder,
+        notes: &[NoteId],
+        action: &AgentAction,
+    ) -> Result<Vec<Note>> {
+        if let Some((kind, text)) = action.message() {
+            check::words(text)?;
+            if kind != MessageKind::Resolved && text.trim().is_empty() {
+                let message = "The text is empty. Write what the person should read in the pin.";
+                return Err(FailureCode::Invalid.because(message).into());
+            }
+        }
+        let outcome = self.write(Outlast::Crash, |db| {
+            let entries = notes.iter().map(|id| Entry::get(db, id, Depth::Outline));
+            let mut entries = entries.collect::<Result<Vec<_>>>()?;
+            entries.iter().try_for_each(|entry| permit(entry, agent, action))?;
+            let unread = |entry: &&mut Entry| entry.news.is_some() && !entry.note.seen;
+            if action.closes()
+                && let Some(entry) = entries.iter_mut().find(unread)
+            {
+                // The refusal shows the change, so that much is committed.
+                see(db, entry, agent)?;
+                return Ok(Err(changed_meanwhile(&entry.note)));
+            }
+            let notes = entries.into_iter().map(|entry| apply(db, entry, agent, action));
+            notes.collect::<Result<_>>().map(Ok)
+        })?;
+        Ok(outcome?)
+    }
+
+    /// Resolves each note that is still at the revision shown, unless it awaits an answer or
+    /// another agent has it. Gives how many it resolved, and how many it left open.
+    pub fn clear(&self, agent: &Holder, shown: &[(NoteId, u32)]) -> Result<(usize, usize)> {
+        let resolve = AgentAction::Resolve { summary: String::new() };
+        self.write(Outlast::Crash, |db| {
+            let (mut cleared, mut kept) = (0, 0);
+            for (id, revision) in shown {
+                let entry = Entry::find(db, id, Depth::Outline)?;
+                let Some(entry) = entry.filter(|entry| entry.note.status.is_open()) else {
+                    continue;
+                };
+                let note = &entry.note;
+                let ours = note.holder.is_none() || entry.is_held_by(&agent.id);
+                if ours && note.revision == *revision && !note.awaits_answer() {
+                    apply(db, entry, agent, &resolve)?;
+                    cleared += 1;
+                } else {
+                    kept += 1;
+                }
+            }
+            Ok((cleared, kept))
+        })
+    }
+
+    /// Records that `agent` has read these revisions of these notes.
+    pub fn mark_read(&self, agent: &Holder, shown: &[(NoteId, u32)]) -> Result<()> {
+        self.write(Outlast::Crash, |db| {
+            for (id, revision) in shown {
+                if let Some(mut entry) = at_revision(db, id, *revision)? {
+                    see(db, &mut entry, agent)?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Remembers where notes are in the code, so that the project is searched once.
+    pub fn keep_locations(&self, found: &[(Note, Located)]) -> Result<()> {
+        self.write(Outlast::Crash, |db| {
+            for (note, located) in found {
+                if let Some(mut entry) = at_revision(db, &note.draft.id, note.revision)? {
+                    entry.located = Some(located.clone());
+                    entry.save(db)?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Judges what the browser saw of a whole `note`, and attaches that in place of its last proof.
+    pub fn prove(&self, note: &Note, inspection: Inspection) -> Result<Proof> {
+        let files = self.pictures();
+        let crop = note.draft.marks.first().and_then(|mark| mark.crop.as_ref());
+        let before = crop.and_then(|crop| files.read(&crop.picture).ok());
+        let Judged { proof, pictures } = judge(note, before.as_deref(), inspection)?;
+        pictures.iter().try_for_each(|(id, bytes)| files.keep(id, bytes).map(drop))?;
+        let replaced = self.write(Outlast::Crash, |db| {
+            let mut entry = Entry::get(db, &note.draft.id, Depth::Outline)?;
+            let before = entry.picture_ids();
+            entry.note.proof = Some(proof.clone());
+            log(db, EventKind::Verified, &entry.note, None)?;
+            entry.save(db)?;
+            entry.save_pictures(db)?;
+            Ok(before)
+        })?;
+        self.discard_unnamed(&replaced).map(|()| proof)
+    }
+}
+
+fn at_revision(db: &Connection, id: &NoteId, revision: u32) -> Result<Option<Entry>> {
+    let entry = Entry::find(db, id, Depth::Outline)?;
+    Ok(entry.filter(|entry| entry.note.revision == revision))
+}
+
+fn see(db: &Connection, entry: &mut Entry, agent: &Holder) -> Result<()> {
+    entry.delivered |= entry.is_held_by(&agent.id);
+    entry.note.seen = true;
+    log(db, EventKind::Seen, &entry.note, Some(agent))?;
+    entry.save(db)
+}
+
+fn permit(entry: &Entry, agent: &Holder, action: &AgentAction) -> Result<(), Failure> {
+    let note = &entry.note;
+    let refuse =
+        |why: String| Err(FailureCode::Conflict.because(format!("Note {} {why}", note.draft.id)));
+    let too_late = match note.status {
+        Status::Pending | Status::Acknowledged => false,
+        Status::Resolved => *action == AgentAction::Acknowledge,
+        Status::Accepted | Status::Dismissed => !matches!(action, AgentAction::Reply { .. }),
+    };
+    if too_late {
+        return refuse(format!("is {} already. Only the person can reopen it.", note.status));
+    }
+    let other =
+        note.holder.as_ref().filter(|holder| note.status.is_open() && holder.id != agent.id);
+    let Some(other) = other else { return Ok(()) };
+    // One agent may wait in a shell and answer through MCP, and a person at the shell may close
+    // any note. So a command and a server share a hold, though only one can claim the work.
+    let shared = match action {
+        AgentAction::Acknowledge => {
+            other.id.is_command() && !agent.id.is_command() && note.status == Status::Pending
+        }
+        _ => other.id.is_command() || agent.id.is_command(),
+    };
+    if shared {
+        Ok(())
+    } else {
+        refuse(format!("is taken by {}. Leave it to that agent.", other.name))
+    }
+}
+
+fn changed_meanwhile(note: &Note) -> Failure {
+    let latest = note.thread.iter().rfind(|message| message.role == Role::Person);
+    let now = serde_json::json!({
+        "comment": note.draft.comment,
+        "latestAnswer": latest.map(|message| &message.text),
+    });
+    FailureCode::Conflict.because(format!(
+        "The person has changed note {} since it was last read, so nothing was closed. Take this \
+         into account, then try again: {now}",
+        note.draft.id
+    ))
+}
+
+fn apply(db: &Connection, mut entry: Entry, agent: &Holder, action: &AgentAction) -> Result<Note> {
+    let was_open = entry.note.status.is_open();
+    let (status, event) = match action {
+        AgentAction::Acknowledge => (Status::Acknowledged, EventKind::Acknowledged),
+        AgentAction::Reply { .. } => (entry.note.status, EventKind::Replied),
+        AgentAction::Resolve { .. } => (Status::Resolved, EventKind::Resolved),
+        AgentAction::Dismiss { .. } => (Status::Dismissed, EventKind::Dismissed),
+    };
+    let note = &mut entry.note;
+    note.status = status;
+    note.updated_at = now();
+    if let Some((kind, text)) = action.message() {
+        let (by, text) = (Some(agent.name.clone()), text.to_owned());
+        note.thread.push(ThreadMessage { role: Role::Agent, kind, by, text, at: now() });
+    }
+    if was_open {
+        note.holder.get_or_insert_with(|| agent.clone());
+        // A change that no agent has read must still wake the holder's next watch.
+        note.seen |= entry.news.is_none();
+        entry.delivered = note.seen;
+        entry.extend_hold();
+    }
+    log(db, event, &entry.note, Some(agent))?;
+    entry.save(db)?;
+    Ok(entry.note)
+}

@@ -1,0 +1,156 @@
+//! Opening and migrating the SQLite file, and what to do when it is not as it should be.
+
+use std::{
+    fs::{self, File},
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use anyhow::{Context, Error, Result, anyhow, bail};
+use rusqlite::{Connection, ErrorCode};
+use rusqlite_migration::{M, Migrations};
+
+use crate::{
+    home::{Home, create_private_dir},
+    model::now,
+};
+
+/// In order. Never edit one that was released: add the next.
+const MIGRATIONS: &[M] = &[M::up(include_str!("migrations/001_notes.sql"))];
+const FILE_NAME: &str = "notes.sqlite";
+/// A writer needs milliseconds, so a longer wait means that it is suspended.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(3);
+/// In KiB. The system caches the file too, and an idle process should stay small.
+const CACHE_SIZE: i32 = 256;
+
+pub struct Database {
+    pub connection: Connection,
+    path: PathBuf,
+    identity: Option<u64>,
+}
+
+impl Database {
+    pub fn open(home: &Home) -> Result<Self> {
+        create_private_dir(home.data())?;
+        create_private_dir(&home.store())?;
+        let path = home.store().join(FILE_NAME);
+        let opened = lock(&path).and_then(|_lock| match Self::connect(&path) {
+            Err(error) if is_damage(&error) => {
+                tracing::warn!("{:#}", move_aside(&path, error));
+                Self::connect(&path)
+            }
+            result => result,
+        });
+        opened.map_err(|error| explain(error, home))
+    }
+
+    fn connect(path: &Path) -> Result<Self> {
+        let mut connection = Connection::open(path)?;
+        connection.busy_timeout(BUSY_TIMEOUT)?;
+        connection.set_prepared_statement_cache_capacity(48);
+        let version = version(&connection)?;
+        if version > MIGRATIONS.len() {
+            bail!(
+                "The store at {} was written by a newer annotation-overlay, and is left as it is. \
+                 Restart this agent or browser to use the newer program, or upgrade this one.",
+                path.display()
+            );
+        }
+        connection.pragma_update(None, "journal_mode", "WAL")?;
+        connection.pragma_update(None, "cache_size", -CACHE_SIZE)?;
+        connection.pragma_update(None, "foreign_keys", true)?;
+        if version < MIGRATIONS.len() {
+            Migrations::from_slice(MIGRATIONS).to_latest(&mut connection)?;
+        }
+        Ok(Self { connection, path: path.to_owned(), identity: identity(path) })
+    }
+
+    /// False once another process has moved the file, or migrated it to a newer format.
+    pub fn is_current(&self) -> bool {
+        identity(&self.path) == self.identity
+            && version(&self.connection).is_ok_and(|version| version == MIGRATIONS.len())
+    }
+
+    /// Moves a damaged file out of the way, so that the next use starts a new one.
+    pub fn set_aside(self, damage: Error) -> Error {
+        let Self { connection, path, identity: ours } = self;
+        drop(connection);
+        match lock(&path) {
+            Ok(_lock) if identity(&path) == ours => move_aside(&path, damage),
+            _ => damage,
+        }
+    }
+}
+
+/// Processes that start together race on the migration, and the switch to WAL ignores the busy
+/// timeout.
+fn lock(database: &Path) -> Result<File> {
+    let path = database.with_extension("lock");
+    let file = File::create(&path).and_then(|file| file.lock().map(|()| file));
+    file.with_context(|| format!("Cannot write {}. Make its folder writable", path.display()))
+}
+
+fn version(connection: &Connection) -> Result<usize> {
+    let mut statement = connection.prepare_cached("PRAGMA user_version")?;
+    Ok(statement.query_one([], |row| row.get::<_, u32>(0))? as usize)
+}
+
+#[cfg(unix)]
+fn identity(path: &Path) -> Option<u64> {
+    fs::metadata(path).ok().map(|file| std::os::unix::fs::MetadataExt::ino(&file))
+}
+
+/// Windows lets nobody move a file that SQLite has open.
+#[cfg(windows)]
+fn identity(_: &Path) -> Option<u64> {
+    None
+}
+
+fn move_aside(path: &Path, damage: Error) -> Error {
+    let folder = path.with_file_name(format!("damaged-{}", now()));
+    let moved = fs::create_dir(&folder).and_then(|()| {
+        // The pictures go too: the new store would take them for litter.
+        let names = ["-wal", "-shm", ""].map(|suffix| format!("{FILE_NAME}{suffix}"));
+        let names = names.iter().map(String::as_str).chain(["pictures"]);
+        names
+            .filter(|name| path.with_file_name(name).exists())
+            .try_for_each(|name| fs::rename(path.with_file_name(name), folder.join(name)))
+    });
+    match moved {
+        Ok(()) => anyhow!(
+            "The store was damaged ({damage}). It is kept whole in {}, where `sqlite3 {FILE_NAME} \
+             .recover` can read it, and a new one takes its place. Try again.",
+            folder.display()
+        ),
+        Err(error) => anyhow!(
+            "The store is damaged ({damage}) and could not be set aside ({error}). Close your \
+             agents and browsers, and move {} away.",
+            path.display()
+        ),
+    }
+}
+
+fn code(error: &Error) -> Option<ErrorCode> {
+    error.chain().find_map(|cause| cause.downcast_ref::<rusqlite::Error>()?.sqlite_error_code())
+}
+
+pub fn is_damage(error: &Error) -> bool {
+    matches!(code(error), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
+}
+
+/// Adds the next step to SQLite's own words.
+pub fn explain(error: Error, home: &Home) -> Error {
+    let advice = match code(&error) {
+        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
+            "is locked by another process, perhaps a suspended one. Resume or end it, and try again"
+        }
+        Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => {
+            "cannot be written. Free some disk space, and try again"
+        }
+        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
+            "is read-only. Make it writable, and try again"
+        }
+        _ => return error,
+    };
+    anyhow!("The store in {} {advice} ({error}).", home.store().display())
+}

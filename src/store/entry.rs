@@ -1,0 +1,184 @@
+//! One stored note, and the only code that writes its rows.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use rusqlite::{Connection, OptionalExtension, params};
+use serde::{Deserialize, Serialize};
+
+use super::columns::{Json, project_text};
+use crate::{model::*, protocol::FailureCode};
+
+/// What the person did to a note that an agent had already seen.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum News {
+    Edited,
+    Answered,
+    Reopened,
+}
+
+/// Where a note's marks are in the code of `project`, one location for each mark.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Located {
+    pub project: PathBuf,
+    pub marks: Vec<Location>,
+}
+
+/// How much of a note to load.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Depth {
+    /// Without anchors, snapshots, trails, context and console lines.
+    Outline,
+    Whole,
+}
+
+/// A note and its bookkeeping.
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Entry {
+    /// The order of arrival.
+    #[serde(skip)]
+    pub sequence: i64,
+    pub note: Note,
+    pub submission: ActionId,
+    /// Whether the live switch sent it, and the person has not touched it since.
+    pub live: bool,
+    /// When the hold ends by itself.
+    pub hold_until: Option<Millis>,
+    /// Whether the holder has been given this revision.
+    pub delivered: bool,
+    pub news: Option<News>,
+    pub located: Option<Located>,
+}
+
+impl Entry {
+    pub(super) fn new(note: Note, submission: ActionId) -> Self {
+        Self {
+            sequence: 0,
+            note,
+            submission,
+            live: false,
+            hold_until: None,
+            delivered: false,
+            news: None,
+            located: None,
+        }
+    }
+
+    pub(super) fn at(db: &Connection, sequence: i64, depth: Depth) -> Result<Self> {
+        let mut select = db.prepare_cached("SELECT entry FROM notes WHERE sequence = ?")?;
+        let Json(entry): Json<Self> = select.query_one([sequence], |row| row.get(0))?;
+        let mut entry = Self { sequence, ..entry };
+        if depth == Depth::Whole {
+            let mut select = db.prepare_cached("SELECT draft FROM drafts WHERE note = ?")?;
+            Json(entry.note.draft) = select.query_one([sequence], |row| row.get(0))?;
+        }
+        Ok(entry)
+    }
+
+    pub(super) fn find(db: &Connection, id: &NoteId, depth: Depth) -> Result<Option<Self>> {
+        let mut select = db.prepare_cached("SELECT sequence FROM notes WHERE id = ?")?;
+        let sequence = select.query_one([id], |row| row.get(0)).optional()?;
+        sequence.map(|sequence| Self::at(db, sequence, depth)).transpose()
+    }
+
+    pub(super) fn get(db: &Connection, id: &NoteId, depth: Depth) -> Result<Self> {
+        Self::find(db, id, depth)?.ok_or_else(|| {
+            let message = format!(
+                "There is no note {id}: it was deleted, or the id is wrong. Use the `id` of a \
+                 note from read_annotations or `annotation-overlay list`."
+            );
+            FailureCode::NotFound.because(message).into()
+        })
+    }
+
+    /// The entries whose sequences `sql` selects.
+    pub(super) fn select(
+        db: &Connection,
+        sql: &str,
+        params: impl rusqlite::Params,
+        depth: Depth,
+    ) -> Result<Vec<Self>> {
+        let mut select = db.prepare_cached(sql)?;
+        select.query_map(params, |row| row.get(0))?.map(|at| Self::at(db, at?, depth)).collect()
+    }
+
+    /// Writes a new entry, or one whose draft has changed. It must be whole.
+    pub(super) fn save_whole(&mut self, db: &Connection) -> Result<()> {
+        let whole = self.note.draft.clone();
+        outline(&mut self.note.draft);
+        self.save(db)?;
+        db.prepare_cached("REPLACE INTO drafts VALUES (?, ?)")?
+            .execute(params![self.sequence, Json(whole)])?;
+        self.save_pictures(db)
+    }
+
+    /// Writes an entry that was loaded as an outline.
+    pub(super) fn save(&mut self, db: &Connection) -> Result<()> {
+        let note = &self.note;
+        let open = note.status.is_open();
+        let sql = if self.sequence == 0 {
+            "INSERT INTO notes (session, project, status, question, holder, hold_until, delivered,
+                updated_at, entry, id, submission) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        } else {
+            "UPDATE notes SET session = ?, project = ?, status = ?, question = ?, holder = ?,
+                hold_until = ?, delivered = ?, updated_at = ?, entry = ?
+             WHERE id = ? AND submission = ?"
+        };
+        db.prepare_cached(sql)?.execute(params![
+            note.session_id,
+            project_text(note.project.as_deref()),
+            note.status,
+            note.awaits_answer(),
+            // A closed note remembers its agent for a reopening, but nobody holds it.
+            note.holder.as_ref().filter(|_| open).map(|holder| &holder.id),
+            self.hold_until.filter(|_| open),
+            self.delivered,
+            note.updated_at,
+            Json(&*self),
+            note.draft.id,
+            self.submission,
+        ])?;
+        if self.sequence == 0 {
+            self.sequence = db.last_insert_rowid();
+        }
+        Ok(())
+    }
+
+    /// Records which pictures the note names now.
+    pub(super) fn save_pictures(&self, db: &Connection) -> Result<()> {
+        db.prepare_cached("DELETE FROM pictures WHERE note = ?")?.execute([self.sequence])?;
+        let mut insert = db.prepare_cached("INSERT OR IGNORE INTO pictures VALUES (?, ?)")?;
+        for picture in self.note.pictures() {
+            insert.execute(params![self.sequence, picture])?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn delete(&self, db: &Connection) -> Result<()> {
+        db.prepare_cached("DELETE FROM notes WHERE sequence = ?")?.execute([self.sequence])?;
+        Ok(())
+    }
+
+    pub(super) fn picture_ids(&self) -> Vec<PictureId> {
+        self.note.pictures().cloned().collect()
+    }
+
+    pub fn is_held_by(&self, agent: &AgentId) -> bool {
+        self.note.holder.as_ref().is_some_and(|holder| &holder.id == agent)
+    }
+}
+
+fn outline(draft: &mut Draft) {
+    draft.console.clear();
+    for mark in &mut draft.marks {
+        for element in [&mut mark.element, &mut mark.from].into_iter().flatten() {
+            element.anchor = None;
+            element.snapshot = None;
+            element.context = None;
+            element.trail = None;
+        }
+    }
+}

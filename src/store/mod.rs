@@ -1,0 +1,101 @@
+//! The notes on disk: SQLite, and pictures as files beside it.
+//!
+//! Every process opens the store itself. Each change of state is one function and one
+//! transaction. Telling other processes is the caller's job.
+
+mod agent_actions;
+mod columns;
+mod database;
+mod entry;
+mod events;
+mod expiry;
+mod holds;
+mod person_actions;
+mod pictures;
+mod query;
+mod sites;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::Result;
+use rusqlite::{Connection, TransactionBehavior};
+
+use self::database::Database;
+pub use self::{
+    agent_actions::AgentAction,
+    entry::{Depth, Entry, Located, News},
+    events::EventFilter,
+    holds::{Taken, Waiting, Withdrawal},
+    person_actions::Destination,
+    pictures::Pictures,
+    query::{Filter, Session},
+    sites::Choice,
+};
+use crate::home::Home;
+
+/// A handle on the store. Clones share one connection, which opens on first use.
+#[derive(Clone)]
+pub struct Store {
+    home: Home,
+    database: Arc<Mutex<Option<Database>>>,
+}
+
+/// What a commit must outlast.
+#[derive(Clone, Copy, PartialEq)]
+enum Outlast {
+    /// For an agent's bookkeeping, which can be done again.
+    Crash,
+    /// For the person's words: the extension forgets them once they are acknowledged.
+    PowerCut,
+}
+
+impl Store {
+    /// Touches no file yet, so a server starts at once and reports a bad store to its agent.
+    pub fn new(home: &Home) -> Self {
+        Self { home: home.clone(), database: Arc::default() }
+    }
+
+    /// Opens the store now, creating or migrating it as needed.
+    pub fn open(home: &Home) -> Result<Self> {
+        let store = Self::new(home);
+        store.connected(|_| Ok(()))?;
+        Ok(store)
+    }
+
+    pub fn pictures(&self) -> Pictures {
+        Pictures::new(self.home.pictures())
+    }
+
+    fn connected<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
+        let mut slot = self.database.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut database = match slot.take().filter(Database::is_current) {
+            Some(database) => database,
+            None => Database::open(&self.home)?,
+        };
+        let result = work(&mut database.connection);
+        match result {
+            Err(error) if database::is_damage(&error) => Err(database.set_aside(error)),
+            result => {
+                *slot = Some(database);
+                result.map_err(|error| database::explain(error, &self.home))
+            }
+        }
+    }
+
+    /// Runs `work` on one consistent view.
+    fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        self.connected(|connection| work(&*connection.transaction()?))
+    }
+
+    fn write<T>(&self, outlast: Outlast, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        self.connected(|connection| {
+            let sync = if outlast == Outlast::PowerCut { "FULL" } else { "NORMAL" };
+            connection.pragma_update(None, "synchronous", sync)?;
+            let transaction =
+                connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let value = work(&transaction)?;
+            transaction.commit()?;
+            Ok(value)
+        })
+    }
+}

@@ -1,0 +1,181 @@
+//! What the person does to the store.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use rusqlite::{Connection, params};
+
+use super::{Depth, Entry, News, Outlast, Store, events::log, holds::UNACKNOWLEDGED_HOLD, sites};
+use crate::{model::*, protocol::check};
+
+/// Where a submission goes.
+#[derive(Debug, Clone, Default)]
+pub struct Destination {
+    pub project: Option<PathBuf>,
+    /// The agent that the person chose.
+    pub agent: Option<Holder>,
+}
+
+impl Store {
+    /// Stores a submission. Storing it again changes nothing.
+    pub fn submit(&self, submission: Submission, destination: &Destination) -> Result<()> {
+        check::submission(&submission)?;
+        self.once(&submission.id, &submission.pictures, |db| {
+            let mut replaced = Vec::new();
+            for draft in &submission.notes {
+                match Entry::find(db, &draft.id, Depth::Whole)? {
+                    // A draft that outlived its first submission may have been changed since.
+                    Some(entry) if entry.note.draft == *draft => {}
+                    Some(entry) => {
+                        replaced.extend(entry.picture_ids());
+                        edit(db, entry, draft.clone())?;
+                    }
+                    None => insert(db, draft.clone(), &submission, destination)?,
+                }
+            }
+            Ok(replaced)
+        })
+    }
+
+    /// Carries out an action. Carrying it out again changes nothing.
+    pub fn act(&self, id: &ActionId, note: &NoteId, action: &PersonAction) -> Result<()> {
+        check::action(action)?;
+        let pictures = match action {
+            PersonAction::Edit { pictures, .. } => &pictures[..],
+            _ => &[],
+        };
+        self.once(id, pictures, |db| {
+            if *action == PersonAction::Delete && Entry::find(db, note, Depth::Outline)?.is_none() {
+                return Ok(Vec::new());
+            }
+            let entry = Entry::get(db, note, Depth::Outline)?;
+            let before = entry.picture_ids();
+            match action {
+                PersonAction::Edit { draft, .. } => edit(db, entry, (**draft).clone())?,
+                PersonAction::Answer { text } | PersonAction::Reopen { text } => {
+                    answer(db, entry, text)?;
+                }
+                PersonAction::Accept => accept(db, entry)?,
+                PersonAction::Delete => delete(db, &entry)?,
+            }
+            Ok(before)
+        })
+    }
+
+    /// Runs `work` unless action `id` is done. `work` gives the pictures that it may have dropped.
+    fn once(
+        &self,
+        id: &ActionId,
+        pictures: &[Picture],
+        work: impl FnOnce(&Connection) -> Result<Vec<PictureId>>,
+    ) -> Result<()> {
+        let done = "SELECT 1 FROM actions WHERE id = ?";
+        if self.read(|db| Ok(db.prepare_cached(done)?.exists([id])?))? {
+            return Ok(());
+        }
+        self.pictures().receive(pictures)?;
+        let dropped = self.write(Outlast::PowerCut, |db| {
+            let new =
+                db.prepare_cached("INSERT OR IGNORE INTO actions VALUES (?)")?.execute([id])?;
+            if new == 1 { work(db) } else { Ok(Vec::new()) }
+        })?;
+        let received = pictures.iter().map(|picture| picture.id.clone());
+        self.discard_unnamed(&received.chain(dropped).collect::<Vec<_>>())
+    }
+}
+
+fn insert(db: &Connection, draft: Draft, from: &Submission, to: &Destination) -> Result<()> {
+    let at = now();
+    let note = Note {
+        session_id: sites::session_id(&from.url, to.project.as_deref()),
+        draft,
+        url: from.url.clone(),
+        project: to.project.clone(),
+        tab: from.tab.clone(),
+        screenshot: from.screenshot.clone(),
+        status: Status::Pending,
+        revision: 1,
+        seen: false,
+        holder: to.agent.clone(),
+        thread: Vec::new(),
+        proof: None,
+        created_at: at,
+        updated_at: at,
+    };
+    sites::join_session(db, &note, &from.title)?;
+    log(db, EventKind::Submitted, &note, None)?;
+    let mut entry = Entry::new(note, from.id.clone());
+    entry.live = from.live;
+    entry.hold_until = to.agent.as_ref().map(|_| at + UNACKNOWLEDGED_HOLD);
+    entry.save_whole(db)
+}
+
+fn edit(db: &Connection, mut entry: Entry, draft: Draft) -> Result<()> {
+    let Draft { id, number, .. } = entry.note.draft;
+    entry.note.draft = Draft { id, number, ..draft };
+    entry.located = None;
+    renew(&mut entry, News::Edited);
+    log(db, EventKind::Edited, &entry.note, None)?;
+    entry.save_whole(db)
+}
+
+fn answer(db: &Connection, mut entry: Entry, text: &str) -> Result<()> {
+    let (kind, news, event) = if entry.note.status.is_open() {
+        (MessageKind::Reply, News::Answered, EventKind::Answered)
+    } else {
+        (MessageKind::Reopened, News::Reopened, EventKind::Reopened)
+    };
+    if kind == MessageKind::Reply && text.trim().is_empty() {
+        // Reopened twice, from two tabs.
+        return Ok(());
+    }
+    let text = text.to_owned();
+    entry.note.thread.push(ThreadMessage { role: Role::Person, kind, by: None, text, at: now() });
+    renew(&mut entry, news);
+    log(db, event, &entry.note, None)?;
+    entry.save(db)
+}
+
+/// Makes the note new to agents again, its holder first.
+fn renew(entry: &mut Entry, news: News) {
+    let note = &mut entry.note;
+    if note.seen || entry.news.is_some() {
+        entry.news = Some(news);
+    }
+    if !note.status.is_open() {
+        note.status = Status::Pending;
+    }
+    note.revision += 1;
+    note.seen = false;
+    note.updated_at = now();
+    entry.live = false;
+    entry.delivered = false;
+    // An agent that is at work on it keeps it for as long as it runs.
+    let at_work = note.status == Status::Acknowledged && entry.hold_until.is_none();
+    if note.holder.is_some() && !at_work {
+        entry.hold_until = Some(now() + UNACKNOWLEDGED_HOLD);
+    }
+}
+
+fn accept(db: &Connection, mut entry: Entry) -> Result<()> {
+    entry.note.status = Status::Accepted;
+    entry.note.updated_at = now();
+    log(db, EventKind::Accepted, &entry.note, None)?;
+    entry.save(db)
+}
+
+fn delete(db: &Connection, entry: &Entry) -> Result<()> {
+    let note = &entry.note;
+    if let Some(holder) = note.holder.as_ref().filter(|_| note.status.is_open())
+        && (note.seen || entry.news.is_some())
+    {
+        db.prepare_cached("REPLACE INTO withdrawals VALUES (?, ?, ?, ?)")?.execute(params![
+            holder.id,
+            note.draft.id,
+            note.draft.number,
+            now()
+        ])?;
+    }
+    log(db, EventKind::Deleted, note, None)?;
+    entry.delete(db)
+}

@@ -1,0 +1,203 @@
+//! Reading notes. Every query walks an index, so its cost follows the page and not the store.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use rusqlite::{Connection, Row, params};
+use serde::Serialize;
+
+use super::{Depth, Entry, Store, columns::*};
+use crate::{
+    model::*,
+    project::Scope,
+    protocol::{Counts, FailureCode},
+};
+
+/// Which notes to read.
+#[derive(Debug, Clone)]
+pub struct Filter {
+    pub scope: Scope,
+    /// One page's notes, whatever their project.
+    pub session: Option<SessionId>,
+    pub statuses: Vec<Status>,
+}
+
+/// Which holds a query looks past.
+#[derive(Clone, Copy)]
+pub(super) enum Unheld<'a> {
+    Only,
+    OrHeldBy(&'a AgentId),
+    OrHeld,
+}
+
+/// One page's feedback.
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Session {
+    pub id: SessionId,
+    pub url: String,
+    pub title: String,
+    pub project: Option<PathBuf>,
+    pub open: u32,
+    pub total: u32,
+}
+
+struct Tally {
+    project: Option<PathBuf>,
+    status: Status,
+    notes: u32,
+    questions: u32,
+}
+
+fn tallies(db: &Connection) -> Result<Vec<Tally>> {
+    let mut select = db.prepare_cached(
+        "SELECT project, status, sum(notes), sum(notes * question) FROM tallies
+         WHERE notes > 0 GROUP BY project, status",
+    )?;
+    let rows = select.query_map([], |row| {
+        let project = project_path(row.get(0)?);
+        Ok(Tally { project, status: row.get(1)?, notes: row.get(2)?, questions: row.get(3)? })
+    })?;
+    Ok(rows.collect::<Result<_, _>>()?)
+}
+
+/// The first `limit` sequences after `after`. Each project and status is a run of an index that
+/// is already in order, so only the start of each is read.
+pub(super) fn sequences(
+    db: &Connection,
+    filter: &Filter,
+    unheld: Unheld,
+    after: i64,
+    limit: usize,
+) -> Result<Vec<i64>> {
+    let (column, runs): (_, Vec<(String, Status)>) = match &filter.session {
+        Some(session) => (
+            "session",
+            filter.statuses.iter().map(|&status| (session.to_string(), status)).collect(),
+        ),
+        None => {
+            let wanted = tallies(db)?.into_iter().filter(|tally| {
+                filter.statuses.contains(&tally.status)
+                    && filter.scope.covers(tally.project.as_deref())
+            });
+            let run = |tally: Tally| (project_text(tally.project.as_deref()).into(), tally.status);
+            ("project", wanted.map(run).collect())
+        }
+    };
+    let mut select = db.prepare_cached(&format!(
+        "SELECT sequence FROM notes INDEXED BY notes_by_{column}
+         WHERE {column} = ? AND status = ? AND sequence > ? AND (holder IS NULL OR holder = ? OR ?)
+         ORDER BY sequence"
+    ))?;
+    let (agent, any) = match unheld {
+        Unheld::Only => (None, false),
+        Unheld::OrHeldBy(agent) => (Some(agent), false),
+        Unheld::OrHeld => (None, true),
+    };
+    let mut sequences = Vec::new();
+    for (key, status) in runs {
+        let run = select.query_map(params![key, status, after, agent, any], |row| row.get(0))?;
+        for sequence in run.take(limit) {
+            sequences.push(sequence?);
+        }
+    }
+    sequences.sort_unstable();
+    sequences.truncate(limit);
+    Ok(sequences)
+}
+
+const SESSIONS: &str = "SELECT id, url, title, project FROM sessions";
+
+fn session(db: &Connection, row: &Row) -> Result<Session> {
+    let id = row.get(0)?;
+    let (total, open) = db
+        .prepare_cached(
+            "SELECT count(*), count(*) FILTER (WHERE status IN ('pending', 'acknowledged'))
+             FROM notes WHERE session = ?",
+        )?
+        .query_one([&id], |row| row.try_into())?;
+    let project = project_path(row.get(3)?);
+    Ok(Session { id, url: row.get(1)?, title: row.get(2)?, project, open, total })
+}
+
+impl Store {
+    pub fn entry(&self, id: &NoteId, depth: Depth) -> Result<Entry> {
+        self.read(|db| Entry::get(db, id, depth))
+    }
+
+    /// Those of `ids` that exist.
+    pub fn entries(&self, ids: &[NoteId], depth: Depth) -> Result<Vec<Entry>> {
+        self.read(|db| ids.iter().filter_map(|id| Entry::find(db, id, depth).transpose()).collect())
+    }
+
+    /// Up to `limit` notes after sequence `after`, oldest first, and whether more follow.
+    /// With a `reader`, it leaves out what other agents hold.
+    pub fn page(
+        &self,
+        filter: &Filter,
+        reader: Option<&AgentId>,
+        after: i64,
+        limit: usize,
+        depth: Depth,
+    ) -> Result<(Vec<Entry>, bool)> {
+        self.read(|db| {
+            let unheld = reader.map_or(Unheld::OrHeld, Unheld::OrHeldBy);
+            let sequences = sequences(db, filter, unheld, after, limit + 1)?;
+            let entries = sequences.iter().take(limit).map(|&at| Entry::at(db, at, depth));
+            Ok((entries.collect::<Result<_>>()?, sequences.len() > limit))
+        })
+    }
+
+    /// How many notes stand where in `scope`.
+    pub fn counts(&self, scope: &Scope) -> Result<Counts> {
+        let mut counts = Counts::default();
+        for tally in
+            self.read(tallies)?.iter().filter(|tally| scope.covers(tally.project.as_deref()))
+        {
+            counts.questions += tally.questions;
+            match tally.status {
+                Status::Pending | Status::Acknowledged => counts.open += tally.notes,
+                Status::Resolved => counts.to_check += tally.notes,
+                Status::Accepted | Status::Dismissed => {}
+            }
+        }
+        Ok(counts)
+    }
+
+    /// The projects that have notes.
+    pub fn projects(&self) -> Result<Vec<PathBuf>> {
+        let tallies = self.read(tallies)?.into_iter();
+        let mut projects: Vec<_> = tallies.filter_map(|tally| tally.project).collect();
+        projects.dedup();
+        Ok(projects)
+    }
+
+    /// Up to `limit` sessions in `scope` that have notes, the latest first.
+    pub fn sessions(&self, scope: &Scope, limit: usize) -> Result<Vec<Session>> {
+        self.read(|db| {
+            let mut select = db.prepare_cached(&format!("{SESSIONS} ORDER BY updated_at DESC"))?;
+            let (mut rows, mut sessions) = (select.query([])?, Vec::new());
+            while sessions.len() < limit
+                && let Some(row) = rows.next()?
+            {
+                if scope.covers(project_path(row.get(3)?).as_deref()) {
+                    sessions.extend(Some(session(db, row)?).filter(|session| session.total > 0));
+                }
+            }
+            Ok(sessions)
+        })
+    }
+
+    pub fn session(&self, id: &SessionId) -> Result<Session> {
+        self.read(|db| {
+            let mut select = db.prepare_cached(&format!("{SESSIONS} WHERE id = ?"))?;
+            match select.query([id])?.next()? {
+                Some(row) => session(db, row),
+                None => Err(FailureCode::NotFound
+                    .because(format!("There is no session {id}. Take an id from list_sessions."))
+                    .into()),
+            }
+        })
+    }
+}

@@ -1,0 +1,123 @@
+//! What the store knows by page and by origin: sessions, pin numbers and the chosen project.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use rusqlite::{Connection, OptionalExtension, params};
+
+use super::{Depth, Entry, Outlast, Store, columns::*, events::log};
+use crate::{model::*, project::origin_of, protocol::PageNumber};
+
+/// The latest notes of one origin that its pages are given.
+const SITE_NOTES: u32 = 2_000;
+
+/// The project that is remembered for an origin.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Choice {
+    pub project: PathBuf,
+    /// Otherwise its source paths showed it.
+    pub by_person: bool,
+    /// Who served its port at the time.
+    pub port_owner: Option<String>,
+}
+
+pub(super) fn session_id(url: &str, project: Option<&Path>) -> SessionId {
+    SessionId::named(&format!("{url}\n{}", project_text(project)))
+}
+
+/// Counts `note` into its session, which this starts if need be.
+pub(super) fn join_session(db: &Connection, note: &Note, title: &str) -> Result<()> {
+    db.prepare_cached(
+        "INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+            title = excluded.title,
+            last_number = max(last_number, excluded.last_number),
+            updated_at = excluded.updated_at",
+    )?
+    .execute(params![
+        note.session_id,
+        &*note.url,
+        origin_of(&note.url),
+        title,
+        project_text(note.project.as_deref()),
+        note.draft.number,
+        now(),
+    ])?;
+    Ok(())
+}
+
+/// A port serves one project after another, so a page sees only its own project's sessions.
+/// While its project is unknown, it sees them all.
+const ON_SITE: &str = "origin = ?1 AND (?2 = '' OR sessions.project IN (?2, ''))";
+
+impl Store {
+    /// The notes that pages of `origin` show, oldest first, and the pin numbers in use there.
+    pub fn site(
+        &self,
+        origin: &str,
+        project: Option<&Path>,
+    ) -> Result<(Vec<Note>, Vec<PageNumber>)> {
+        let project = project_text(project);
+        self.read(|db| {
+            let latest = format!(
+                "SELECT sequence FROM sessions JOIN notes ON session = sessions.id
+                 WHERE {ON_SITE} AND status IN ('pending', 'acknowledged', 'resolved', 'dismissed')
+                 ORDER BY sequence DESC LIMIT {SITE_NOTES}"
+            );
+            let entries = Entry::select(db, &latest, [origin, &project], Depth::Whole)?;
+            let mut select = db.prepare_cached(&format!(
+                "SELECT url, max(last_number) FROM sessions WHERE {ON_SITE} GROUP BY url"
+            ))?;
+            let numbers = select.query_map([origin, &project], |row| {
+                Ok(PageNumber { url: row.get(0)?, last_number: row.get(1)? })
+            })?;
+            let notes = entries.into_iter().rev().map(|entry| entry.note);
+            Ok((notes.collect(), numbers.collect::<Result<_, _>>()?))
+        })
+    }
+
+    pub fn choice(&self, origin: &str) -> Result<Option<Choice>> {
+        self.read(|db| {
+            let sql = "SELECT project, by_person, port_owner FROM choices WHERE origin = ?";
+            let choice = db.prepare_cached(sql)?.query_one([origin], |row| {
+                let project = row.get::<_, String>(0)?.into();
+                Ok(Choice { project, by_person: row.get(1)?, port_owner: row.get(2)? })
+            });
+            Ok(choice.optional()?)
+        })
+    }
+
+    /// Remembers or forgets the project of `origin`.
+    pub fn choose(&self, origin: &str, choice: Option<&Choice>) -> Result<()> {
+        self.write(Outlast::PowerCut, |db| {
+            match choice {
+                Some(Choice { project, by_person, port_owner }) => db.execute(
+                    "REPLACE INTO choices VALUES (?, ?, ?, ?)",
+                    params![origin, project_text(Some(project)), by_person, port_owner],
+                )?,
+                None => db.execute("DELETE FROM choices WHERE origin = ?", [origin])?,
+            };
+            Ok(())
+        })
+    }
+
+    /// Moves the unheld, pending notes of `origin` in project `from`, or in none, to project `to`.
+    pub fn reroute(&self, origin: &str, from: Option<&Path>, to: Option<&Path>) -> Result<()> {
+        self.write(Outlast::PowerCut, |db| {
+            let movable = "SELECT sequence FROM sessions JOIN notes ON session = sessions.id
+                WHERE origin = ?1 AND sessions.project IN (?2, '') AND sessions.project <> ?3
+                AND status = 'pending' AND holder IS NULL";
+            let keys = [origin, &project_text(from), &project_text(to)];
+            for mut entry in Entry::select(db, movable, keys, Depth::Outline)? {
+                let note = &mut entry.note;
+                let title = "SELECT title FROM sessions WHERE id = ?";
+                let title: String = db.query_one(title, [&note.session_id], |row| row.get(0))?;
+                note.project = to.map(Path::to_owned);
+                note.session_id = session_id(&note.url, to);
+                join_session(db, note, &title)?;
+                log(db, EventKind::Moved, note, None)?;
+                entry.save(db)?;
+            }
+            Ok(())
+        })
+    }
+}
