@@ -1,3 +1,5 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { chromium } from "playwright-core";
 import { tabOf } from "./tab.mjs";
 import { PATIENCE_MS, until } from "./until.mjs";
@@ -14,6 +16,7 @@ const LOOPBACK_ONLY = [
 
 /** Chromium with the shipped extension. Other `options` go to Playwright. */
 export async function launchBrowser(profile, extension, { args = [], ...options }) {
+  turnOnDeveloperMode(profile);
   const context = await chromium.launchPersistentContext(profile, {
     executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
     headless: true,
@@ -78,4 +81,12 @@ export async function launchBrowser(profile, extension, { args = [], ...options 
   };
   await browser.worker();
   return browser;
+}
+
+/** As a person must, to load an unpacked extension. Without it, a reload disables the extension. */
+function turnOnDeveloperMode(profile) {
+  const preferences = join(profile, "Default/Preferences");
+  if (existsSync(preferences)) return;
+  mkdirSync(dirname(preferences), { recursive: true });
+  writeFileSync(preferences, JSON.stringify({ extensions: { ui: { developer_mode: true } } }));
 }

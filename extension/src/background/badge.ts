@@ -4,6 +4,7 @@ import { counted } from "../shared/words.ts";
 import { host } from "./host.ts";
 import { queuedNotes } from "./outbox.ts";
 
+const TITLE = "Annotate this page";
 const COLORS = { open: "#4f46e5", question: "#b45309", toCheck: "#15803d", down: "#6b7280" };
 
 export function paintBadge(): void {
@@ -20,7 +21,7 @@ export function paintBadge(): void {
     toCheck && `${toCheck} to check`,
     open && `${open} open`,
   ].filter(Boolean);
-  const title = ["Annotate this page", summary.join(", "), down].filter(Boolean).join("\n");
+  const title = [TITLE, summary.join(", "), down].filter(Boolean).join("\n");
 
   void chrome.action.setBadgeText({ text });
   void chrome.action.setBadgeBackgroundColor({ color });
@@ -37,10 +38,11 @@ export async function showNotice(tabId: number, title: string): Promise<void> {
 }
 
 export async function clearNotice(tabId: number): Promise<void> {
+  if ((await chrome.action.getBadgeText({ tabId })) !== "!") return;
   // Null, which the typings leave out, brings back what the other tabs show.
   await Promise.allSettled([
     chrome.action.setBadgeText({ tabId, text: null as never }),
-    chrome.action.setTitle({ tabId, title: "" }),
+    chrome.action.setTitle({ tabId, title: TITLE }),
   ]);
 }
 

@@ -28,6 +28,8 @@ export function peerOn<Theirs, Ours>(
 ): Peer<Theirs> {
   const pending = new PendingCalls();
   let open = true;
+  let ready: Handlers<Ours> | undefined;
+  void Promise.resolve(handlers).then((settled) => (ready = settled));
   const post = (message: Message) => {
     if (!open) throw new Refusal("unavailable", CLOSED);
     port.postMessage(message);
@@ -40,7 +42,8 @@ export function peerOn<Theirs, Ours>(
   });
   port.onMessage.addListener(async (message: Message) => {
     if ("outcome" in message) return pending.settle(message.id, message.outcome);
-    const methods = (await handlers) as Record<string, Method>;
+    // Not awaited needlessly: the person's gesture travels with a message, but not past an await.
+    const methods = (ready ?? (await handlers)) as Record<string, Method>;
     const outcome = await outcomeOf(() => methods[message.method]!(...message.args));
     if (open) post({ id: message.id, outcome });
   });
