@@ -86,7 +86,7 @@ export type PanelAction =
 export interface Panel {
   /**
    * Sizes, rounds and shades itself, and is `position: fixed`: set only `left` and `top`, and
-   * watch its size (Floating UI's `autoUpdate` does). Move it with `moveBefore` where possible;
+   * watch its size. Move it with `moveBefore` where possible;
    * it recovers from `append`, but only after a moment.
    */
   element: HTMLElement;

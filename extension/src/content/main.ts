@@ -1,0 +1,13 @@
+// The script that the service worker injects, in the isolated world, where the page cannot reach it.
+
+import { startSession } from "./session.ts";
+
+// A symbol, since an element of the page can take any name on `window`.
+const RUNNING = Symbol.for("annotation-overlay");
+const world = globalThis as { [RUNNING]?: boolean };
+
+const isHtml = document.documentElement instanceof HTMLElement && !/pdf/.test(document.contentType);
+if (isHtml && !world[RUNNING]) {
+  world[RUNNING] = true;
+  startSession(() => delete world[RUNNING]);
+}

@@ -1,0 +1,106 @@
+// Joins one page's overlay to the service worker.
+
+import { startOverlay } from "../overlay/index.ts";
+import { whyNotDisturb } from "../check/manners.ts";
+import { download } from "../shared/download.ts";
+import { randomId } from "../shared/ids.ts";
+import type { OverlayForWorker, ShotId, WorkerForOverlay } from "../shared/messages.ts";
+import type { Outside, Overlay, Studio } from "../shared/outside.ts";
+import { connectToWorker, type Peer } from "../shared/peer.ts";
+import { failureOf } from "../shared/refusal.ts";
+import { FramedPanel } from "./framed-panel.ts";
+import { Photographer } from "./photographer.ts";
+import { answer } from "./requests.ts";
+import { SiteMirror } from "./site.ts";
+
+export function startSession(onEnd: () => void): void {
+  const secret = randomId() + randomId() + randomId();
+  const site = new SiteMirror((state) => overlay.setSite(state));
+  let panel: FramedPanel | undefined;
+  let started = false;
+  let route = location.href;
+
+  const worker: Peer<WorkerForOverlay> = connectToWorker<WorkerForOverlay, OverlayForWorker>(
+    `overlay:${secret}`,
+    {
+      start(preferences, drafts, shown) {
+        // On a later connection the overlay knows better than the restarted worker.
+        if (started) return worker.tell("report", route, overlay.shown);
+        started = true;
+        overlay.setPreferences(preferences);
+        overlay.setDrafts(drafts);
+        if (shown) overlay.setMode(true);
+      },
+      setDrafts: (drafts) => overlay.setDrafts(drafts),
+      changeSite: (change) => site.change(change),
+      changeNotes: (notes, removed) => site.changeNotes(notes, removed),
+      warn: (message) => overlay.warn(message),
+      toggle: () => overlay.setMode(!overlay.shown),
+      mayReload: () => whyNotDisturb(overlay.busy) === undefined,
+      answer: (request, deadline) => answer(request, overlay, studioUntil(deadline)),
+      hearPanel: (event) => panel?.hear(event),
+    },
+    () => {
+      overlay.destroy();
+      onEnd();
+    },
+  );
+  const photographer = new Photographer(worker, (keep) => overlay.conceal(keep));
+  const develop = (shot: ShotId) => worker.call("develop", shot);
+
+  const studioUntil = (deadline: number): Studio => ({
+    deadline,
+    get busy() {
+      return overlay.busy;
+    },
+    get url() {
+      return route;
+    },
+    photograph: (measure) =>
+      photographer.take("page", measure, async (shot, measured) => ({
+        base64: await develop(shot),
+        measured,
+      })),
+  });
+
+  const outside: Outside = {
+    report(url, shown) {
+      route = url;
+      worker.tell("report", url, shown);
+    },
+    savePreferences: (preferences) => worker.tell("savePreferences", preferences),
+    saveDraft(url, draft) {
+      worker.call("saveDraft", url, draft).catch((error: unknown) => {
+        overlay.warn(`This draft will not survive a reload. ${failureOf(error).message}`);
+      });
+    },
+    dropDraft: (id) => worker.tell("dropDraft", id),
+    crop: (measure) =>
+      photographer
+        .take(
+          "nothing",
+          measure,
+          (shot, area) => area && worker.call("crop", shot, area, innerWidth),
+        )
+        .catch(() => undefined),
+    async exportPicture() {
+      const base64 = await photographer.take("marks", () => {}, develop);
+      download("annotations.png", Uint8Array.fromBase64(base64), "image/png");
+    },
+    async submit(sending) {
+      let sent: Promise<void> | undefined;
+      const send = (shot: ShotId | null) =>
+        void (sent = worker.call("submit", randomId(), sending, shot));
+      // The words matter more than the picture.
+      await photographer.take("marks", () => {}, send).catch(() => send(null));
+      await sent;
+    },
+    act: (note, action) => worker.call("act", randomId(), note, action),
+    ask: (method, call) => worker.call("ask", method, call) as Promise<never>,
+    createPanel(onAction) {
+      panel = new FramedPanel(secret, (scene) => worker.tell("showPanel", scene), onAction);
+      return panel;
+    },
+  };
+  const overlay: Overlay = startOverlay(outside);
+}
