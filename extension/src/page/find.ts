@@ -2,14 +2,14 @@
 
 import type { MarkedElement } from "../wire.ts";
 import type { Anchor, Description } from "./anchor/description.ts";
-import { anchorAmong, fingerprint, match } from "./anchor/match.ts";
-import { nodesWith, shortlist } from "./anchor/shortlist.ts";
+import { anchorAmong, isTwin, match } from "./anchor/match.ts";
+import { nodesWith, shortlist, surroundings } from "./anchor/shortlist.ts";
 import { overlap, Phrase } from "./anchor/similarity.ts";
 import { Survey } from "./anchor/survey.ts";
 import { DECLARED_LAYER, isLayer, layerOf, NAMED_LAYER } from "./layers.ts";
 import { resolve } from "./selector.ts";
 import { wordsOf } from "./text.ts";
-import { isShown, type Root, rootOf, roots } from "./tree.ts";
+import { isShown, lineageOf, type Root, rootOf, roots } from "./tree.ts";
 
 export interface Found {
   element: Element;
@@ -49,10 +49,17 @@ class Search {
       nodesWith(survey, root, word)?.every((node) => row!.contains(node));
     const keys =
       row && [...new Phrase(`${target.text ?? ""} ${target.item ?? ""}`).words].filter(isOnlyInRow);
-    const others = this.#candidates(target, deep).filter((other) => other !== element);
+    const others = [
+      ...new Set([...this.#candidates(target, deep), ...lineageOf(element).take(4)]),
+    ].filter((other) => other !== element);
     const layer = layerOf(element);
     return {
-      ...anchorAmong(target, others.map(survey.describe), keys?.slice(0, 9)),
+      ...anchorAmong(
+        target,
+        others.map(survey.describe),
+        surroundings(element).map(survey.outline),
+      ),
+      keys: keys?.slice(0, 9),
       deep,
       layer: layer && wordsOf(layer, LAYER_LENGTH),
     };
@@ -61,10 +68,8 @@ class Search {
   /** Whether it says what it said, among the same words. */
   isIntact({ target }: Anchor, element: Element): boolean {
     const now = this.#survey.describe(element);
-    const same = ["tag", "id", "testId", "neighbours", "ancestry"] as const;
-    return (
-      fingerprint(now) === fingerprint(target) && same.every((key) => now[key] === target[key])
-    );
+    const same = ["id", "testId", "item", "neighbours", "ancestry"] as const;
+    return isTwin(now, target) && same.every((key) => now[key] === target[key]);
   }
 
   find(marked: MarkedElement): Found | null {
@@ -72,7 +77,7 @@ class Search {
     const named = namedBy(marked);
     if (!anchor) return named && { element: named, confidence: 0 };
     const hasTwin = anchor.rivals?.some(
-      (rival) => fingerprint(rival) === fingerprint(anchor.target),
+      (rival) => isTwin(rival, anchor.target) && rival.item === anchor.target.item,
     );
     if (named && !hasTwin && this.isIntact(anchor, named)) return { element: named, confidence: 1 };
 
@@ -154,8 +159,10 @@ export async function findAll(
     const found: (Found | null)[] = [];
     let due = performance.now() + SLICE_MS;
     for (const marked of all) {
-      if (performance.now() > due) {
-        await scheduler.postTask(() => {}, { priority: "background", signal });
+      // A hidden tab has no frames to drop, and its timers take a second.
+      if (performance.now() > due && !document.hidden) {
+        await new Promise((resolve) => setTimeout(resolve));
+        signal?.throwIfAborted();
         due = performance.now() + SLICE_MS;
       }
       found.push(search.find(marked));

@@ -56,8 +56,8 @@ function stepTo(element: Element, names: string[]): string {
   return names.find((name) => !siblings.some((other) => other.matches(name))) ?? byOrdinal(element);
 }
 
-const isUnique = (root: Root, selector: string): boolean =>
-  root.querySelectorAll(selector).length === 1;
+const countOf = (root: Root, selector: string): number => root.querySelectorAll(selector).length;
+const isUnique = (root: Root, selector: string): boolean => countOf(root, selector) === 1;
 
 /** The top of a shadow root has no parent to name but its host. */
 const fromTop = (root: Root, path: string): string =>
@@ -70,19 +70,18 @@ function shortSelector(element: Element, root: Root): string {
   let path = stepTo(element, own);
   // The steps that narrow the matches down. Those between them are left out.
   let short = path;
-  let matches = [...root.querySelectorAll(short)];
+  let count = countOf(root, short);
   for (let at = element.parentElement; at; at = at.parentElement) {
     const names = namesFor(at);
     const step = stepTo(at, names);
     path = `${step} > ${path}`;
-    const unique = [...names, step].find((name) => {
-      const selector = `${name} ${short}`;
-      return !matches.some((other) => other !== element && other.matches(selector));
-    });
+    const unique = [...new Set([...names, step])].find((name) =>
+      isUnique(root, `${name} ${short}`),
+    );
     if (unique) return `${unique} ${short}`;
-    const narrowed = matches.filter((other) => other.matches(`${step} ${short}`));
-    if (narrowed.length < matches.length) [short, matches] = [`${step} ${short}`, narrowed];
     if (isUnique(root, path)) return path;
+    const narrowed = countOf(root, `${step} ${short}`);
+    if (narrowed < count) [short, count] = [`${step} ${short}`, narrowed];
   }
   return fromTop(root, path);
 }

@@ -20,6 +20,10 @@ export interface Description {
   classes?: string[];
   /** The file or style scope that made it, where the framework leaves one on the element. */
   source?: string;
+  /** What it holds directly: text, or elements by tag and class. A new wrapper differs here. */
+  inside?: string;
+  /** A hash of its place in the tree, which anything added or removed around it changes. */
+  slot?: string;
   /** The words just before and after it. */
   neighbours?: string;
   /** The names of the elements around it. */
@@ -29,6 +33,8 @@ export interface Description {
   /** In a table or a long list: a hash of the rows on either side. */
   flanks?: string;
 }
+
+export type Outline = Pick<Description, "tag" | "name" | "href" | "label" | "text" | "classes">;
 
 /**
  * An element, and what else was on the page when it was marked. After a deletion the best match is

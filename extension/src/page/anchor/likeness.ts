@@ -13,18 +13,21 @@ const WEIGHTS = {
   /** Its words anywhere in the other's text, label, address or id: text often becomes an icon. */
   topic: 1,
   label: 1.5,
-  /** Numbered ids get handed to a neighbour, so an id is worth less than a test id. */
   id: 1.5,
-  name: 1.5,
+  /** A server reads it, so it outlives a redesign of the form. */
+  name: 2.5,
   href: 2,
   /** The one thing that tells the rows of a table apart. */
   item: 3,
   neighbours: 1.5,
   /** Tag and role: shared by many, but they set an element apart from its own wrapper. */
   kind: 1.5,
-  classes: 1,
+  classes: 1.25,
+  inside: 1.5,
   source: 0.5,
   ancestry: 1,
+  /** Header, footer, form and the like: the same link often stands in several. */
+  region: 1.5,
   /** Path, place and size each shift with edits elsewhere, so they mostly break ties. */
   path: 1,
   place: 1.5,
@@ -45,9 +48,16 @@ const FAMILIES = [
 ];
 
 const spaced = (name = ""): string => name.replace(/([a-z])([A-Z])/g, "$1 $2");
-/** Links of one site share their start, which says nothing. */
+/** The path without its extension, since a site's links share the host. Else the host. */
 const addressOf = (href = ""): string =>
-  href.replace(/^javascript:.*|^\w+:\/\/(www\.)?/, "").replace(/^[^/]+\/(?=[^#?])/, "");
+  href
+    .replace(/^javascript:.*|^\w+:\/\/(www\.)?|\?.*/g, "")
+    .replace(/^[^/]+\.\w+\/(?=[^#])/, "")
+    .replace(/(\.(html?|php|aspx?|jsp)|\/)$/, "");
+/** A single digit at the end counts places, and passes to a neighbour when one is added. */
+const identityOf = (id = ""): string =>
+  isStableId(id) ? spaced(id.replace(/(?<=\D)\d$/, "")) : "";
+const REGION = /(?<=\/)(header|footer|nav|aside|main|form|table|dialog)(?=\[)/g;
 
 /** A description, prepared once for many comparisons. */
 export class Profile {
@@ -60,11 +70,13 @@ export class Profile {
   readonly item: Phrase;
   readonly neighbours: Phrase;
   readonly classes: Phrase;
+  readonly inside: Phrase;
   readonly ancestry: Phrase;
+  readonly region: Phrase;
   readonly steps: string[];
 
   constructor(readonly of: Description) {
-    const id = isStableId(of.id ?? "") ? spaced(of.id) : "";
+    const id = identityOf(of.id);
     this.text = new Phrase(of.text ?? of.label);
     this.label = new Phrase(of.label);
     this.id = new Phrase(id);
@@ -74,15 +86,21 @@ export class Profile {
     this.item = new Phrase(of.item);
     this.neighbours = new Phrase(of.neighbours);
     this.classes = new Phrase(spaced(of.classes?.filter(isStableClass).join(" ")));
+    this.inside = new Phrase(of.inside);
     this.ancestry = new Phrase(of.ancestry);
+    this.region = new Phrase(of.path.match(REGION)?.join(" "));
     this.steps = of.path.split("/").slice(1);
   }
 }
 
+const nearness = (distance: number): number => NEARBY / (NEARBY + Math.abs(distance));
+
 function kindSimilarity(one: Description, other: Description): number {
   if (one.tag === other.tag) return one.role === other.role ? 1 : 0.7;
   const isKin = FAMILIES.some((family) => family.test(one.tag) && family.test(other.tag));
-  return isKin || (one.role ?? one.tag) === (other.role ?? other.tag) ? 0.6 : 0;
+  if (isKin || (one.role ?? one.tag) === (other.role ?? other.tag)) return 0.6;
+  // These mean nothing, and tidying up turns them into whatever they were used as.
+  return /^(div|span)$/.test(one.tag) ? 0.4 : 0;
 }
 
 /** How far each feature of `old` agrees with `now`. */
@@ -92,13 +110,20 @@ export function agreement(old: Profile, now: Profile): Agreement {
   const found: Agreement = {
     kind: kindSimilarity(old.of, now.of),
     path: pathSimilarity(old.steps, now.steps),
-    place: nowWidth + nowHeight && NEARBY / (NEARBY + Math.hypot(x - nowX, y - nowY)),
+    // Content added above pushes everything down, so the same column counts for something alone.
+    place:
+      nowWidth + nowHeight &&
+      (3 * nearness(Math.hypot(x - nowX, y - nowY)) + nearness(x - nowX)) / 4,
     size: (ratio(width, nowWidth) + ratio(height, nowHeight)) / 2,
   };
-  for (const key of ["text", "label", "id", "name", "href"] as const) {
+  for (const key of ["text", "label", "id"] as const) {
     if (old[key].letters) found[key] = resemblance(old[key], now[key]);
   }
-  for (const key of ["item", "neighbours", "classes", "ancestry"] as const) {
+  // Programs read these, so a near miss means another field or another page.
+  for (const key of ["name", "href"] as const) {
+    if (old[key].letters) found[key] = resemblance(old[key], now[key]) ** 2;
+  }
+  for (const key of ["item", "neighbours", "classes", "inside", "ancestry", "region"] as const) {
     if (old[key].words.size) found[key] = overlap(old[key], now[key]);
   }
   for (const key of ["testId", "source"] as const) {

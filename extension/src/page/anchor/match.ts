@@ -1,7 +1,8 @@
 // Picks the marked element out of a page's descriptions, or says that it is gone.
 
 import { djb2 } from "../hash.ts";
-import type { Anchor, Description } from "./description.ts";
+import { isStableClass } from "../names.ts";
+import type { Anchor, Description, Outline } from "./description.ts";
 import { type Agreement, agreement, likeness, Profile, scoreOf } from "./likeness.ts";
 import { Phrase } from "./similarity.ts";
 
@@ -17,8 +18,13 @@ const FINALISTS = 200;
 /** Rivals kept in full. Each adds about 400 bytes to a note. */
 const RIVALS = 5;
 const PRINT_LENGTH = 4;
+const PRINTS = new RegExp(`.{${PRINT_LENGTH}}`, "g");
+/** With this many elements known from before, the page was edited and not redesigned. */
+const FAMILIAR = 2;
+/** On such a page most things stay exactly as they were, so each that did adds this much. */
+const UNTOUCHED = 0.1;
 /** A redesign leaves about this much of an element. Below it lies chance. */
-const LEAST_SCORE = 0.3;
+const LEAST_SCORE = 0.25;
 /** A lead of this much over the next best leaves no doubt. */
 const CLEAR_LEAD = 0.1;
 
@@ -61,68 +67,123 @@ function rank(target: Profile, candidates: Description[]): Scored[] {
   return scored.toSorted((one, other) => other.score - one.score);
 }
 
-/** What an element says and which item it belongs to. Restyling and moving leave it as it is. */
-export function fingerprint({ text, label, href, name, item }: Description): string {
-  const hash = djb2([text, label, href, name, item].join("|"));
-  return hash.toString(36).padStart(PRINT_LENGTH, "0").slice(-PRINT_LENGTH);
+const lookOf = ({ tag, text, label, href, name, classes }: Outline): string =>
+  [tag, text, label, href, name, classes?.filter(isStableClass)].join("|");
+
+/** Whether two say the same and look the same. */
+export const isTwin = (one: Outline, other: Outline): boolean => lookOf(one) === lookOf(other);
+
+const printOf = (text: string): string =>
+  djb2(text).toString(36).padStart(PRINT_LENGTH, "0").slice(-PRINT_LENGTH);
+
+/** Ever closer ways to know an element: by its look, then with its item, then its neighbours. */
+function printsOf(element: Description): string[] {
+  const look = lookOf(element);
+  return [look, `${look}|${element.item}`, `${look}||${element.neighbours}`].map(printOf);
 }
 
-/** Records the target with what could be mistaken for it. `others` must not hold the target. */
-export function anchorAmong(target: Description, others: Description[], keys?: string[]): Anchor {
-  const ranked = rank(new Profile(target), others).map(({ profile }) => profile.of);
-  const prints = new Set(ranked.map(fingerprint));
-  prints.delete(fingerprint(target));
-  // Its parent is left holding its place when it is deleted, however unlike it that is now.
-  const parent = ranked.find(({ path }) => path === target.path.replace(/\/[^/]*$/, ""));
-  const rivals = new Set([...ranked.slice(0, RIVALS), parent ?? []].flat());
-  return { target, rivals: [...rivals], others: [...prints].join(" "), keys };
+/** An element around the target says less once that is deleted, but stays what and where it was. */
+const holderPrintOf = ({ tag, classes, path }: Description): string =>
+  printOf(lookOf({ tag, classes }) + path);
+
+/**
+ * Records the target with what could be mistaken for it: `alike` are the elements that a search
+ * for it turns up, and `near` those that could slide into its place. Neither holds the target.
+ */
+export function anchorAmong(target: Description, alike: Description[], near: Outline[]): Anchor {
+  const own = printsOf(target);
+  const prints = new Set([
+    ...alike.flatMap((other) => printsOf(other).find((print) => !own.includes(print)) ?? []),
+    ...near.map((other) => printOf(lookOf(other))).filter((print) => print !== own[0]),
+    ...alike
+      .filter(({ path }) => target.path.startsWith(`${path}/`))
+      .filter((holder) => holderPrintOf(holder) !== holderPrintOf({ ...target, path: holder.path }))
+      .map(holderPrintOf),
+  ]);
+  const rivals = rank(new Profile(target), alike).slice(0, RIVALS);
+  return { target, rivals: rivals.map(({ profile }) => profile.of), others: [...prints].join("") };
 }
 
-/** Being of the same kind is not enough: it must say the same, or stand in the same place. */
-function hasEvidence({ found }: Scored): boolean {
+/** Whether it stands exactly where the target stood, with nothing around it disturbed. */
+function isInPlace(target: Description, { profile }: Scored): boolean {
+  const same = ["slot", "neighbours", "item"] as const;
+  return !!target.slot && same.every((key) => profile.of[key] === target[key]);
+}
+
+/** How many aspects of it are exactly as they were: words, look, neighbours and insides. */
+function untouched(old: Description, now: Description): number {
+  const same = [old.neighbours === now.neighbours, old.inside === now.inside];
+  return 2 * Number(isTwin(old, now)) + same.filter(Boolean).length;
+}
+
+/** Being of the same kind is not enough: it must say the same, or stand among the same things. */
+function hasEvidence({ found }: Scored, isFamiliarPage: boolean): boolean {
   const { testId = 0, id = 0, name = 0, href = 0, label = 0, text = 0, topic = 0 } = found;
-  const { neighbours = 0, item = 0, path = 0, place = 0 } = found;
-  return (
-    Math.max(testId, id, name, href, label, text, topic) >= 0.5 ||
-    Math.max(neighbours, item) >= 0.4 ||
-    Math.max(path, place) >= 0.8
-  );
+  const { neighbours = 0, item = 0, path = 0, place = 0, kind = 0, region = 0, size = 0 } = found;
+  const identity = Math.max(testId, id, name, label, text);
+  if (!isFamiliarPage) {
+    const standing = Math.max(path, place, (kind + region + size) / 3);
+    return (
+      Math.max(identity, href, topic) >= 0.5 || Math.max(neighbours, item) >= 0.4 || standing >= 0.8
+    );
+  }
+  // Where the rest stayed as it was, a fix has changed one or two things about it, not all.
+  const { classes = kind, inside = 1, ancestry = 0 } = found;
+  const look = (kind + classes + inside + size) / 4;
+  const context = Math.max(neighbours, item, ancestry * Math.max(href, place / 2));
+  return identity >= 0.5 ? identity + look + context >= 1.4 : look + context >= 1.3;
 }
 
 /** Rows are interchangeable but for their data, so a row must show that it is the same item. */
-function isSameRow({ keys, target }: Anchor, { profile, found }: Scored): boolean {
+function isSameRow({ keys, target }: Anchor, candidate: Scored): boolean {
   if (!keys) return true;
+  const { profile, found } = candidate;
   const kept = keys.filter((key) => profile.item.words.has(key) || profile.text.words.has(key));
   return (
     kept.length * 3 >= Math.max(1, keys.length) ||
     (found.item ?? found.text ?? 0) === 1 ||
     profile.of.flanks === target.flanks ||
+    isInPlace(target, candidate) ||
     (!profile.of.flanks && found.text === 1)
   );
 }
 
 /** Whether a rival explains this candidate better than the target does, and has no better match. */
-function isClaimed(rivals: Profile[], candidate: Scored, all: Scored[]): boolean {
+function isClaimed(
+  target: Description,
+  rivals: Profile[],
+  candidate: Scored,
+  all: Scored[],
+): boolean {
+  const isUnchanged = isTwin(target, candidate.profile.of);
   return rivals.some((rival) => {
+    if (isUnchanged && !isTwin(target, rival.of)) return false;
     const claim = likeness(rival, candidate.profile);
     return claim > candidate.score && all.every(({ profile }) => likeness(rival, profile) <= claim);
   });
 }
 
 export function match(anchor: Anchor, candidates: Description[]): Match | null {
-  const ranked = rank(new Profile(anchor.target), candidates);
+  const { target } = anchor;
+  const ranked = rank(new Profile(target), candidates);
   const rivals = (anchor.rivals ?? []).map((rival) => new Profile(rival));
-  const others = new Set(anchor.others?.split(" "));
-  const possible = ranked.filter(
-    (candidate) =>
-      candidate.score >= LEAST_SCORE &&
-      !others.has(fingerprint(candidate.profile.of)) &&
-      hasEvidence(candidate) &&
-      isSameRow(anchor, candidate),
-  );
-  const at = possible.findIndex((candidate) => !isClaimed(rivals, candidate, ranked));
-  const best = possible[at];
+  const others = new Set(anchor.others?.match(PRINTS));
+  const isKnown = ({ profile: { of } }: Scored): boolean =>
+    [...printsOf(of), holderPrintOf(of)].some((print) => others.has(print));
+  const known = new Set(ranked.filter(isKnown));
+  const isFamiliar = known.size >= FAMILIAR;
+  const merit = (candidate: Scored): number =>
+    candidate.score + (isFamiliar ? UNTOUCHED * untouched(target, candidate.profile.of) : 0);
+  const possible = ranked
+    .filter(({ score }) => score >= LEAST_SCORE)
+    .filter(
+      (each) => isInPlace(target, each) || (!known.has(each) && hasEvidence(each, isFamiliar)),
+    )
+    .filter((each) => isSameRow(anchor, each))
+    .toSorted((one, other) => merit(other) - merit(one));
+  const at = possible.findIndex((candidate) => !isClaimed(target, rivals, candidate, ranked));
+  const [best, next] = [possible[at], possible[at + 1]];
   if (!best) return null;
-  const lead = Math.min(1, (best.score - (possible[at + 1]?.score ?? 0)) / CLEAR_LEAD);
+  const lead = next ? Math.min(1, (merit(best) - merit(next)) / CLEAR_LEAD) : 1;
   return { index: best.index, confidence: best.score * (0.75 + lead / 4) };
 }

@@ -14,6 +14,7 @@ const COMMON = 24;
 const LEADS = 5;
 const WORDS_TRIED = 10;
 const MOST_AROUND = 8;
+const SURROUNDING = 50;
 
 const isLetter = (character = " "): boolean => /[a-z\d]/.test(character);
 
@@ -110,6 +111,18 @@ function inRoot(survey: Survey, root: Root, target: Description): Element[] {
 export function shortlist(survey: Survey, roots: Root[], target: Description): Element[] {
   const nominated = roots.flatMap((root) => inRoot(survey, root, target));
   return [...new Set([...nearPath(survey, target.path), ...nominated])].filter(isCandidate);
+}
+
+/** The elements before and after it in the document, and those around it. */
+export function surroundings(element: Element): Element[] {
+  const near = [...lineageOf(element)].slice(1);
+  for (const step of ["previousNode", "nextNode"] as const) {
+    const walker = document.createTreeWalker(element.getRootNode(), NodeFilter.SHOW_ELEMENT);
+    walker.currentNode = element;
+    for (let taken = 0; taken < SURROUNDING && walker[step](); taken++)
+      near.push(walker.currentNode as Element);
+  }
+  return near.filter(isCandidate);
 }
 
 /** Secret fields can be marked, though they are never read. */

@@ -7,12 +7,15 @@ const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{M}\
 export class Phrase {
   readonly words: Set<string>;
   readonly letters: string;
+  /** Its words in order, each with a space after it. */
+  readonly start: string;
 
   constructor(text = "") {
     const words = text.toLowerCase().match(WORD) ?? [];
     this.words = new Set(words);
     // A text of symbols alone, such as ×, is still something to compare.
     this.letters = words.join("") || text;
+    this.start = `${words.join(" ") || text} `;
   }
 }
 
@@ -35,6 +38,8 @@ export function containment(one: Phrase, other: Phrase): number {
 /** By runs of three letters, which forgives "Login" for "Log in". */
 function spelling({ letters: one }: Phrase, { letters: other }: Phrase): number {
   const [short, long] = one.length < other.length ? [one, other] : [other, one];
+  // Any two long texts share most of their runs.
+  if (short.length > 40) return 0;
   let shared = 0;
   for (let at = 0; at + 3 <= short.length; at++)
     if (long.includes(short.slice(at, at + 3))) shared++;
@@ -43,11 +48,14 @@ function spelling({ letters: one }: Phrase, { letters: other }: Phrase): number 
 
 /** "Order 1041" and "Order 1042" are nearly the same text, and not the same thing. */
 const INEXACT = 0.8;
+/** Words get added and dropped at the end: a count, a hint for screen readers. */
+const CONTINUED = 0.6;
 
 export function resemblance(one: Phrase, other: Phrase): number {
   if (!one.letters || !other.letters) return 0;
   if (one.letters === other.letters) return 1;
-  return INEXACT * Math.max(overlap(one, other), spelling(one, other));
+  const isContinued = one.start.startsWith(other.start) || other.start.startsWith(one.start);
+  return INEXACT * Math.max(overlap(one, other), spelling(one, other), isContinued ? CONTINUED : 0);
 }
 
 const tagOf = (step: string): string => step.slice(0, step.indexOf("["));

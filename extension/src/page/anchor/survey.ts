@@ -4,9 +4,9 @@ import { itemOf } from "../alike.ts";
 import { djb2 } from "../hash.ts";
 import { idOf, isStableClass, isStableId, TEST_IDS } from "../names.ts";
 import { type Offsets, placeOf } from "../place.ts";
-import { wordsOf } from "../text.ts";
+import { isReadable, wordsOf } from "../text.ts";
 import { isElement, isIgnored, lineageOf, parentOf, type Root } from "../tree.ts";
-import type { Description } from "./description.ts";
+import type { Description, Outline } from "./description.ts";
 
 export const LABELS = ["aria-label", "alt", "placeholder", "title"];
 const TEXT_LENGTH = 100;
@@ -34,6 +34,16 @@ function sourceOf(element: Element): string | undefined {
     if (SCOPE_ATTRIBUTE.test(name)) return name;
   }
   return element.getAttribute("class")?.match(/\bsvelte-\w+/)?.[0];
+}
+
+function insideOf(element: Element): string {
+  const parts: string[] = [];
+  for (let child = element.firstChild; child && parts.length < 3; child = child.nextSibling) {
+    if (isElement(child))
+      parts.push(`${child.localName} ${firstAttribute(child, ["src", "class"], 30) ?? ""}`);
+    else if (child.nodeType === Node.TEXT_NODE && child.nodeValue!.trim()) parts.push("textnode");
+  }
+  return parts.join(" ");
 }
 
 function memo<K, V>(work: (key: K) => V): (key: K) => V {
@@ -79,6 +89,14 @@ export class Survey {
     return (parent ? this.#pathOf(parent) : "") + step;
   });
 
+  #slotOf: (element: Element) => number = memo((element) => {
+    const parent = parentOf(element);
+    if (!parent || element.localName === "body") return 0;
+    const siblings = [...this.familyOf(element.parentNode!).values()];
+    const count = siblings.reduce((sum, kin) => sum + kin.length, 0);
+    return djb2([this.#slotOf(parent), this.kinOf(element).indexOf(element), count].join());
+  });
+
   /** The names of an element and the nearest around it that have one. */
   #namesOf: (element: Element | null) => string[] = memo((element) => {
     if (!element || element.localName === "body") return [];
@@ -98,7 +116,8 @@ export class Survey {
     const kind = element.classList[0];
     const isListed =
       kin.length >= LONG_LIST &&
-      !element.matches("td, th, [role*=cell]") &&
+      this.#wordsOf(element) !== "" &&
+      !element.matches("td, th, section, [role*=cell]") &&
       [kin[1]!, kin.at(-2)!].every((other) => other.classList[0] === kind);
     return isListed ? element : this.rowOf(parentOf(element));
   });
@@ -117,26 +136,38 @@ export class Survey {
     return "";
   }
 
+  /** What it says and how it is styled: the cheap part of a description. */
+  outline = memo((element: Element): Outline => {
+    const fieldLabel = (element as HTMLInputElement).labels?.[0];
+    const link = element.hasAttribute("src") ? element : (element.closest("[href]") ?? element);
+    return {
+      tag: element.localName,
+      name: firstAttribute(element, ["name"], 60),
+      // A query may hold a token.
+      href:
+        firstAttribute(link, ["href", "src"], 100)?.replace(/\?.*|^#!?$|^javascript:.*/, "") ||
+        undefined,
+      label: firstAttribute(element, LABELS, 60) ?? (fieldLabel && this.#wordsOf(fieldLabel)),
+      text: this.#wordsOf(element) || undefined,
+      classes: element.getAttribute("class")?.match(/\S+/g)?.slice(0, 8),
+    };
+  });
+
   describe = memo((element: Element): Description => {
     const { x, y, w, h } = placeOf(element, this.#offsets);
     const row = this.rowOf(element);
     const container = row ?? itemOf(element)?.container;
     const flanks = row && [row.previousElementSibling, row.nextElementSibling];
-    const fieldLabel = (element as HTMLInputElement).labels?.[0];
     return {
-      tag: element.localName,
+      ...this.outline(element),
       path: this.#pathOf(element),
       box: [Math.round(x), Math.round(y), Math.round(w), Math.round(h)],
       role: firstAttribute(element, ["role", "type"], 20),
       id: firstAttribute(element, ["id"], 60),
       testId: firstAttribute(element, TEST_IDS, 60),
-      name: firstAttribute(element, ["name"], 60),
-      // A query may hold a token.
-      href: firstAttribute(element, ["href", "src"], 100)?.replace(/\?.*/, ""),
-      label: firstAttribute(element, LABELS, 60) ?? (fieldLabel && this.#wordsOf(fieldLabel)),
-      text: this.#wordsOf(element) || undefined,
-      classes: [...element.classList].slice(0, 8),
       source: sourceOf(element),
+      inside: (isReadable(element) && insideOf(element)) || undefined,
+      slot: this.#slotOf(element).toString(36),
       neighbours: `${this.#beside(element, "previousSibling")} ${this.#beside(element, "nextSibling")}`,
       ancestry: this.#namesOf(parentOf(element)).join(" "),
       item: (container && wordsOf(container, TEXT_LENGTH, element)) || undefined,
