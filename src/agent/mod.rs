@@ -2,6 +2,7 @@
 
 mod annotation;
 mod browser;
+mod events;
 mod feedback;
 mod lifecycle;
 mod read;
@@ -18,6 +19,7 @@ use anyhow::Result;
 pub use self::{
     annotation::*,
     browser::{CaptureQuery, Captured, Done, Verification},
+    events::Events,
     feedback::{Feedback, Illustration},
     lifecycle::{Cleared, Deleted, NoteState, States},
     read::{Overview, ReadQuery, SessionFeedback, Sessions},

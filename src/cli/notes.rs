@@ -11,11 +11,8 @@ use crate::{
     home::Home,
     housekeeping,
     model::{NoteId, SessionId},
-    relay::Hub,
-    store::{EventFilter, Store},
+    store::EventFilter,
 };
-
-const EVENT_BATCH: u32 = 1_000;
 
 /// Who the command acts as.
 #[derive(Debug, Args)]
@@ -48,9 +45,7 @@ pub struct With<T: Args> {
 
 impl<T: Args> With<T> {
     fn start(self, home: &Home) -> Result<(T, Agent, Printer)> {
-        let agent = Agent::command(home, self.identity.into())?;
-        housekeeping::run_if_due(home, agent.store())?;
-        Ok((self.own, agent, Printer { json: self.json }))
+        Ok((self.own, start(home, self.identity.into())?, Printer { json: self.json }))
     }
 }
 
@@ -79,7 +74,7 @@ pub enum Command {
     /// Show the project, its pages with notes, and who is connected
     Status(With<NoArguments>),
     /// Print the event log as JSON lines
-    Events(Events),
+    Events(EventQuery),
 }
 
 #[derive(Debug, Args)]
@@ -131,7 +126,7 @@ pub struct Verify {
 }
 
 #[derive(Debug, Args)]
-pub struct Events {
+pub struct EventQuery {
     /// Keep printing events as they happen
     #[arg(long, short)]
     follow: bool,
@@ -214,25 +209,21 @@ async fn apply<T: Args>(
     out.print(&agent.apply(&ids, &action).await?)
 }
 
-impl Events {
+impl EventQuery {
     async fn print(self, home: &Home) -> Result<()> {
-        let store = Store::open(home)?;
-        housekeeping::run_if_due(home, &store)?;
+        let agent = start(home, AgentOptions::default())?;
         let filter = EventFilter { session: self.session, domain: self.domain };
-        let hub =
-            self.follow.then(|| Hub::open(home, &crate::model::AgentId::random())).transpose()?;
-        let mut changes = hub.as_ref().map(Hub::changes);
-        let mut cursor = self.since;
-        loop {
-            let events = store.events(cursor, EVENT_BATCH)?;
-            for event in events.iter().filter(|event| filter.admits(event)) {
-                print_line(&serde_json::to_string(event)?)?;
-            }
-            match (events.last(), &mut changes) {
-                (Some(last), _) => cursor = last.sequence,
-                (None, Some(changes)) => changes.changed().await?,
-                (None, None) => return Ok(()),
+        let mut events = agent.events(self.since, self.follow)?;
+        while let Some(event) = events.next().await? {
+            if filter.admits(&event) {
+                print_line(&serde_json::to_string(&event)?)?;
             }
         }
+        Ok(())
     }
+}
+
+fn start(home: &Home, options: AgentOptions) -> Result<Agent> {
+    let agent = Agent::command(home, options)?;
+    housekeeping::run_if_due(home, agent.store()).map(|()| agent)
 }

@@ -1,0 +1,42 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { startWorld, until } from "../support/index.mjs";
+import { startExtension } from "./extension.mjs";
+
+/** A world with one host and one agent that sees everything. */
+export async function startScene(t, options) {
+  const world = await startWorld(t);
+  const [extension, agent] = await Promise.all([startExtension(world, options), world.agent()]);
+  return { world, extension, agent };
+}
+
+export const comments = ({ annotations }) => annotations.map(({ comment }) => comment);
+
+/** What a watch finds without waiting. */
+export const take = (agent, input) =>
+  agent.call("watch_annotations", { timeoutSeconds: 0, ...input });
+
+export const untilWatching = (extension, count = 1) =>
+  until(() => extension.agents().filter(({ watching }) => watching).length === count);
+
+/** Waits until the host has shown the extension `note` in a state that passes `test`. */
+export const untilPin = (extension, note, test) =>
+  until(() => {
+    const notes = extension.heard.flatMap(({ notes = [] }) => notes);
+    const latest = notes.findLast(({ id }) => id === note.id);
+    return latest && test(latest) && latest;
+  }, `the pin to be ${test}`);
+
+/** A web server of its own process that runs in `cwd`, as a dev server does. */
+export async function startDevServer(world, cwd, { port = 0, page = "", title = "node" } = {}) {
+  const script = `process.title = "${title}";
+  require("http")
+    .createServer((_, out) => out.setHeader("content-type", "text/html").end(process.argv[1]))
+    .listen(${port}, "127.0.0.1", function () { console.log(this.address().port) })`;
+  const child = spawn(process.execPath, ["-e", script, page], { cwd });
+  const exited = once(child, "exit");
+  const stop = () => child.kill() && exited;
+  world.defer(stop);
+  const bound = Number(String(await once(child.stdout, "data")));
+  return { url: `http://127.0.0.1:${bound}/`, port: bound, stop };
+}
