@@ -5,7 +5,7 @@ use include_dir::{Dir, include_dir};
 use sha2::{Digest, Sha256};
 
 /// One folder for each browser family, and the standalone script.
-pub static FILES: Dir<'_> = include_dir!("$OUT_DIR/extension");
+pub static FILES: Dir<'_> = include_dir!("$BUILT_EXTENSION");
 
 /// Names this build of the extension, so that an older one can tell that it should reload.
 pub fn build() -> String {
@@ -26,3 +26,6 @@ fn manifest_text(folder: &str, pointer: &str) -> String {
     let value = manifest.pointer(pointer).and_then(|value| value.as_str());
     value.unwrap_or_else(|| panic!("the manifest has {pointer}")).to_owned()
 }
+
+/// The id that Firefox knows the extension by.
+pub const FIREFOX_ID: &str = "extension@annotation-overlay.dev";

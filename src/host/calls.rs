@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::Result;
-use tokio::task::spawn_blocking;
+use tokio::{runtime::Handle, task::spawn_blocking};
 
 use super::Host;
 use crate::{
@@ -16,7 +16,7 @@ use crate::{
     protocol::*,
     relay,
     settings::Settings,
-    source,
+    setup, source,
     store::{Depth, Destination},
 };
 
@@ -55,7 +55,10 @@ impl Host {
                 Outcome::of(self.open_in_editor(&url, &source))
             }
             HostCall::Prove { note, inspection } => Outcome::of(self.prove(&note, inspection)),
-            HostCall::Render { .. } | HostCall::Diagnose => {
+            HostCall::Diagnose => {
+                Outcome::of(Ok(Handle::current().block_on(setup::diagnose(&self.home))))
+            }
+            HostCall::Render { .. } => {
                 Outcome::Error(FailureCode::Invalid.because("This version cannot do that."))
             }
         }

@@ -1,7 +1,188 @@
-//! The agent's own browser.
+//! The agent's own browser, with a lasting profile and the extension loaded.
+//!
+//! It is driven over a debugging pipe, which a detached [`keep`] process holds. Every agent and
+//! command asks that process for tabs.
 
-use crate::home::Home;
+mod browser;
+mod demo;
+mod detach;
+mod devtools;
+mod keeper;
 
-pub async fn open(_: &Home, _: Option<&str>) -> anyhow::Result<String> {
-    anyhow::bail!("This version has no browser of its own. Open the page in yours.")
+use std::{env, fs::File, path::PathBuf, process::Stdio, thread, time::Duration};
+
+use anyhow::{Context, Result};
+use interprocess::local_socket::tokio::Stream;
+use serde::de::DeserializeOwned;
+use tokio::{
+    io::{AsyncRead, AsyncWriteExt},
+    process::Command,
+    sync::oneshot,
+};
+use url::Url;
+
+use self::keeper::Request;
+pub use self::keeper::keep;
+use crate::{
+    home::{HOME_VARIABLE, Home, create_private_dir},
+    model::{AgentId, now},
+    protocol::{BrowserInfo, Failure, FailureCode, Outcome, frame},
+    relay::{Hub, socket},
+    setup,
+};
+
+/// Names the browser's program, in place of the first one found.
+pub const BROWSER_VARIABLE: &str = "ANNOTATION_OVERLAY_BROWSER";
+/// More arguments for the browser, quoted as in a shell.
+pub const ARGUMENTS_VARIABLE: &str = "ANNOTATION_OVERLAY_BROWSER_ARGS";
+/// For the extension to reach its host, once the toolbar is shown.
+const HOST_PATIENCE: Duration = Duration::from_secs(15);
+
+/// Opens `url`, or the demo page, and gives the tab's URL once the toolbar is shown.
+pub async fn open(home: &Home, url: Option<&str>) -> Result<String> {
+    let url = url.map_or_else(|| demo::page(home), |url| Ok(page_url(url)?))?;
+    open_tab(home, &Request::Open { url: url.into(), make_note: false }).await
+}
+
+/// Opens the demo page and submits a note on it, as a person would.
+pub async fn demonstrate(home: &Home) -> Result<String> {
+    open_tab(home, &Request::Open { url: demo::page(home)?.into(), make_note: true }).await
+}
+
+/// Closes the browser, and says whether it was open.
+pub async fn close(home: &Home) -> Result<bool> {
+    let Ok(stream) = connect(home).await else { return Ok(false) };
+    ask::<()>(stream, &Request::Close).await.transpose()?;
+    Ok(true)
+}
+
+/// Whether the browser is running.
+pub async fn is_open(home: &Home) -> bool {
+    connect(home).await.is_ok()
+}
+
+/// Whether a window can be shown. Without one the browser runs headless.
+pub fn has_display() -> bool {
+    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(target_os = "macos", windows)) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
+}
+
+/// Holds the profile, the log and the demo page.
+pub(crate) fn directory(home: &Home) -> PathBuf {
+    home.data().join("browser")
+}
+
+fn log(home: &Home) -> PathBuf {
+    directory(home).join("browser.log")
+}
+
+/// One for each installation, however its path is spelled.
+fn socket_id(home: &Home) -> AgentId {
+    let path = dunce::canonicalize(home.data()).unwrap_or_else(|_| home.data().to_owned());
+    AgentId::named(&format!("keeper of {}", path.display()))
+}
+
+/// Accepts the URL of a page, or a bare `localhost:3000`.
+fn page_url(text: &str) -> Result<Url, Failure> {
+    let port = text.split('/').next().and_then(|authority| authority.rsplit_once(':'));
+    let is_bare = port.is_some_and(|(_, port)| port.parse::<u16>().is_ok());
+    let parsed = Url::parse(&format!("{}{text}", if is_bare { "http://" } else { "" })).ok();
+    parsed.filter(|url| matches!(url.scheme(), "http" | "https" | "file")).ok_or_else(|| {
+        FailureCode::Invalid.because(format!(
+            "{text:?} is not an http, https or file URL. Give one such as http://localhost:3000."
+        ))
+    })
+}
+
+/// Returns once agents can reach the tab.
+async fn open_tab(home: &Home, request: &Request) -> Result<String> {
+    let hub = Hub::open(home, &AgentId::random())?;
+    let asked_at = now();
+    let url = ask_keeper(home, request).await?;
+    let has_it = |browser: &BrowserInfo| browser.tabs.iter().any(|it| it.tab.opened_at >= asked_at);
+    hub.wait_for_browser(HOST_PATIENCE, has_it).await.context(
+        "The page is open, but the extension has not reached its host. Run `annotation-overlay \
+         doctor`.",
+    )?;
+    Ok(url)
+}
+
+async fn ask_keeper(home: &Home, request: &Request) -> Result<String> {
+    create_private_dir(&directory(home))?;
+    // Of two callers at once, one starts the keeper and the other finds it.
+    let _turn = lock(directory(home).join("caller.lock")).await?;
+    if let Ok(stream) = connect(home).await
+        && let Some(answer) = ask(stream, request).await
+    {
+        return Ok(answer?);
+    }
+    start_keeper(home).await?;
+    Ok(ask(connect(home).await?, request).await.with_context(|| ended(home))??)
+}
+
+async fn start_keeper(home: &Home) -> Result<()> {
+    let program = setup::program(home);
+    if !program.exists() {
+        setup::install_files(home)?;
+    }
+    let mut command = Command::new(&program);
+    command.arg("keep-browser").current_dir(directory(home));
+    command.env(HOME_VARIABLE, home.variable().unwrap_or("".as_ref()));
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(File::create(log(home))?);
+    detach::detach(&mut command);
+    let mut keeper = command.spawn().with_context(|| {
+        format!("Cannot start {}. Run `annotation-overlay install`", program.display())
+    })?;
+    let report = receive::<Outcome>(keeper.stdout.take().expect("it is piped")).await;
+    Ok(report.with_context(|| ended(home))??.into_result()?)
+}
+
+fn ended(home: &Home) -> String {
+    format!("The browser ended before it answered. Its log is {}.", log(home).display())
+}
+
+async fn connect(home: &Home) -> Result<Stream> {
+    socket::connect(home, &socket_id(home)).await
+}
+
+/// The keeper's answer, or `None` if it was on its way out.
+async fn ask<T: DeserializeOwned>(
+    mut stream: Stream,
+    request: &Request,
+) -> Option<Result<T, Failure>> {
+    stream.write_all(&frame::encode(request)).await.ok()?;
+    Some(receive(stream).await?.and_then(Outcome::into_result))
+}
+
+async fn receive<T: DeserializeOwned>(input: impl AsyncRead + Unpin) -> Option<Result<T, Failure>> {
+    Some(frame::Reader::new(input).next().await?.and_then(|json| frame::decode(&json)))
+}
+
+/// Waits for a lock, which lasts as long as the file that it gives.
+async fn lock(path: PathBuf) -> Result<File> {
+    let file = File::create(&path).with_context(|| format!("Cannot write {}", path.display()))?;
+    let (sender, locked) = oneshot::channel();
+    // Not a blocking task: the runtime would wait for that before the process could end.
+    thread::spawn(move || sender.send(file.lock().map(|()| file)).is_ok());
+    Ok(locked.await??)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_address_of_a_page_is_opened() {
+        for (text, url) in [
+            ("localhost:3000/a?b=c:d", "http://localhost:3000/a?b=c:d"),
+            ("[::1]:80", "http://[::1]/"),
+            ("https://localhost", "https://localhost/"),
+            ("file:///a b.html", "file:///a%20b.html"),
+        ] {
+            assert_eq!(page_url(text).unwrap().as_str(), url);
+        }
+        for text in ["", "--no-sandbox", "javascript:alert(1)", "chrome://settings", "data:,a"] {
+            assert_eq!(page_url(text).unwrap_err().code, FailureCode::Invalid, "{text}");
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! Changes to files: atomic, skipped when there is nothing to change, and absent in a dry run.
 
 use std::{
+    collections::BTreeSet,
     fs,
     io::{self, Write},
     path::{Path, PathBuf},
@@ -14,9 +15,16 @@ pub struct Disk {
     pub dry_run: bool,
     /// Whether anything differed from what was asked for.
     pub changed: bool,
+    /// The files and directories that were not there before, so that they can be taken away.
+    pub created: BTreeSet<PathBuf>,
 }
 
 impl Disk {
+    /// Notes which parts of a path that is about to be written do not exist yet.
+    pub fn will_create(&mut self, path: &Path) {
+        self.created.extend(path.ancestors().take_while(|part| !part.exists()).map(Path::to_owned));
+    }
+
     /// Notes a change, and says whether to really make it.
     pub fn may_change(&mut self) -> bool {
         self.changed = true;
@@ -29,6 +37,7 @@ impl Disk {
         if fs::read(path).is_ok_and(|present| present == contents) || !self.may_change() {
             return Ok(());
         }
+        self.will_create(path);
         replace(path, contents).with_context(|| format!("Cannot write {}", path.display()))
     }
 

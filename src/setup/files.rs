@@ -24,14 +24,25 @@ pub fn launcher(home: &Home) -> PathBuf {
     program(home).with_file_name(if cfg!(windows) { "host.bat" } else { "host" })
 }
 
+/// Everything that [`install`] writes.
+pub fn all(home: &Home) -> [PathBuf; 3] {
+    [home.extension(), launcher(home), program(home)]
+}
+
 /// Copies the running binary, and writes its launcher and the extension that it carries.
 pub fn install(home: &Home, disk: &mut Disk) -> Result<()> {
     if !disk.dry_run {
+        disk.will_create(home.data());
         create_private_dir(home.data())?;
     }
     let running = env::current_exe().context("Cannot tell where this program is")?;
     disk.copy_program(&dunce::canonicalize(running)?, &program(home))?;
     disk.write_script(&launcher(home), &launcher_script(home)?)?;
+    install_extension(home, disk)
+}
+
+/// Writes the extension that this binary carries.
+pub fn install_extension(home: &Home, disk: &mut Disk) -> Result<()> {
     let built = bundle::FILES.get_dir("chromium").expect("the build has this folder");
     mirror(built, &home.extension(), disk)
 }

@@ -1,24 +1,22 @@
 //! Registers the product with browsers and agents, takes that away again, and checks it.
 
+mod agents;
+pub(crate) mod browsers;
 mod disk;
+mod doctor;
+mod edit;
 mod files;
+mod install;
+mod manifest;
+mod probe;
+mod process;
+mod record;
+#[cfg(windows)]
+mod registry;
+pub mod remotes;
 
-use std::path::PathBuf;
-
-use anyhow::Result;
-
-use crate::{bundle, home::Home, protocol::HOST_NAME};
-
-/// Writes the extension, the host and its manifest for each custom profile.
-pub fn install(home: &Home, profiles: &[PathBuf]) -> Result<()> {
-    let mut disk = disk::Disk::default();
-    files::install(home, &mut disk)?;
-    let launcher = serde_json::to_string(files::text(&files::launcher(home))?)?;
-    let manifest = include_str!("../../manifests/chromium.json")
-        .replace("{extension}", &bundle::chromium_id())
-        .replace("\"{launcher}\"", &launcher);
-    for profile in profiles {
-        disk.write(&profile.join(format!("NativeMessagingHosts/{HOST_NAME}.json")), &manifest)?;
-    }
-    Ok(())
-}
+pub use {
+    doctor::{confirm, diagnose, doctor, how_to_load},
+    files::program,
+    install::{Effect, Step, install, install_files, install_profile, uninstall},
+};

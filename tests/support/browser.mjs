@@ -6,7 +6,7 @@ import { PATIENCE_MS, until } from "./until.mjs";
 
 export const EXTENSION_ID = "eeoieeihcplanonjnpelehciholjcihh";
 
-const LOOPBACK_ONLY = [
+export const LOOPBACK_ONLY = [
   "--disable-background-networking",
   "--disable-component-update",
   "--disable-sync",

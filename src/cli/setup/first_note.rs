@@ -1,0 +1,68 @@
+//! `open` without a URL: the demo page, and this process in the part of the agent.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use tokio::time::timeout;
+
+use crate::{
+    agent::{Agent, AgentAction, AgentOptions, Detail},
+    cli::output::{Printer, print_line},
+    home::{Home, create_private_dir},
+    launch,
+    model::{EventKind, NoteId},
+};
+
+const ANSWER: &str = "Received. On your own pages, your agent fixes the code and answers here.";
+const HEADLESS_PATIENCE: Duration = Duration::from_secs(30);
+
+pub async fn run(home: &Home) -> Result<()> {
+    // With the page's folder as its project, it is not offered for real pages.
+    create_private_dir(&launch::directory(home))?;
+    let project = Some(launch::directory(home));
+    let agent = Agent::server(home, AgentOptions { name: Some("Your terminal".into()), project })?;
+    let since = agent.store().last_event()?;
+    if launch::has_display() {
+        let page = launch::open(home, None).await?;
+        print_line("Make a note on the page that has opened. Ctrl+C stops the wait.")?;
+        let notes = print_next(&agent, &page, since).await?;
+        agent.apply(&notes, &AgentAction::Resolve { summary: ANSWER.into() }).await?;
+        return print_line("It has arrived, and its pin shows the answer.");
+    }
+    print_line("There is no display, so a headless browser makes the first note.")?;
+    let was_open = launch::is_open(home).await;
+    let arrival = async {
+        let page = launch::demonstrate(home).await?;
+        let notes = timeout(HEADLESS_PATIENCE, print_next(&agent, &page, since)).await;
+        notes.context("The note did not arrive. Run `annotation-overlay doctor`")?
+    };
+    let notes = arrival.await;
+    let dismissal = AgentAction::Dismiss { reason: "A demonstration.".into() };
+    let dismissed = async { agent.apply(&notes?, &dismissal).await }.await;
+    if !was_open {
+        launch::close(home).await?;
+    }
+    dismissed?;
+    print_line("It went from the page through the host to this process, as to an agent.")
+}
+
+/// Waits for a submission from `page`. A watch would also take notes from other pages.
+async fn print_next(agent: &Agent, page: &str, mut since: i64) -> Result<Vec<NoteId>> {
+    let mut changes = agent.changes()?;
+    loop {
+        let events = agent.store().events(since, u32::MAX)?;
+        since = events.last().map_or(since, |last| last.sequence);
+        let ours = events
+            .into_iter()
+            .filter(|event| event.kind == EventKind::Submitted && event.url == page);
+        let notes: Vec<_> = ours.map(|event| event.annotation_id).collect();
+        for id in &notes {
+            print_line("")?;
+            Printer { json: false }.print(&agent.show(id, Detail::Standard).await?)?;
+        }
+        if !notes.is_empty() {
+            return print_line("").map(|()| notes);
+        }
+        changes.changed().await?;
+    }
+}

@@ -1,0 +1,159 @@
+//! The commands that set the product up.
+
+mod consent;
+mod first_note;
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use anyhow::{Result, ensure};
+use clap::{CommandFactory, Subcommand};
+
+use self::consent::{Consent, is_interactive};
+use super::{output::print_line, until_stopped};
+use crate::{
+    home::Home,
+    launch,
+    protocol::Check,
+    setup::{self, browsers, remotes},
+};
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Register with the browsers and agents on this machine
+    #[command(visible_alias = "init")]
+    Install {
+        /// Also cover a browser that runs with this custom profile
+        #[arg(long, value_name = "DIR")]
+        user_data_dir: Vec<PathBuf>,
+        /// Only add a machine on which agents run, by the command that reaches it: "ssh devbox"
+        #[arg(long, value_name = "CMD", conflicts_with = "user_data_dir")]
+        via: Option<String>,
+        /// Do not wait for the extension at the end
+        #[arg(long)]
+        no_wait: bool,
+        #[command(flatten)]
+        consent: Consent,
+    },
+    /// Take away all that `install` wrote, and keep the notes
+    Uninstall {
+        /// Delete the notes, their pictures and the settings too
+        #[arg(long)]
+        purge: bool,
+        /// Only forget this machine
+        #[arg(long, value_name = "CMD", conflicts_with = "purge")]
+        via: Option<String>,
+        #[command(flatten)]
+        consent: Consent,
+    },
+    /// Check each link from browser to agent, and name the fix for one that is broken
+    Doctor {
+        /// Print the checks as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Open a page in the agent's own browser, with the toolbar shown
+    Open {
+        /// An http, https or file URL. Without one: a demo page, and the first note made on it
+        url: Option<String>,
+        /// Close that browser
+        #[arg(long, conflicts_with = "url")]
+        close: bool,
+    },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    #[command(hide = true)]
+    KeepBrowser,
+}
+
+impl Command {
+    pub async fn run(self, home: &Home) -> Result<ExitCode> {
+        match self {
+            Self::Install { via: Some(via), consent, .. } => {
+                let version = remotes::add(home, &via, consent.dry_run).await?;
+                print_line(&format!("`{via}` reaches {version}."))?;
+            }
+            Self::Install { user_data_dir, no_wait, consent, .. } => {
+                let install = async |dry_run| setup::install(home, &user_data_dir, dry_run).await;
+                if consent.apply(install, ["to write", "written", "current"]).await? {
+                    return finish_install(home, !no_wait && is_interactive()).await;
+                }
+            }
+            Self::Uninstall { via: Some(via), consent, .. } => {
+                remotes::remove(home, &via, consent.dry_run)?;
+            }
+            Self::Uninstall { purge, consent, .. } => uninstall(home, purge, &consent).await?,
+            Self::Doctor { json } => return report(&setup::doctor(home).await, json),
+            Self::Open { close: true, .. } => {
+                let was_open = launch::close(home).await?;
+                print_line(if was_open { "The browser is closed." } else { "It was not open." })?;
+            }
+            Self::Open { url, .. } => {
+                setup::install_files(home)?;
+                let Some(url) = url else { return until_stopped(first_note::run(home)).await };
+                print_line(&launch::open(home, Some(&url)).await?)?;
+            }
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                let mut command = super::Cli::command();
+                clap_complete::generate(shell, &mut command, env!("CARGO_PKG_NAME"), &mut script);
+                io::stdout().write_all(&script)?;
+            }
+            Self::KeepBrowser => launch::keep(home).await?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+async fn finish_install(home: &Home, wait: bool) -> Result<ExitCode> {
+    print_line("")?;
+    for browser in browsers::confined() {
+        print_line(&browsers::confinement(browser))?;
+    }
+    print_line("Restart any agent that is running. To use your own browser, do this once:")?;
+    print_line(&format!("  {}", setup::how_to_load(home)))?;
+    if !wait {
+        return Ok(ExitCode::SUCCESS);
+    }
+    print_line("Waiting for the extension. Ctrl+C skips this.")?;
+    tokio::select! {
+        check = setup::confirm(home) => report(&[check?], false),
+        _ = tokio::signal::ctrl_c() => Ok(ExitCode::SUCCESS),
+    }
+}
+
+async fn uninstall(home: &Home, purge: bool, consent: &Consent) -> Result<()> {
+    let can_consent = consent.yes || consent.dry_run || is_interactive();
+    ensure!(can_consent || !purge, "--purge deletes every note. Add --yes to do that.");
+    let uninstall = async |dry_run| setup::uninstall(home, purge, dry_run).await;
+    if consent.apply(uninstall, ["to remove", "removed", "absent"]).await? {
+        print_line("")?;
+        print_line("Remove the extension on your browser's extensions page.")?;
+        if home.store().exists() {
+            print_line(&format!("Your notes stay in {}", home.store().display()))?;
+        }
+    }
+    Ok(())
+}
+
+fn report(checks: &[Check], json: bool) -> Result<ExitCode> {
+    let ok = checks.iter().all(|check| check.ok);
+    if json {
+        print_line(&serde_json::json!({ "ok": ok, "checks": checks }).to_string())?;
+    } else {
+        let width = checks.iter().map(|check| check.name.len()).max().unwrap_or_default();
+        for Check { name, ok, finding, fix } in checks {
+            print_line(&format!(
+                "{:4}  {name:width$}  {finding}",
+                if *ok { "ok" } else { "FAIL" }
+            ))?;
+            if let Some(fix) = fix {
+                print_line(&format!("      {:width$}  Fix: {fix}", ""))?;
+            }
+        }
+    }
+    Ok(if ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

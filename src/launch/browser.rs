@@ -1,0 +1,175 @@
+//! The running browser: its start, its tabs, and the press on the extension's button.
+
+use std::{collections::HashMap, env, path::PathBuf, time::Duration};
+
+use anyhow::{Context, Result, bail};
+use serde_json::{Value, json};
+use tokio::{process::Command, time::timeout};
+
+use super::{ARGUMENTS_VARIABLE, BROWSER_VARIABLE, devtools::DevTools, directory, has_display};
+use crate::{
+    home::Home,
+    setup::{self, browsers},
+};
+
+/// A page that loads for longer than this gets its toolbar anyway.
+const LOAD_PATIENCE: Duration = Duration::from_secs(10);
+
+pub struct Browser {
+    pub devtools: DevTools,
+    extension: Value,
+    /// The tab that was opened for each URL.
+    tabs: HashMap<String, Value>,
+}
+
+/// A tab with its toolbar shown.
+pub struct Tab {
+    pub url: String,
+    /// The debugging session of its page.
+    pub page: Value,
+    session: Value,
+}
+
+impl Browser {
+    pub async fn start(home: &Home) -> Result<Self> {
+        let profile = directory(home).join("profile");
+        setup::install_profile(home, &profile)?;
+        let program = program()?;
+        let mut command = Command::new(&program);
+        command.arg(format!("--user-data-dir={}", profile.display())).args(arguments()?);
+        let mut devtools = DevTools::start(command).with_context(|| {
+            format!("Cannot start {}. Name a browser in {BROWSER_VARIABLE}", program.display())
+        })?;
+        // Branded Chrome ignores --load-extension.
+        let loaded = devtools.call("Extensions.loadUnpacked", json!({ "path": home.extension() }));
+        let mut loaded = loaded.await.with_context(|| {
+            format!(
+                "{} did not load the extension. Update it, or name another browser in \
+                 {BROWSER_VARIABLE}. Its log is {}",
+                program.display(),
+                super::log(home).display()
+            )
+        })?;
+        devtools.call("Target.setDiscoverTargets", json!({ "discover": true })).await?;
+        Ok(Self { devtools, extension: loaded["id"].take(), tabs: HashMap::new() })
+    }
+
+    /// Loads `url` in a new tab and shows the toolbar. Call [`Self::release`] afterwards.
+    pub async fn open(&mut self, url: &str) -> Result<Tab> {
+        let blank = json!({ "url": "about:blank", "forTab": true });
+        let target = self.devtools.call("Target.createTarget", blank).await?["targetId"].take();
+        let opened = self.load(&target, url).await;
+        // So that tabs do not pile up, a new one replaces its like.
+        let surplus = match &opened {
+            Ok(tab) => self.replace(&tab.url, target).await,
+            Err(_) => Some(target),
+        };
+        if let Some(target) = surplus {
+            _ = self.devtools.call("Target.closeTarget", json!({ "targetId": target })).await;
+        }
+        opened
+    }
+
+    /// Stops debugging the tab.
+    pub async fn release(&mut self, tab: &Tab) -> Result<()> {
+        let session = json!({ "sessionId": tab.session });
+        self.devtools.call("Target.detachFromTarget", session).await.map(drop)
+    }
+
+    pub async fn has_tabs(&mut self) -> bool {
+        let filter = json!({ "filter": [{ "type": "page" }] });
+        let pages = self.devtools.call("Target.getTargets", filter).await;
+        pages.is_ok_and(|pages| !pages["targetInfos"][0].is_null())
+    }
+
+    /// Waits until a script's `condition` holds in the page.
+    pub async fn until(&mut self, page: &Value, condition: &str) -> Result<()> {
+        let look =
+            format!("function look(met) {{ {condition} ? met() : setTimeout(look, 10, met) }}");
+        let wait = json!({ "expression": format!("new Promise({look})"), "awaitPromise": true });
+        self.devtools.call_in(page, "Runtime.evaluate", wait).await.map(drop)
+    }
+
+    /// Remembers `target`, and gives the tab before it if that still shows `url`.
+    async fn replace(&mut self, url: &str, target: Value) -> Option<Value> {
+        let earlier = self.tabs.insert(url.to_owned(), target)?;
+        (self.url_of(&earlier).await.ok()? == url).then_some(earlier)
+    }
+
+    async fn url_of(&mut self, target: &Value) -> Result<String> {
+        let found =
+            self.devtools.call("Target.getTargetInfo", json!({ "targetId": target })).await?;
+        Ok(found["targetInfo"]["url"].as_str().unwrap_or_default().to_owned())
+    }
+
+    async fn load(&mut self, target: &Value, url: &str) -> Result<Tab> {
+        let devtools = &mut self.devtools;
+        let attach = json!({ "targetId": target, "flatten": true });
+        let session = devtools.call("Target.attachToTarget", attach).await?["sessionId"].take();
+        let inner = json!({ "autoAttach": true, "flatten": true, "waitForDebuggerOnStart": false });
+        devtools.call_in(&session, "Target.setAutoAttach", inner).await?;
+        let page = devtools.event(&session, "Target.attachedToTarget").await?["sessionId"].take();
+
+        devtools.call_in(&page, "Page.enable", json!({})).await?;
+        devtools.forget_events();
+        let outcome = devtools.call_in(&page, "Page.navigate", json!({ "url": url })).await?;
+        if let Some(error) = outcome["errorText"].as_str() {
+            bail!("Cannot open {url}: {error}. Check the address, and that its server is running.");
+        }
+        _ = timeout(LOAD_PATIENCE, devtools.event(&page, "Page.loadEventFired")).await;
+
+        devtools.call_in(&page, "Page.bringToFront", json!({})).await?;
+        let press = json!({ "id": self.extension, "targetId": target });
+        devtools.call("Extensions.triggerAction", press).await?;
+        self.until(&page, "document.querySelector('annotation-overlay')").await?;
+        Ok(Tab { url: self.url_of(target).await?, page, session })
+    }
+}
+
+fn program() -> Result<PathBuf> {
+    if let Some(chosen) = env::var_os(BROWSER_VARIABLE).filter(|name| !name.is_empty()) {
+        return Ok(chosen.into());
+    }
+    let usable = |browser: browsers::Browser| {
+        browser.program.filter(|_| browser.family == browsers::Family::Chromium)
+    };
+    browsers::found().into_iter().find_map(usable).with_context(|| {
+        format!(
+            "No Chrome, Chromium, Edge, Brave or Vivaldi was found, outside Snap and Flatpak. \
+             Install one, or set {BROWSER_VARIABLE} to its program."
+        )
+    })
+}
+
+fn arguments() -> Result<Vec<String>> {
+    let mut arguments = vec![
+        "--enable-unsafe-extension-debugging",
+        "--no-first-run",
+        "--no-default-browser-check",
+        "--no-startup-window",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+    ];
+    if !has_display() {
+        arguments.extend(["--headless", "--window-size=1280,900"]);
+    }
+    // Chromium will not start as root with its sandbox.
+    if is_root() {
+        arguments.push("--no-sandbox");
+    }
+    let extra = shlex::split(&env::var(ARGUMENTS_VARIABLE).unwrap_or_default())
+        .with_context(|| format!("{ARGUMENTS_VARIABLE} has a quote that is not closed."))?;
+    Ok(arguments.into_iter().map(String::from).chain(extra).collect())
+}
+
+#[cfg(unix)]
+fn is_root() -> bool {
+    // SAFETY: it takes no arguments and cannot fail.
+    unsafe { libc::geteuid() == 0 }
+}
+
+#[cfg(windows)]
+fn is_root() -> bool {
+    false
+}

@@ -1,0 +1,45 @@
+//! The demo page, and a first note on it for a machine that has no screen.
+
+use std::fs;
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+use url::Url;
+
+use super::{browser::Browser, directory};
+use crate::home::{Home, create_private_dir};
+
+const COMMENT: &str = "Make this button match the other two";
+const BUTTON_CENTRE: &str = "{
+    const { x, y, width, height } = document.getElementById('choose-team').getBoundingClientRect();
+    [x + width / 2, y + height / 2];
+}";
+/// Ctrl, among the modifiers of an input event.
+const CONTROL: u8 = 2;
+
+/// Writes the page. It is a file, so nothing has to serve it.
+pub fn page(home: &Home) -> Result<Url> {
+    create_private_dir(&directory(home))?;
+    let path = directory(home).join("demo.html");
+    fs::write(&path, include_str!("demo.html"))?;
+    Url::from_file_path(&path).ok().with_context(|| format!("{} has no URL", path.display()))
+}
+
+/// Does what the page asks of a person, with the browser's own input events.
+pub async fn make_note(browser: &mut Browser, page: &Value) -> Result<()> {
+    let measure = json!({ "expression": BUTTON_CENTRE, "returnByValue": true });
+    let measured = browser.devtools.call_in(page, "Runtime.evaluate", measure).await?;
+    let [x, y] = [0, 1].map(|axis| &measured["result"]["value"][axis]);
+    let click = [("mouseMoved", "none"), ("mousePressed", "left"), ("mouseReleased", "left")];
+    for (kind, button) in click {
+        let event = json!({ "type": kind, "x": x, "y": y, "button": button, "clickCount": 1 });
+        browser.devtools.call_in(page, "Input.dispatchMouseEvent", event).await?;
+    }
+    let letters = COMMENT.chars().map(|letter| json!({ "key": letter, "text": letter }));
+    let submit = json!({ "key": "Enter", "windowsVirtualKeyCode": 13, "modifiers": CONTROL });
+    for mut key in letters.chain([submit]) {
+        key["type"] = "keyDown".into();
+        browser.devtools.call_in(page, "Input.dispatchKeyEvent", key).await?;
+    }
+    Ok(())
+}

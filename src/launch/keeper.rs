@@ -1,0 +1,97 @@
+//! The process that holds the browser's pipe. It hands out tabs, and exits with the last one.
+
+use std::{fs::File, io::Write, time::Duration};
+
+use anyhow::{Context, Result, anyhow};
+use interprocess::local_socket::tokio::{Listener, Stream, prelude::*};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tokio::{io::AsyncWriteExt, time::timeout};
+
+use super::{browser::Browser, demo, directory, socket_id};
+use crate::{
+    home::{Home, create_private_dir},
+    protocol::{Outcome, frame},
+    relay::socket,
+};
+
+/// For the browser to start, and for a page to open. Clients end a tool call after a minute.
+const PATIENCE: Duration = Duration::from_secs(40);
+
+/// One to a connection, answered by an [`Outcome`].
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Request {
+    /// Gives the tab's URL. `make_note` is for the demo page.
+    Open { url: String, make_note: bool },
+    /// Answered once the browser has exited.
+    Close,
+}
+
+/// Runs the keeper. One frame on stdout says whether it has started.
+pub async fn keep(home: &Home) -> Result<()> {
+    let late = "The browser did not start in time. If it has a window, close that, and try again";
+    let started = timeout(PATIENCE, start(home)).await.context(late).flatten();
+    let report = started.as_ref().map(drop).map_err(|error| anyhow!("{error:#}"));
+    let mut stdout = std::io::stdout();
+    stdout.write_all(&frame::encode(&Outcome::of(report))).and_then(|()| stdout.flush())?;
+    let (_lock, listener, mut browser) = started?;
+
+    let closer = serve(&listener, &mut browser).await;
+    drop(listener);
+    socket::remove(home, &socket_id(home));
+    let closed = timeout(PATIENCE, browser.devtools.close()).await;
+    if let Some(mut closer) = closer? {
+        answer(&mut closer, Ok(())).await;
+    }
+    Ok(closed??)
+}
+
+async fn start(home: &Home) -> Result<(File, Listener, Browser)> {
+    // The keeper before this one may still be closing its browser, or may have been killed.
+    let lock = super::lock(directory(home).join("keeper.lock")).await?;
+    create_private_dir(&home.run())?;
+    socket::remove(home, &socket_id(home));
+    Ok((lock, socket::listen(home, &socket_id(home))?, Browser::start(home).await?))
+}
+
+/// Serves until no tab is left or somebody asks for the end, and gives that caller.
+async fn serve(listener: &Listener, browser: &mut Browser) -> Result<Option<Stream>> {
+    let mut caller = Some(timeout(PATIENCE, listener.accept()).await??);
+    loop {
+        if let Some(mut stream) = caller {
+            match timeout(PATIENCE, super::receive(&mut stream)).await {
+                Ok(Some(Ok(Request::Close))) => return Ok(Some(stream)),
+                Ok(Some(Ok(Request::Open { url, make_note }))) => {
+                    let opened = timeout(PATIENCE, open(browser, &url, make_note)).await;
+                    let late = format!("{url} did not show the toolbar. Check that the page loads");
+                    answer(&mut stream, opened.context(late).flatten()).await;
+                }
+                Ok(Some(Err(failure))) => answer::<()>(&mut stream, Err(failure.into())).await,
+                Ok(None) | Err(_) => {}
+            }
+        }
+        // A browser that is being debugged outlives its last window.
+        if !browser.has_tabs().await {
+            return Ok(None);
+        }
+        caller = tokio::select! {
+            stream = listener.accept() => Some(stream?),
+            _ = browser.devtools.event(&Value::Null, "Target.targetDestroyed") => None,
+        };
+    }
+}
+
+async fn open(browser: &mut Browser, url: &str, make_note: bool) -> Result<String> {
+    let tab = browser.open(url).await?;
+    if make_note {
+        demo::make_note(browser, &tab.page).await?;
+    }
+    browser.release(&tab).await?;
+    Ok(tab.url)
+}
+
+async fn answer<T: Serialize>(stream: &mut Stream, result: Result<T>) {
+    // The caller may have given up.
+    _ = stream.write_all(&frame::encode(&Outcome::of(result))).await;
+}

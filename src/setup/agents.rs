@@ -1,0 +1,205 @@
+//! The coding agents that we know, and our entry in their settings.
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Result, ensure};
+use directories::BaseDirs;
+use include_dir::{Dir, include_dir};
+use serde_json::{Value, json};
+
+use super::{disk::Disk, edit::SettingsFile, files, process, record::Record};
+use crate::home::{HOME_VARIABLE, Home};
+
+const SERVER: &str = env!("CARGO_PKG_NAME");
+static SKILLS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/skills");
+/// Codex passes a server only the variables that it is told to, and a window needs these.
+const DESKTOP_VARIABLES: [&str; 5] =
+    ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS"];
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Kind {
+    Claude,
+    Codex,
+    Gemini,
+    Grok,
+    Cursor,
+    VsCode,
+    Windsurf,
+}
+
+/// One agent on this machine.
+#[derive(Debug)]
+pub struct Agent {
+    pub name: &'static str,
+    pub settings: PathBuf,
+    kind: Kind,
+    program: Option<PathBuf>,
+    skills: PathBuf,
+}
+
+/// The agents whose program or directory is here.
+pub fn found() -> Vec<Agent> {
+    let Some(base) = BaseDirs::new() else { return Vec::new() };
+    let user = |path: &str| base.home_dir().join(path);
+    let moved = |variable| env::var_os(variable).filter(|to| !to.is_empty()).map(PathBuf::from);
+    let claude = moved("CLAUDE_CONFIG_DIR");
+    let claude_settings = claude.as_deref().unwrap_or(base.home_dir()).join(".claude.json");
+    let claude = claude.unwrap_or(user(".claude"));
+    let codex = moved("CODEX_HOME").unwrap_or(user(".codex"));
+    let gemini = moved("GEMINI_CLI_HOME").map_or(user(".gemini"), |home| home.join(".gemini"));
+    let grok = moved("GROK_HOME").unwrap_or(user(".grok"));
+    let editor = |name| base.config_dir().join(name).join("User");
+    let known = [
+        ("Claude Code", Kind::Claude, Some("claude"), claude, ".claude.json"),
+        ("Codex", Kind::Codex, Some("codex"), codex, "config.toml"),
+        ("Gemini CLI", Kind::Gemini, Some("gemini"), gemini, "settings.json"),
+        ("Grok Build", Kind::Grok, Some("grok"), grok, "config.toml"),
+        ("Cursor", Kind::Cursor, Some("cursor"), user(".cursor"), "mcp.json"),
+        ("VS Code", Kind::VsCode, None, editor("Code"), "mcp.json"),
+        ("VS Code Insiders", Kind::VsCode, None, editor("Code - Insiders"), "mcp.json"),
+        ("VS Code Server", Kind::VsCode, None, user(".vscode-server/data/User"), "mcp.json"),
+        ("Windsurf", Kind::Windsurf, None, user(".codeium/windsurf"), "mcp_config.json"),
+    ];
+    let find = |(name, kind, program, directory, file): (_, _, Option<&str>, PathBuf, _)| {
+        let program = program.and_then(|program| which::which(program).ok());
+        let settings =
+            if kind == Kind::Claude { claude_settings.clone() } else { directory.join(file) };
+        let skills = if kind == Kind::VsCode { user(".copilot") } else { directory.clone() };
+        let is_here = program.is_some() || directory.exists() || settings.exists();
+        is_here.then(|| Agent { name, settings, kind, program, skills: skills.join("skills") })
+    };
+    known.into_iter().filter_map(find).collect()
+}
+
+impl Agent {
+    /// Registers the server and writes the skills.
+    pub async fn register(&self, home: &Home, record: &mut Record, disk: &mut Disk) -> Result<()> {
+        let before = SettingsFile::open(&self.settings)?;
+        if before.get(&[self.table()])?.is_null() {
+            record.tables_added.insert(self.settings.clone());
+        }
+        if self.entry(&before)?.is_null()
+            && let Some(arguments) = self.add_command(home)?
+        {
+            self.run(&arguments, disk).await;
+        }
+        // This completes what the agent's command wrote, or stands in for it.
+        let mut file = SettingsFile::open(&self.settings)?;
+        self.complete(&mut file, home)?;
+        file.save(disk)?;
+        SKILLS
+            .dirs()
+            .try_for_each(|skill| files::mirror(skill, &self.skills.join(skill.path()), disk))
+    }
+
+    /// Takes away the skills and the entry, unless they are another installation's.
+    pub async fn unregister(&self, home: &Home, record: &Record, disk: &mut Disk) -> Result<()> {
+        let entry = self.entry(&SettingsFile::open(&self.settings)?)?;
+        let command = entry["command"].as_str().map(Path::new);
+        if command.is_some_and(|command| command != files::program(home) && command.exists()) {
+            return Ok(());
+        }
+        SKILLS.dirs().try_for_each(|skill| disk.remove(&self.skills.join(skill.path())))?;
+        if entry.is_null() {
+            return Ok(());
+        }
+        if self.kind == Kind::Claude {
+            self.run(&["mcp", "remove", "--scope", "user", SERVER].map(String::from), disk).await;
+        }
+        let mut file = SettingsFile::open(&self.settings)?;
+        file.set(&[self.table(), SERVER], &Value::Null)?;
+        if record.tables_added.contains(&self.settings) && file.get(&[self.table()])? == json!({}) {
+            file.set(&[self.table()], &Value::Null)?;
+        }
+        if file.is_blank() && record.created.contains(&self.settings) {
+            return disk.remove(&self.settings);
+        }
+        file.save(disk)
+    }
+
+    /// Fails with the reason if this agent would not start this installation's server.
+    pub fn check(&self, home: &Home) -> Result<()> {
+        let entry = self.entry(&SettingsFile::open(&self.settings)?)?;
+        let file = self.settings.display();
+        ensure!(!entry.is_null(), "{file} does not name the server");
+        let command = entry["command"].as_str().unwrap_or_default();
+        ensure!(files::program(home) == Path::new(command), "{file} starts {command:?} instead");
+        ensure!(entry["args"][0] == "server", "{file} does not pass the argument `server`");
+        let variable = entry["env"][HOME_VARIABLE].as_str().map(Path::new);
+        ensure!(variable == home.variable(), "{file} gives another {HOME_VARIABLE}");
+        Ok(())
+    }
+
+    /// Whether the person has switched the server off in the agent's settings.
+    pub fn is_switched_off(&self) -> bool {
+        let entry = SettingsFile::open(&self.settings).and_then(|file| self.entry(&file));
+        entry.is_ok_and(|entry| entry["enabled"] == false || entry["disabled"] == true)
+    }
+
+    fn table(&self) -> &'static str {
+        match self.kind {
+            Kind::Codex | Kind::Grok => "mcp_servers",
+            Kind::VsCode => "servers",
+            Kind::Claude | Kind::Gemini | Kind::Cursor | Kind::Windsurf => "mcpServers",
+        }
+    }
+
+    fn entry(&self, file: &SettingsFile) -> Result<Value> {
+        file.get(&[self.table(), SERVER])
+    }
+
+    /// Sets what we need in the entry, and keeps what the person has added to it.
+    fn complete(&self, file: &mut SettingsFile, home: &Home) -> Result<()> {
+        let present = self.entry(file)?;
+        let mut wanted = json!({ "command": files::text(&files::program(home))? });
+        if present["args"][0] != "server" {
+            wanted["args"] = json!(["server"]);
+        }
+        match self.kind {
+            Kind::Claude | Kind::VsCode => wanted["type"] = json!("stdio"),
+            Kind::Codex if cfg!(target_os = "linux") && present["env_vars"].is_null() => {
+                wanted["env_vars"] = json!(DESKTOP_VARIABLES);
+            }
+            _ => {}
+        }
+        if present.is_object() {
+            for (key, value) in wanted.as_object().into_iter().flatten() {
+                file.set(&[self.table(), SERVER, key], value)?;
+            }
+        } else {
+            file.set(&[self.table(), SERVER], &wanted)?;
+        }
+        let variable = json!(home.variable().map(files::text).transpose()?);
+        file.set(&[self.table(), SERVER, "env", HOME_VARIABLE], &variable)
+    }
+
+    /// The agent's own way to add a server. These commands may reformat a file, so they are not
+    /// let near one that a person writes. Claude Code's holds its live state instead.
+    fn add_command(&self, home: &Home) -> Result<Option<Vec<String>>> {
+        let words: &[&str] = match self.kind {
+            Kind::Claude => &["mcp", "add", "--scope", "user", SERVER, "--"],
+            _ if self.settings.exists() => return Ok(None),
+            Kind::Codex | Kind::Grok => &["mcp", "add", SERVER, "--"],
+            Kind::Gemini => &["mcp", "add", "--scope", "user", SERVER],
+            Kind::Cursor | Kind::VsCode | Kind::Windsurf => return Ok(None),
+        };
+        let program = files::program(home);
+        let start = [files::text(&program)?, "server"];
+        Ok(Some(words.iter().chain(&start).map(|word| word.to_string()).collect()))
+    }
+
+    /// Runs the agent's own command. The edit that follows makes up for one that fails.
+    async fn run(&self, arguments: &[String], disk: &mut Disk) {
+        if let Some(program) = &self.program
+            && disk.may_change()
+        {
+            disk.will_create(&self.settings);
+            if let Err(error) = process::output(program, arguments).await {
+                tracing::debug!("{error:#}");
+            }
+        }
+    }
+}

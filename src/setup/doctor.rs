@@ -1,0 +1,197 @@
+//! Checks each link from browser to agent, and names the fix for one that is broken.
+
+use std::{env, time::Duration};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{
+    agents, browsers,
+    disk::{Disk, same_contents},
+    files, install, manifest, probe,
+    record::{self, Record},
+    remotes,
+};
+use crate::{
+    bundle,
+    home::{HOME_VARIABLE, Home},
+    model::{AgentId, BrowserId},
+    project::Scope,
+    protocol::{BrowserInfo, BrowserRequest, Check, Pong, TabRequest},
+    relay::Hub,
+    settings::Settings,
+    store::Store,
+};
+
+const INSTALL: &str = "Run `annotation-overlay install`.";
+const PING_PATIENCE: Duration = Duration::from_secs(10);
+const LOAD_PATIENCE: Duration = Duration::from_secs(600);
+const RELOAD_PATIENCE: Duration = Duration::from_secs(15);
+
+/// The checks that need no browser.
+pub async fn diagnose(home: &Home) -> Vec<Check> {
+    let mut checks = vec![
+        check("Program", program(home), INSTALL),
+        check("Extension folder", extension(home), INSTALL),
+    ];
+    match record::load(&Record::path(home)) {
+        Ok(record) => checks.extend(install::covered_browsers(&record).iter().map(|browser| {
+            let found = manifest::check(home, browser).map(|path| path.display().to_string());
+            check(&browser.name, found, INSTALL)
+        })),
+        Err(error) => checks.push(check("Record", Err(error), INSTALL)),
+    }
+    let writable = format!("Make that folder writable, or set {HOME_VARIABLE} to one that is.");
+    checks.push(check("Store", store(home), &writable));
+    let settings = Settings::load(home).map(|_| home.settings().display().to_string());
+    checks.push(check("Settings", settings, "Correct that setting, or delete it."));
+    checks.push(check("MCP server", probe::server(home).await, INSTALL));
+    for agent in agents::found() {
+        let found = agent.check(home).map(|()| agent.settings.display().to_string());
+        checks.push(match found {
+            Ok(file) if agent.is_switched_off() => {
+                let off = anyhow::anyhow!("The server is switched off in {file}");
+                check(agent.name, Err(off), "Switch it on there.")
+            }
+            found => check(agent.name, found, "Run `annotation-overlay install`, and restart it."),
+        });
+    }
+    checks.extend(remote_checks(home).await);
+    checks
+}
+
+/// All the checks, the host's start and a round trip through each browser included.
+pub async fn doctor(home: &Home) -> Vec<Check> {
+    let mut checks = diagnose(home).await;
+    let stand_in = BrowserId::random();
+    let host = probe::Host::start(home, &stand_in).await;
+    let (host, started) = match host {
+        Ok(host) => (Some(host), Ok(files::launcher(home).display().to_string())),
+        Err(error) => (None, Err(error)),
+    };
+    checks.push(check("Host", started, INSTALL));
+
+    let allow = "Run this outside any sandbox, and make that folder writable.";
+    let hub = match Hub::open(home, &AgentId::random()) {
+        Ok(hub) => hub,
+        Err(error) => {
+            checks.push(check(
+                "Socket",
+                Err(error.context(home.run().display().to_string())),
+                allow,
+            ));
+            return checks;
+        }
+    };
+    if let Some(host) = host {
+        let met = hub.wait_for_browser(PING_PATIENCE, |browser| browser.id == stand_in).await;
+        let met = met.map(|_| home.run().display().to_string());
+        checks.push(check("Socket", met.context("The host looks for agents elsewhere"), INSTALL));
+        host.stop().await;
+    }
+    match hub.browsers().await {
+        Ok(browsers) if browsers.iter().any(|browser| browser.id != stand_in) => {
+            for browser in browsers.iter().filter(|browser| browser.id != stand_in) {
+                checks.push(round_trip(home, &hub, browser).await);
+            }
+        }
+        Ok(_) => checks.push(check("Round trip", Err(no_browser()), &how_to_load(home))),
+        Err(error) => checks.push(check("Round trip", Err(error), INSTALL)),
+    }
+    checks
+}
+
+/// Waits for the extension to be loaded, or to reload after an upgrade, and checks the round trip.
+pub async fn confirm(home: &Home) -> Result<Check> {
+    let hub = Hub::open(home, &AgentId::random())?;
+    let mut tried = Vec::new();
+    let mut outcome = check("Round trip", Err(no_browser()), &how_to_load(home));
+    let mut patience = LOAD_PATIENCE;
+    while !outcome.ok
+        && let Some(browser) = hub.wait_for_browser(patience, |one| !tried.contains(&one.id)).await
+    {
+        outcome = round_trip(home, &hub, &browser).await;
+        tried.push(browser.id);
+        patience = RELOAD_PATIENCE;
+    }
+    Ok(outcome)
+}
+
+/// Asks a browser's extension which build it is.
+async fn round_trip(home: &Home, hub: &Hub, browser: &BrowserInfo) -> Check {
+    let ping = TabRequest { tab: None, url: None, action: BrowserRequest::Ping };
+    let name = &browser.name;
+    let found = match hub.request(&browser.id, ping, PING_PATIENCE).await {
+        Ok(Pong { build }) if build == bundle::build() => Ok(format!("{name} answers")),
+        Ok(Pong { build }) => {
+            Err(anyhow::anyhow!("{name} runs the extension {build}, not {}", bundle::build()))
+        }
+        Err(failure) => Err(anyhow::Error::from(failure).context(name.clone())),
+    };
+    let folder = home.extension();
+    let fix = format!("{INSTALL} If that does not help, load {} again.", folder.display());
+    check("Round trip", found, &fix)
+}
+
+/// What the person has to do in their browser.
+pub fn how_to_load(home: &Home) -> String {
+    format!(
+        "Open chrome://extensions, turn on Developer mode, press \"Load unpacked\" and choose {}",
+        home.extension().display()
+    )
+}
+
+fn no_browser() -> anyhow::Error {
+    let confined = browsers::confined().into_iter();
+    let reasons: String =
+        confined.map(|name| format!(" {}", browsers::confinement(name))).collect();
+    anyhow::anyhow!("No browser is running with the extension.{reasons}")
+}
+
+fn check(name: &str, found: Result<String>, fix: &str) -> Check {
+    let (ok, fix) = (found.is_ok(), found.is_err().then(|| fix.to_owned()));
+    let finding = found.unwrap_or_else(|error| format!("{error:#}"));
+    Check { name: name.to_owned(), ok, finding, fix }
+}
+
+fn program(home: &Home) -> Result<String> {
+    let program = files::program(home);
+    let path = program.display();
+    ensure!(program.exists(), "{path} is missing");
+    let is_same = same_contents(&env::current_exe()?, &program);
+    ensure!(is_same, "{path} is another build than the one that is running");
+    Ok(format!("{path} ({})", env!("CARGO_PKG_VERSION")))
+}
+
+fn extension(home: &Home) -> Result<String> {
+    let mut disk = Disk { dry_run: true, ..Disk::default() };
+    files::install_extension(home, &mut disk)?;
+    let folder = home.extension();
+    ensure!(!disk.changed, "{} is missing, altered or of another build", folder.display());
+    Ok(format!("{} (id {})", folder.display(), bundle::chromium_id()))
+}
+
+fn store(home: &Home) -> Result<String> {
+    let open = Store::open(home)?.counts(&Scope::EVERYTHING)?.open;
+    let folder = home.store();
+    tempfile::tempfile_in(&folder)
+        .with_context(|| format!("Cannot write in {}", folder.display()))?;
+    Ok(format!("{} ({open} open)", folder.display()))
+}
+
+async fn remote_checks(home: &Home) -> Vec<Check> {
+    let remotes = match remotes::list(home) {
+        Ok(remotes) => remotes,
+        Err(error) => return vec![check("Remotes", Err(error), "Then use `install --via` again.")],
+    };
+    let mut checks = Vec::new();
+    for words in remotes {
+        let command = shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default();
+        let fix = format!(
+            "Make `{command} annotation-overlay --version` answer without a prompt, or forget it \
+             with `annotation-overlay uninstall --via {command:?}`."
+        );
+        let found = remotes::version(&words).await.map(|version| format!("{command}: {version}"));
+        checks.push(check("Remote", found.context(command), &fix));
+    }
+    checks
+}

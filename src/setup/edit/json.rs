@@ -1,0 +1,139 @@
+//! Edits JSON with comments by splicing text, so that every other byte stays as it was.
+
+use anyhow::{Context, Result, bail};
+use jsonc_parser::{
+    CollectOptions, CommentCollectionStrategy, ParseOptions,
+    ast::{Object, ObjectProp},
+    common::Ranged,
+    tokens::{Token, TokenAndRange},
+};
+use serde::Serialize;
+use serde_json::{Value, ser::PrettyFormatter};
+
+const EMPTY: &str = "{\n}\n";
+
+/// What agents accept: comments and trailing commas, but nothing looser.
+const DIALECT: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+pub fn read(text: &str) -> Result<Value> {
+    Ok(jsonc_parser::parse_to_serde_value(text, &DIALECT)?)
+}
+
+pub fn set(text: &str, keys: &[&str], value: &Value) -> Result<String> {
+    let Some((root, _)) = parse(text)? else {
+        let line_break = if text.is_empty() || text.ends_with('\n') { "" } else { newline(text) };
+        let empty = EMPTY.replace('\n', newline(text));
+        return set(&format!("{text}{line_break}{empty}"), keys, value);
+    };
+    let (object, keys) = descend(&root, keys)?;
+    let (start, end, spliced) = match property(object, keys[0]) {
+        Some(old) => (old.value.start(), old.value.end(), value.to_string()),
+        None => {
+            let nest = |inner, key: &&str| serde_json::json!({ *key: inner });
+            let value = keys[1..].iter().rev().fold(value.clone(), nest);
+            // First in its object, it needs no comma added to a line of the person's.
+            (object.start() + 1, object.start() + 1, render(text, object, keys[0], &value)?)
+        }
+    };
+    Ok([&text[..start], &spliced, &text[end..]].concat())
+}
+
+pub fn remove(text: &str, keys: &[&str]) -> Result<String> {
+    let Some((root, tokens)) = parse(text)? else { return Ok(text.to_owned()) };
+    let (object, &[key]) = descend(&root, keys)? else { return Ok(text.to_owned()) };
+    let Some(property) = property(object, key) else { return Ok(text.to_owned()) };
+
+    let before = tokens.iter().rev().filter(|token| token.end() <= property.start());
+    let after = tokens.iter().filter(|token| token.start() >= property.end());
+    let previous = before.clone().next().expect("a brace comes before a property");
+    let comma = comma_first(after).or_else(|| comma_first(before));
+
+    let mut cuts = vec![property.start()..property.end()];
+    cuts.extend(comma.map(|comma| comma.start()..comma.end()));
+    // Its line goes with it, unless what follows would then join a comment.
+    let rest_of_line = text[property.end()..].lines().next().unwrap_or_default();
+    let alone = matches!(rest_of_line.trim(), "" | ",");
+    if alone || !matches!(previous.token, Token::CommentLine(_)) {
+        cuts[0].start = previous.end();
+    }
+    cuts.sort_by_key(|cut| std::cmp::Reverse(cut.start));
+    let mut edited = text.to_owned();
+    cuts.into_iter().for_each(|cut| edited.replace_range(cut, ""));
+    Ok(edited)
+}
+
+/// The first token that is no comment, if it is a comma.
+fn comma_first<'t, 'a>(
+    mut tokens: impl Iterator<Item = &'t TokenAndRange<'a>>,
+) -> Option<&'t TokenAndRange<'a>> {
+    let is_comment =
+        |token: &Token| matches!(token, Token::CommentLine(_) | Token::CommentBlock(_));
+    tokens.find(|found| !is_comment(&found.token)).filter(|found| found.token == Token::Comma)
+}
+
+fn parse(text: &str) -> Result<Option<(Object<'_>, Vec<TokenAndRange<'_>>)>> {
+    let collect = CollectOptions { comments: CommentCollectionStrategy::AsTokens, tokens: true };
+    let parsed = jsonc_parser::parse_to_ast(text, &collect, &DIALECT)?;
+    match parsed.value {
+        Some(jsonc_parser::ast::Value::Object(root)) => {
+            Ok(Some((root, parsed.tokens.unwrap_or_default())))
+        }
+        Some(_) => bail!("it does not hold an object"),
+        None => Ok(None),
+    }
+}
+
+/// The deepest object that exists on the way to the last key, and the keys that are left.
+fn descend<'o, 'a, 'k>(
+    object: &'o Object<'a>,
+    keys: &'k [&'k str],
+) -> Result<(&'o Object<'a>, &'k [&'k str])> {
+    match property(object, keys[0]).filter(|_| keys.len() > 1) {
+        Some(inner) => {
+            let inner = inner.value.as_object();
+            descend(inner.with_context(|| format!("{:?} is not an object", keys[0]))?, &keys[1..])
+        }
+        None => Ok((object, keys)),
+    }
+}
+
+/// Of two properties with one name, readers take the last.
+fn property<'o, 'a>(object: &'o Object<'a>, key: &str) -> Option<&'o ObjectProp<'a>> {
+    object.properties.iter().rfind(|property| property.name.as_str() == key)
+}
+
+/// A new first property of `object`, laid out like its neighbours.
+fn render(text: &str, object: &Object<'_>, key: &str, value: &Value) -> Result<String> {
+    let comma = if object.properties.is_empty() { "" } else { "," };
+    if !text[object.start()..object.end()].contains('\n') {
+        return Ok(format!("{key:?}: {value}{comma}"));
+    }
+    let outer = indentation(text, object.start());
+    let inner = object.properties.first().map(|first| indentation(text, first.start()));
+    let step = inner.and_then(|inner| inner.strip_prefix(outer)).unwrap_or("  ");
+    let mut pretty = Vec::new();
+    let formatter = PrettyFormatter::with_indent(step.as_bytes());
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut pretty, formatter))?;
+    let lines = format!("\n{key:?}: {}{comma}", String::from_utf8(pretty)?);
+    Ok(lines.replace('\n', &format!("{}{outer}{step}", newline(text))))
+}
+
+fn indentation(text: &str, at: usize) -> &str {
+    let line = text[..at].rsplit('\n').next().unwrap_or_default();
+    &line[..line.len() - line.trim_start().len()]
+}
+
+fn newline(text: &str) -> &'static str {
+    if text.contains("\r\n") { "\r\n" } else { "\n" }
+}

@@ -1,0 +1,184 @@
+import assert from "node:assert/strict";
+import { chmodSync, existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
+import { statSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { EXTENSION_ID } from "../support/index.mjs";
+import { MANIFEST, startMachine } from "./machine.mjs";
+
+const BROWSERS = [
+  "google-chrome",
+  "google-chrome-beta",
+  "google-chrome-unstable",
+  "chromium",
+  "microsoft-edge",
+  "BraveSoftware/Brave-Browser",
+  "vivaldi",
+];
+const FOLDERS = Object.fromEntries(BROWSERS.map((name) => [`.config/${name}/`]));
+const SETTINGS = {
+  ".claude.json": '{\n  "numStartups": 3\n}',
+  ".codex/config.toml": "# mine\r\nmodel   = 'x' # why\r\n\r\n[mcp_servers.a]\r\ncommand = 'a'\r\n",
+  ".gemini/settings.json":
+    '\ufeff{\n\t// é\n\t"mcpServers": { // b\n\t\t"a": {"command":  "a"},\n\t},\n}\n',
+  ".grok/config.toml": "# nothing yet",
+  ".cursor/mcp.json": '{"mcpServers":{}}',
+  ".config/Code/User/mcp.json": '{\n    "inputs": [] /* none */\n}\n',
+  ".codeium/windsurf/": undefined,
+};
+
+/** Whether `after` is `before` with one run of text put in. */
+function onlyAdds(before, after) {
+  let same = 0;
+  while (same < before.length && before[same] === after[same]) same++;
+  return after.length > before.length && after.endsWith(before.slice(same));
+}
+
+test("every browser that is here gets a manifest for our extension and a stable host", async (t) => {
+  const machine = await startMachine(t, { ...FOLDERS, ".mozilla/": undefined });
+  await machine.must(["install"]);
+  for (const browser of BROWSERS) {
+    const manifest = machine.json(`.config/${browser}/NativeMessagingHosts/${MANIFEST}`);
+    assert.equal(manifest.path, join(machine.home, "bin/host"));
+    assert.deepEqual(manifest.allowed_origins, [`chrome-extension://${EXTENSION_ID}/`]);
+  }
+  const firefox = machine.json(`.mozilla/native-messaging-hosts/${MANIFEST}`);
+  assert.deepEqual(firefox.allowed_extensions, ["extension@annotation-overlay.dev"]);
+  assert.ok(!existsSync(machine.at(".config/vivaldi-snapshot")));
+});
+
+test("every agent gets the server and the skills, and keeps each byte of its own", async (t) => {
+  const machine = await startMachine(t, SETTINGS);
+  await machine.must(["install"]);
+  const program = join(machine.home, "bin/annotation-overlay");
+  for (const [path, before] of Object.entries(SETTINGS).filter(([, text]) => text)) {
+    const after = machine.read(path);
+    assert.ok(onlyAdds(before, after) && after.includes(program), `${path}: ${after}`);
+  }
+  assert.deepEqual(machine.json(".codeium/windsurf/mcp_config.json").mcpServers, {
+    "annotation-overlay": {
+      command: program,
+      args: ["server"],
+      env: { ANNOTATION_OVERLAY_HOME: machine.home },
+    },
+  });
+  for (const agent of [".claude", ".codex", ".gemini", ".grok", ".cursor", ".copilot"]) {
+    const skills = readdirSync(machine.at(`${agent}/skills`));
+    assert.deepEqual(skills, ["annotation-browser-launch", "annotation-feedback-wait"]);
+  }
+});
+
+test("a dry run and a second run change nothing, and uninstall gives every byte back", async (t) => {
+  const machine = await startMachine(t, { ...FOLDERS, ...SETTINGS, "profile/": undefined });
+  const before = machine.contents();
+  assert.match(await machine.must(["install", "--dry-run"]), /to write +Codex/);
+  assert.deepEqual(machine.contents(), before);
+  assert.ok(!existsSync(machine.home));
+
+  await machine.must(["install", "--user-data-dir", "profile"]);
+  const installed = machine.contents();
+  assert.doesNotMatch(await machine.must(["init"]), /written/);
+  await machine.must(["uninstall", "--dry-run", "--purge"]);
+  assert.deepEqual(machine.contents(), installed);
+
+  await machine.must(["uninstall"]);
+  assert.deepEqual(machine.contents(), before);
+  assert.ok(!existsSync(machine.home));
+});
+
+test("uninstall keeps the notes, and --purge takes them but nothing of the person's", async (t) => {
+  const machine = await startMachine(t);
+  await machine.must(["install"]);
+  await machine.must(["list"]);
+  writeFileSync(join(machine.home, "mine.txt"), "");
+  assert.match(await machine.must(["uninstall"]), /Your notes stay/);
+  assert.deepEqual(readdirSync(machine.home), ["mine.txt", "store"]);
+
+  assert.match((await machine.run(["uninstall", "--purge"])).stderr, /Add --yes/);
+  await machine.must(["uninstall", "--purge", "--yes"]);
+  assert.deepEqual(readdirSync(machine.home), ["mine.txt"]);
+});
+
+test("in the usual directories too, --purge leaves the home as it was", async (t) => {
+  const machine = await startMachine(t, { ".cursor/": undefined });
+  delete machine.env.ANNOTATION_OVERLAY_HOME;
+  const before = machine.contents();
+  await machine.must(["install"]);
+  assert.equal(machine.json(".cursor/mcp.json").mcpServers["annotation-overlay"].env, undefined);
+  await machine.must(["list"]);
+  await machine.must(["uninstall", "--purge", "--yes"]);
+  assert.deepEqual(machine.contents(), before);
+});
+
+test("a file that cannot be parsed or written is refused, and the rest is done", async (t) => {
+  const broken = { ".cursor/mcp.json": '{"a": 1 "b": 2}', ".codex/config.toml": "[oops" };
+  const machine = await startMachine(t, { ...broken, ".claude/": undefined });
+  machine.write(".gemini/settings.json", "{}", { mode: 0o444 });
+  const { code, stdout } = await machine.run(["install"]);
+  assert.equal(code, 1);
+  assert.match(stdout, /FAILED +Cursor +Cannot parse .*mcp\.json.*line 1/);
+  assert.match(stdout, /FAILED +Codex +Cannot parse .*config\.toml/);
+  assert.match(stdout, /FAILED +Gemini CLI .*read-only/);
+  for (const [path, text] of Object.entries(broken)) assert.equal(machine.read(path), text);
+  assert.ok(machine.json(".claude.json").mcpServers["annotation-overlay"]);
+});
+
+test("a linked settings file stays a link, with its mode and the person's additions", async (t) => {
+  const theirs = { command: "/old", args: ["server", "--agentation-names"], env: { A: "b" } };
+  const text = JSON.stringify({ mcpServers: { "annotation-overlay": theirs } });
+  const machine = await startMachine(t, { "dotfiles/mcp.json": text, ".cursor/": undefined });
+  chmodSync(machine.at("dotfiles/mcp.json"), 0o640);
+  symlinkSync("../dotfiles/mcp.json", machine.at(".cursor/mcp.json"));
+  await machine.must(["install"]);
+  assert.ok(lstatSync(machine.at(".cursor/mcp.json")).isSymbolicLink());
+  assert.equal(statSync(machine.at("dotfiles/mcp.json")).mode & 0o777, 0o640);
+  assert.deepEqual(machine.json("dotfiles/mcp.json").mcpServers["annotation-overlay"], {
+    command: join(machine.home, "bin/annotation-overlay"),
+    args: theirs.args,
+    env: { A: "b", ANNOTATION_OVERLAY_HOME: machine.home },
+  });
+});
+
+test("uninstall leaves what another installation has registered since", async (t) => {
+  const machine = await startMachine(t, { ...FOLDERS, ".cursor/": undefined });
+  await machine.must(["install"]);
+  const env = { ...machine.env, ANNOTATION_OVERLAY_HOME: join(machine.dir, "other") };
+  await machine.must(["install"], { env });
+  const before = machine.contents();
+  await machine.must(["uninstall"]);
+  assert.deepEqual(machine.contents(), before);
+});
+
+test("a sandboxed browser is named, with the reason why it cannot be used", async (t) => {
+  const machine = await startMachine(t, { "snap/chromium/": "", ".var/app/com.brave.Browser/": "" });
+  const said = await machine.must(["install"]);
+  assert.match(said, /Chromium \(Snap\) cannot be used: its sandbox/);
+  assert.match(said, /Brave \(Flatpak\) cannot be used/);
+});
+
+test("--via records a command only once the program answers through it", async (t) => {
+  const machine = await startMachine(t);
+  await machine.must(["install"]);
+  const remotes = () => JSON.parse(readFileSync(join(machine.home, "remotes.json")));
+  const words = ["env", `PATH=${machine.home}/bin`, "A=b c"];
+  const via = `${words[0]} ${words[1]} 'A=b c'`;
+  await machine.must(["install", "--via", via]);
+  await machine.must(["install", "--via", via]);
+  for (const [command, reason] of [
+    ["env PATH=/nowhere", /on the PATH of a non-interactive shell/],
+    ["echo Welcome", /printed "Welcome/],
+    ["ssh 'box", /Close its quotes/],
+  ]) {
+    assert.match((await machine.run(["install", "--via", command])).stderr, reason);
+  }
+  assert.deepEqual(remotes(), [words]);
+  await machine.must(["uninstall", "--via", via]);
+  assert.deepEqual(remotes(), []);
+});
+
+test("completions cover the commands", async (t) => {
+  const machine = await startMachine(t);
+  for (const shell of ["bash", "zsh", "fish", "powershell"]) {
+    assert.match(await machine.must(["completions", shell]), /user-data-dir/);
+  }
+});

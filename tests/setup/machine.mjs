@@ -1,0 +1,40 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { LOOPBACK_ONLY } from "../support/browser.mjs";
+import { startWorld } from "../support/index.mjs";
+
+export const MANIFEST = "dev.annotation_overlay.host.json";
+
+/** A world whose HOME holds `{ "path": text }`, where a path that ends in "/" is a folder. */
+export async function startMachine(t, files = {}) {
+  const world = await startWorld(t);
+  world.env.ANNOTATION_OVERLAY_BROWSER_ARGS = LOOPBACK_ONLY.map((flag) => `'${flag}'`).join(" ");
+  world.defer(() => world.run(["open", "--close"]));
+  const at = (path) => join(world.env.HOME, path);
+  const machine = {
+    ...world,
+    at,
+    read: (path) => readFileSync(at(path), "utf8"),
+    json: (path) => JSON.parse(machine.read(path)),
+    write(path, text, options) {
+      mkdirSync(path.endsWith("/") ? at(path) : dirname(at(path)), { recursive: true });
+      if (!path.endsWith("/")) writeFileSync(at(path), text, options);
+    },
+    /** Every file and folder in HOME, with its bytes. */
+    contents: () =>
+      Object.fromEntries(
+        readdirSync(at(""), { recursive: true, withFileTypes: true }).map((entry) => {
+          const path = join(entry.parentPath, entry.name);
+          return [relative(at(""), path), entry.isFile() ? readFileSync(path, "latin1") : null];
+        }),
+      ),
+    /** Runs the binary, which must succeed, and gives what it printed. */
+    async must(args, options) {
+      const { code, stdout, stderr } = await world.run(args, options);
+      if (code !== 0) throw new Error(`${args.join(" ")} failed: ${stdout}${stderr}`);
+      return stdout;
+    },
+  };
+  for (const [path, text] of Object.entries(files)) machine.write(path, text);
+  return machine;
+}
