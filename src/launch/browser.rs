@@ -106,9 +106,7 @@ impl Browser {
         let devtools = &mut self.devtools;
         let attach = json!({ "targetId": target, "flatten": true });
         let session = devtools.call("Target.attachToTarget", attach).await?["sessionId"].take();
-        let inner = json!({ "autoAttach": true, "flatten": true, "waitForDebuggerOnStart": false });
-        devtools.call_in(&session, "Target.setAutoAttach", inner).await?;
-        let page = devtools.event(&session, "Target.attachedToTarget").await?["sessionId"].take();
+        let page = devtools.attach_within(&session).await?;
 
         devtools.call_in(&page, "Page.enable", json!({})).await?;
         devtools.forget_events();

@@ -35,6 +35,8 @@ pub async fn make_note(browser: &mut Browser, page: &Value) -> Result<()> {
         let event = json!({ "type": kind, "x": x, "y": y, "button": button, "clickCount": 1 });
         browser.devtools.call_in(page, "Input.dispatchMouseEvent", event).await?;
     }
+    let panel = browser.devtools.attach_within(page).await?;
+    browser.until(&panel, "document.activeElement?.matches('textarea')").await?;
     let letters = COMMENT.chars().map(|letter| json!({ "key": letter, "text": letter }));
     let submit = json!({ "key": "Enter", "windowsVirtualKeyCode": 13, "modifiers": CONTROL });
     for mut key in letters.chain([submit]) {

@@ -66,6 +66,13 @@ impl DevTools {
         }
     }
 
+    /// The session of the first target inside another: a tab's page, or a page's foreign frame.
+    pub async fn attach_within(&mut self, session: &Value) -> Result<Value> {
+        let all = json!({ "autoAttach": true, "flatten": true, "waitForDebuggerOnStart": false });
+        self.call_in(session, "Target.setAutoAttach", all).await?;
+        Ok(self.event(session, "Target.attachedToTarget").await?["sessionId"].take())
+    }
+
     /// Drops the events so far, so that the next one awaited is a new one.
     pub fn forget_events(&mut self) {
         self.events.clear();

@@ -38,13 +38,13 @@ impl Host {
         let Ok(Some(json)) = timeout(PATIENCE, reader.next()).await else {
             return Err(silence(&launcher, host).await);
         };
-        match frame::decode(&json?)? {
-            ToExtension::Welcome { protocol, version, build, .. } => {
+        match json.and_then(|json| frame::decode(&json)) {
+            Ok(ToExtension::Welcome { protocol, version, build, .. }) => {
                 let is_ours = protocol == VERSION && build == bundle::build();
                 ensure!(is_ours, "{} starts another build, of {version}", launcher.display());
                 Ok(Self(host))
             }
-            ToExtension::Error { failure } => Err(failure.into()),
+            Ok(ToExtension::Error { failure }) => Err(failure.into()),
             _ => bail!("{} did not answer as a host does", launcher.display()),
         }
     }

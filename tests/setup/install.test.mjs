@@ -150,7 +150,10 @@ test("uninstall leaves what another installation has registered since", async (t
 });
 
 test("a sandboxed browser is named, with the reason why it cannot be used", async (t) => {
-  const machine = await startMachine(t, { "snap/chromium/": "", ".var/app/com.brave.Browser/": "" });
+  const machine = await startMachine(t, {
+    "snap/chromium/": "",
+    ".var/app/com.brave.Browser/": "",
+  });
   const said = await machine.must(["install"]);
   assert.match(said, /Chromium \(Snap\) cannot be used: its sandbox/);
   assert.match(said, /Brave \(Flatpak\) cannot be used/);

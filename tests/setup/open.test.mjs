@@ -1,0 +1,126 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { readPng, until } from "../support/index.mjs";
+import { startMachine } from "./machine.mjs";
+
+const PAGES = { "/": "<h1>One</h1>", "/two": "<h1>Two</h1>" };
+
+/** The ids of the running processes whose command line names this machine's folder. */
+function processes(machine, pattern = /./) {
+  return readdirSync("/proc").filter((pid) => {
+    try {
+      const command = readFileSync(`/proc/${pid}/cmdline`, "utf8");
+      return /^\d+$/.test(pid) && command.includes(machine.home) && pattern.test(command);
+    } catch {
+      return false;
+    }
+  });
+}
+
+async function openedTabs(machine) {
+  const { browsers } = JSON.parse(await machine.must(["status", "--json"]));
+  return browsers.flatMap(({ tabs }) => tabs.map(({ url }) => url)).toSorted();
+}
+
+async function startDisplay(machine) {
+  const options = { stdio: ["ignore", "pipe", "ignore"] };
+  const server = spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1280x900x24"], options);
+  machine.defer(() => server.kill());
+  machine.env.DISPLAY = `:${String(await once(server.stdout, "data")).trim()}`;
+  return (...args) => execFileSync("xdotool", args, { env: machine.env, encoding: "utf8" });
+}
+
+test("with no display and no install, the demo makes a note and prints it", async (t) => {
+  const machine = await startMachine(t);
+  const said = await machine.must(["open"]);
+  assert.match(said, /comment +Make this button match the other two\n/);
+  assert.match(said, /select +\S*#choose-team "Choose Team"/);
+  assert.ok(readPng(said.match(/picture +(.*)/)[1]).count("#e94560") > 0);
+  assert.equal(JSON.parse(await machine.must(["list", "--all", "--json"])).count, 0);
+  await until(() => processes(machine).length === 0);
+});
+
+test("in a window, the person's first note is printed, and the last tab ends it all", async (t) => {
+  const machine = await startMachine(t);
+  const xdotool = await startDisplay(machine);
+  const open = machine.spawn(["open"]);
+  let said = "";
+  open.stdout.on("data", (text) => (said += text));
+  await until(() => said.includes("Make a note"));
+  const window = await until(() =>
+    xdotool("search", "--onlyvisible", "--name", "first note").trim(),
+  );
+  const at = (x, y) => ["mousemove", "--window", window, String(x), String(y)];
+  xdotool("windowfocus", window, "key", "2");
+  xdotool(...at(300, 300), "mousedown", "1", ...at(500, 400), ...at(700, 500), "mouseup", "1");
+  xdotool("key", "ctrl+Return");
+  await until(() => open.exitCode === 0 && said.includes("It has arrived"));
+  assert.match(said, /demo\.html\n +circle +\S/);
+
+  xdotool("key", "ctrl+w");
+  await until(() => processes(machine).length === 0);
+});
+
+test("agents share one browser, which outlives them and listens on no port", async (t) => {
+  const machine = await startMachine(t);
+  const origin = await machine.serve(PAGES);
+  const agents = [await machine.agent(), await machine.agent()];
+  const urls = [`${origin}/`, `${origin}/two`];
+  const opened = await Promise.all(urls.map((url, i) => agents[i].call("open_page", { url })));
+  assert.deepEqual(
+    opened.map(({ tabUrl }) => tabUrl),
+    urls,
+  );
+  await Promise.all(agents.map((agent) => agent.close()));
+
+  assert.equal(await machine.must(["open", origin.replace("http://", "")]), `${origin}/\n`);
+  assert.equal(JSON.parse(await machine.must(["capture", "--json"])).tabUrl, `${origin}/`);
+  await until(async () => String(await openedTabs(machine)) === String(urls));
+  assert.equal(processes(machine, /keep-browser/).length, 1);
+
+  const listening = ["tcp", "tcp6"]
+    .flatMap((table) => readFileSync(`/proc/net/${table}`, "utf8").split("\n"))
+    .map((row) => row.trim().split(/\s+/))
+    .flatMap((fields) => (fields[3] === "0A" ? [`socket:[${fields[9]}]`] : []));
+  for (const pid of processes(machine, /^(?!.*--type=)/s)) {
+    const held = await until(() =>
+      readdirSync(`/proc/${pid}/fd`).map((fd) => readlinkSync(`/proc/${pid}/fd/${fd}`)),
+    );
+    assert.deepEqual(
+      held.filter((file) => listening.includes(file)),
+      [],
+    );
+  }
+});
+
+test("a killed keeper takes its browser along, and the next call starts both", async (t) => {
+  const machine = await startMachine(t);
+  const origin = await machine.serve(PAGES);
+  await machine.must(["open", origin]);
+  process.kill(Number(processes(machine, /keep-browser/)[0]), "SIGKILL");
+  await until(() => processes(machine).length === 0);
+  await machine.must(["open", origin]);
+  await machine.must(["uninstall"]);
+  await until(() => processes(machine).length === 0);
+});
+
+test("a wrong address, a dead server and a missing browser each name the fix", async (t) => {
+  const machine = await startMachine(t);
+  const fails = async (url, env) => {
+    const { code, stderr } = await machine.run(["open", url], { env: { ...machine.env, ...env } });
+    assert.equal(code, 1);
+    return stderr;
+  };
+  const origin = await machine.serve((request) => request.destroy());
+  assert.match(await fails("javascript:alert(1)"), /not an http, https or file URL/);
+  assert.match(await fails(origin), /ERR_EMPTY_RESPONSE.*its server is running/);
+  await until(() => processes(machine).length === 0);
+  assert.match(await fails(origin, { PATH: machine.dir }), /No Chrome, Chromium/);
+  assert.match(await fails(origin, { ANNOTATION_OVERLAY_BROWSER: "false" }), /did not load/);
+  const absent = { ANNOTATION_OVERLAY_BROWSER: join(machine.dir, "absent") };
+  assert.match(await fails(origin, absent), /Cannot start .*absent/);
+});
