@@ -1,0 +1,118 @@
+// One browser and one agent for a whole test file. Each page has an origin, and so notes, of its own.
+
+import { join } from "node:path";
+import { after, afterEach, before } from "node:test";
+import { startWorld, until } from "../support/index.mjs";
+
+export const ADMIN_TEMPLATE = join(import.meta.dirname, "node_modules/startbootstrap-sb-admin-2");
+export const RED = "#e94560";
+
+export const pageOf = (body, head = "") =>
+  `<!doctype html><html lang="en"><head><title>Fixture</title>
+  <style>body{margin:40px;font:16px/1.5 sans-serif}</style>${head}</head><body>${body}</body></html>`;
+
+export function useStage(options = {}) {
+  const stage = {
+    /** Serves a body, a folder or several pages, and opens the first without the overlay. */
+    async visit(pages, path = "/") {
+      const isBody = typeof pages === "string" && pages.includes("<");
+      const origin = await stage.world.serve(isBody ? { "/": pageOf(pages) } : pages);
+      return withHands(await stage.browser.open(origin + path));
+    },
+
+    async annotate(pages, path) {
+      const tab = await stage.visit(pages, path);
+      await tab.open();
+      return tab;
+    },
+
+    /** Submits, and gives the notes as the agent gets them. */
+    async submit(tab) {
+      await tab.submit();
+      return stage.received();
+    },
+
+    async received() {
+      const { annotations } = await stage.agent.call("watch_annotations", { detail: "full" });
+      return annotations.toSorted((a, b) => a.number - b.number);
+    },
+  };
+  before(async () => {
+    stage.world = await startWorld();
+    stage.browser = await stage.world.browser(options);
+    stage.agent = await stage.world.agent();
+  });
+  afterEach(async () => {
+    const [, ...opened] = stage.browser.context.pages();
+    await Promise.all(opened.map((page) => page.close()));
+  });
+  after(() => stage.world.close());
+  return stage;
+}
+
+export const centerOf = ({ x, y, w, h }) => ({ x: x + w / 2, y: y + h / 2 });
+
+export const around = ({ x, y, w, h }, by = 8) => [
+  { x: x - by, y: y - by },
+  { x: x + w + by, y: y + h + by },
+];
+
+/** Adds what a person does with the overlay to a tab. */
+export function withHands(tab) {
+  const { page } = tab;
+  const { mouse, keyboard } = page;
+  return Object.assign(tab, {
+    async open() {
+      await tab.press();
+      await tab.ready();
+    },
+
+    /** Takes a selector or a locator. */
+    async rectOf(target) {
+      const locator = typeof target === "string" ? page.locator(target).first() : target;
+      const { x, y, width: w, height: h } = await locator.boundingBox();
+      return { x, y, w, h };
+    },
+
+    async drag(first, ...rest) {
+      await mouse.move(first.x, first.y);
+      await mouse.down();
+      for (const { x, y } of rest) await mouse.move(x, y, { steps: 4 });
+      await mouse.up();
+    },
+
+    /** Types into the card that is opening, and confirms. */
+    async say(words) {
+      await tab.typing();
+      await keyboard.type(words);
+      await keyboard.press("Enter");
+      await tab.gone(".panel");
+    },
+
+    async clickOn(target) {
+      const { x, y } = target.x === undefined ? centerOf(await tab.rectOf(target)) : target;
+      await mouse.click(x, y);
+    },
+
+    async note(target, words = "x") {
+      await tab.clickOn(target);
+      await tab.say(words);
+    },
+
+    count: (selector, expected) =>
+      until(async () => (await tab.all(selector)).length === expected, `${expected} of ${selector}`),
+
+    gone: (selector) => tab.count(selector, 0),
+
+    /** Waits until a mark's outline lies where `expected` says, within two pixels. */
+    async follows(selector, expected) {
+      let seen;
+      await until(async () => {
+        seen = [centerOf(await tab.find(`.marks ${selector}`)), await expected()];
+        return Math.hypot(seen[0].x - seen[1].x, seen[0].y - seen[1].y) < 2;
+      }).catch((cause) => {
+        throw new Error(`${selector} is not in its place: ${JSON.stringify(seen)}`, { cause });
+      });
+    },
+  });
+}
