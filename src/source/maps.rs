@@ -61,6 +61,12 @@ fn is_absolute(path: &str) -> bool {
 /// A bundler's name for a file, as a path: absolute if it says so, else from some unknown root.
 fn path_of(name: &str) -> String {
     let name = name.replace('\\', "/");
+    if let Some((_chunk, module)) = name.split_once("?id=%255Bproject%255D/") {
+        // Turbopack names a hot-updated module in the query, encoded twice.
+        let module = module.split("+%255B").next().unwrap_or(module).replace('+', " ");
+        let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        return decode(&decode(&module));
+    }
     let Some((scheme, rest)) = name.split_once("://") else { return name };
     let (_host, path) = rest.split_once('/').unwrap_or_default();
     let path = percent_decode_str(path.split('?').next().unwrap_or(path)).decode_utf8_lossy();
@@ -114,6 +120,7 @@ mod tests {
             ("http://localhost:5173/@fs/repo/ui/Button.tsx?t=5", "/repo/ui/Button.tsx"),
             ("webpack://shop/./src/App.jsx?91c2", "./src/App.jsx"),
             ("webpack-internal:///(rsc)/./app/(shop)/page.tsx", "app/(shop)/page.tsx"),
+            ("http://a/_0v._.js?id=%255Bproject%255D/src/A.jsx+%255Bapp%255D+(es)", "src/A.jsx"),
             ("turbopack:///[project]/app/page.tsx", "app/page.tsx"),
         ] {
             assert_eq!(path_of(name), path);

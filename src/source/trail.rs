@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{
     files::{self, Files},
-    fit::{clear_winner, evidence, fit, fit_alone},
+    fit::{clear_winner, evidence, fit},
     markup::{Markup, Tag},
 };
 use crate::model::{ComponentSite, ElementSketch, Source, SourceFrame, SourceTrail};
@@ -57,26 +57,50 @@ pub fn follow(files: &Files, trail: &SourceTrail) -> Option<Source> {
     source
 }
 
-/// Of the components around an element, the frames from the one whose file has its tag.
+/// Turns the components around an element into a trail. A component's children are written in one
+/// of its callers, so each step goes to the file that has the tag.
 fn from_author(files: &Files, trail: &SourceTrail) -> Option<Vec<SourceFrame>> {
-    let mut seen = Vec::new();
-    let fits = trail.frames.iter().enumerate().filter_map(|(index, frame)| {
-        let [file] = &namesakes(files, &frame.file)[..] else { return None };
-        if seen.contains(file) {
-            return None;
-        }
-        seen.push(file.clone());
-        let text = files.read(file);
-        let markup = Markup::scan(&text);
-        let best = markup.tags.iter().filter_map(|tag| fit(&markup, tag, &trail.lineage)).max()?;
-        Some((index, best))
+    let around = &trail.frames;
+    let texts: Vec<String> = around
+        .iter()
+        .map(|frame| match &namesakes(files, &frame.file)[..] {
+            [file] => files.read(file),
+            _ => String::new(),
+        })
+        .collect();
+    let markups: Vec<Markup> = texts.iter().map(|text| Markup::scan(text)).collect();
+
+    let is_library = |frame: &SourceFrame| frame.file.is_empty() || files::is_dependency(&frame.file);
+    let in_library = is_library(around.first()?);
+    let is_repeat = |index: usize| around[..index].iter().any(|frame| frame.file == around[index].file);
+    let fits = markups.iter().enumerate().filter_map(|(index, markup)| {
+        let best = markup.tags.iter().filter_map(|tag| fit(markup, tag, &trail.lineage)).max()?;
+        (!is_repeat(index) && (best > 0 || !in_library)).then_some((index, best))
     });
     let fits: Vec<_> = fits.collect();
-    // Without a tag that fits, a library made it, and the trail holds as it is.
-    let author = if fits.is_empty() { 0 } else { clear_winner(fits.into_iter())? };
-    let mut frames = trail.frames[author..].to_vec();
-    frames.first_mut()?.component = None;
+    let is_first = around[0].line.is_some() || (in_library && fits.is_empty());
+    let mut at = if is_first { 0 } else { clear_winner(fits.into_iter())? };
+
+    let mut frames = vec![SourceFrame { component: None, ..around[at].clone() }];
+    while let Some(name) = around.get(at + 1).and_then(|next| next.component.as_ref()) {
+        let is_new = |&index: &usize| around[at + 1..index].iter().all(|frame| frame.file != around[index].file);
+        let callers = (at + 1..around.len()).filter(is_new).filter_map(|index| {
+            let calls = markups[index].tags.iter().filter(|tag| is_call_of(tag, name));
+            Some((index, calls.map(|call| support(call, &trail.lineage)).max()?))
+        });
+        let callers: Vec<_> = callers.collect();
+        let within_library = (callers.is_empty() && is_library(&around[at + 1])).then_some(at + 1);
+        let Some(caller) = clear_winner(callers.into_iter()).or(within_library) else { break };
+        at = caller;
+        frames.push(SourceFrame { component: Some(name.clone()), ..around[at].clone() });
+    }
     Some(frames)
+}
+
+/// Templates may write `MyCard` as `my-card`, and `DialogTitle` as `Dialog.Title`.
+fn is_call_of(tag: &Tag, component: &str) -> bool {
+    let plain = |name: &str| name.replace(['-', '.'], "").to_lowercase();
+    !tag.is_element() && plain(tag.name) == plain(component)
 }
 
 /// `near` is a file of the same app, which settles a choice between namesakes.
@@ -93,8 +117,11 @@ fn origin(
     if files::is_local(path) && path.exists() {
         return match files.inside(path) {
             Some(file) if files::is_source(path) && is_own(&file) => {
-                let (file, position) = place(files, file, frame, lineage);
-                Origin::App(file, position)
+                match place(files, file, frame, lineage) {
+                    // An outdated map of a bundle can name the wrong file, too.
+                    (_, None) if frame.excerpt.is_some() => Origin::Unknown,
+                    (file, position) => Origin::App(file, position),
+                }
             }
             _ => Origin::Library,
         };
@@ -108,7 +135,7 @@ fn origin(
         .map(|file| place(files, file, frame, lineage))
         .collect();
     // A name alone is enough only if it is whole, and no other file has it.
-    if places.len() > 1 || path.is_absolute() {
+    if places.len() > 1 || path.is_absolute() || frame.excerpt.is_some() {
         places.retain(|(_, position)| position.is_some());
     }
     let nearness = |file: &str| shared(file.split('/'), near.unwrap_or("").split('/'));
@@ -180,16 +207,28 @@ fn template_of(files: &Files, file: &str, text: &str) -> Option<String> {
 
 fn element_in(markup: &Markup, frame: &SourceFrame, lineage: &[ElementSketch]) -> Option<usize> {
     let element = lineage.first()?;
-    let recorded = recorded_tag(markup, frame)
-        .filter(|tag| !tag.is_element() || tag.name.eq_ignore_ascii_case(&element.tag));
-    let is_confirmed = |tag: &&Tag| frame.excerpt.is_some() || fit_alone(tag, element).is_some();
-    if let Some(tag) = recorded.filter(is_confirmed) {
+    let recorded = recorded_tags(markup, frame)
+        .find(|tag| tag.name.eq_ignore_ascii_case(&element.tag) || is_variable(markup, tag));
+    if let Some(tag) = recorded.filter(|tag| is_variable(markup, tag) || fit(markup, tag, lineage).is_some()) {
         return Some(tag.opening.start);
     }
-    let fits = || markup.tags.iter().filter_map(|tag| Some((tag, fit(markup, tag, lineage)?)));
-    // If nothing fits, a script has changed the element, or its tag is a variable.
-    let tag = if fits().next().is_some() { clear_winner(fits()) } else { recorded };
-    tag.map(|tag| tag.opening.start).or_else(|| recorded_code(markup, frame))
+    // The record is outdated, or else a script has changed the element.
+    let fits = markup.tags.iter().filter_map(|tag| Some((tag, fit(markup, tag, lineage)?)));
+    let rivals: Vec<_> = fits.filter(|(_, score)| recorded.is_none() || *score > 0).collect();
+    let tag = if rivals.is_empty() { recorded } else { clear_winner(rivals.into_iter()) };
+    recorded_code(markup, frame).or(tag.map(|tag| tag.opening.start))
+}
+
+/// Whether a tag's name is chosen as the app runs: `const Tag = "h2"`, or `{ as: Tag }`.
+fn is_variable(markup: &Markup, tag: &Tag) -> bool {
+    let bindings = [format!("{} =", tag.name), format!(": {}", tag.name)];
+    tag.name == "svelte:element"
+        || (!tag.is_element() && bindings.iter().any(|binding| markup.text.contains(binding)))
+}
+
+/// How much of what a call passes shows on the element or its parent.
+fn support(call: &Tag, lineage: &[ElementSketch]) -> u32 {
+    lineage.iter().take(2).map(|element| evidence(call, element)).max().unwrap_or(0)
 }
 
 fn call_in(
@@ -198,24 +237,26 @@ fn call_in(
     name: &str,
     lineage: &[ElementSketch],
 ) -> Option<usize> {
-    let plain = |name: &str| name.replace(['-', '.'], "").to_lowercase();
-    let calls: Vec<&Tag> =
-        markup.tags.iter().filter(|tag| plain(tag.name) == plain(name)).collect();
+    // Angular can put a component on a plain element.
+    let is_call = |tag: &Tag| tag.name == name || is_call_of(tag, name);
+    let calls: Vec<&Tag> = markup.tags.iter().filter(|tag| is_call(tag)).collect();
     // An import may rename a component, so where none is of that name any component will do.
-    let recorded = recorded_tag(markup, frame).filter(|tag| {
-        frame.excerpt.is_some()
-            || plain(tag.name) == plain(name)
-            || (calls.is_empty() && !tag.is_element())
-    });
-    let support = |tag: &Tag| lineage.iter().take(2).map(|element| evidence(tag, element)).max();
-    let best = || clear_winner(calls.iter().map(|&tag| (tag, support(tag).unwrap_or(0))));
+    let recorded = recorded_tags(markup, frame)
+        .find(|tag| is_call(tag) || (calls.is_empty() && !tag.is_element()));
+    let best = || clear_winner(calls.iter().map(|&call| (call, support(call, lineage))));
     recorded.or_else(best).map(|tag| tag.opening.start).or_else(|| recorded_code(markup, frame))
 }
 
-/// The tag that starts where the frame says. Compilers point at its `<` or at its name.
-fn recorded_tag<'a>(markup: &'a Markup, frame: &SourceFrame) -> Option<&'a Tag<'a>> {
-    let offset = recorded_offset(markup, frame)?;
-    markup.tags.iter().find(|tag| (tag.opening.start..=tag.opening.start + 1).contains(&offset))
+/// The tags that the frame may point at. Compilers give the `<` or the name, but Astro's gives
+/// what follows the opening.
+fn recorded_tags<'a>(markup: &'a Markup, frame: &SourceFrame) -> impl Iterator<Item = &'a Tag<'a>> {
+    let offset = recorded_offset(markup, frame);
+    let is_astro = frame.file.ends_with(".astro");
+    markup.tags.iter().filter(move |tag| {
+        let start = tag.opening.start;
+        let end = if is_astro { tag.opening.end + tag.lead.len() } else { start };
+        offset.is_some_and(|offset| (start..=end + 1).contains(&offset))
+    })
 }
 
 /// A place with no tag, such as a call of `createElement`. Only its excerpt can bear it out.

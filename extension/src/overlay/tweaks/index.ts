@@ -1,6 +1,6 @@
 // "Show, don't describe": the person changes an element, and the note keeps from and to.
 
-import { clip } from "../../page/context/public.ts";
+import { oneLine } from "../../page/context/public.ts";
 import { squeeze, wordsOf } from "../../page/text.ts";
 import type { TweakAction, TweakKind, TweakView } from "../../panel/tweaks/view.ts";
 import type { Tweak } from "../../wire.ts";
@@ -30,7 +30,7 @@ function valueOf(element: Element, property: string, kind: TweakKind): string {
     return canonical(element, kind, getComputedStyle(element).getPropertyValue(property));
   }
   const words = editableText(element).map((text) => text.data);
-  return clip(words.join(""), 2000);
+  return oneLine(words.join(""), 2000);
 }
 
 function hasEffect(element: Element, property: string): boolean {
@@ -40,8 +40,18 @@ function hasEffect(element: Element, property: string): boolean {
   return !/^(width|height)$/.test(property) || display !== "inline" || element.matches("img,svg");
 }
 
+let shown: { element: Element; tweaks: Tweak[]; view: TweakView } | undefined;
+
 /** What the controls show for an element that has these tweaks. */
 export function tweakView(element: Element, tweaks: Tweak[]): TweakView {
+  // Measuring restyles the page, and the card is drawn again at every keystroke.
+  if (shown?.element !== element || shown.tweaks !== tweaks) {
+    shown = { element, tweaks, view: measure(element, tweaks) };
+  }
+  return shown.view;
+}
+
+function measure(element: Element, tweaks: Tweak[]): TweakView {
   return withoutPreviews(() => {
     const variables = variablesAt(element);
     const offered = [...KINDS].filter(([property]) => hasEffect(element, property));
@@ -66,7 +76,7 @@ export function tweaked(element: Element, tweaks: Tweak[], action: TweakAction):
 
   return withoutPreviews(() => {
     const choices = choicesFor(element, property, kind, variablesAt(element));
-    const typed = clip(action.to ?? "", 2000);
+    const typed = oneLine(action.to ?? "", 2000);
     const named = choices.find(([name]) => typed === name || typed === `var(${name})`);
     const value =
       named?.[1] ?? (kind === "length" ? typed.replace(/(?<=\d)(?= |$)/g, "px") : typed);

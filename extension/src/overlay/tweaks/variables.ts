@@ -4,18 +4,16 @@ import type { TweakKind } from "../../panel/tweaks/view.ts";
 
 let canvas: OffscreenCanvasRenderingContext2D | null | undefined;
 
-/** `#rrggbb`, or `#rrggbbaa` if it is see-through. Painting it covers every colour syntax. */
+/** `#rrggbb`, or `#rrggbbaa` if it is see-through. A canvas converts from every colour space. */
 function hexOf(color: string): string {
-  const paint = (canvas ??= new OffscreenCanvas(1, 1).getContext("2d", {
-    willReadFrequently: true,
-  }));
+  const paint = (canvas ??= new OffscreenCanvas(1, 1).getContext("2d"));
   if (!paint) return color;
-  paint.reset();
-  paint.fillStyle = color;
-  paint.fillRect(0, 0, 1, 1);
-  const bytes = [...paint.getImageData(0, 0, 1, 1).data];
-  const hex = bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
-  return `#${hex.replace(/ff$/, "")}`;
+  paint.fillStyle = "red";
+  paint.fillStyle = `color(from ${color} srgb r g b / alpha)`;
+  const [space, ...channels] = paint.fillStyle.split(/[ /)]+/).filter(Boolean);
+  if (space !== "color(srgb") return color;
+  const bytes = channels.map((share) => Math.round(255 * Math.min(1, Math.max(0, Number(share)))));
+  return `#${bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("")}`;
 }
 
 /** One spelling for each value: colours in hex, and `rem` in pixels. */

@@ -1,7 +1,7 @@
 // Role and name by the common cases of HTML-AAM and accname. No browser gives them to a script,
 // and a full implementation is larger than this whole folder.
 
-import { clip, SILENT } from "./public.ts";
+import { oneLine, isSilent } from "./public.ts";
 
 /** The first match wins. */
 const IMPLICIT_ROLES: Record<string, string> = {
@@ -39,7 +39,7 @@ const NAMED_BY_CONTENT =
 
 export function roleOf(element: Element): string | undefined {
   return (
-    clip(element.getAttribute("role") ?? "", 100).split(" ")[0] ||
+    oneLine(element.getAttribute("role") ?? "", 100).split(" ")[0] ||
     Object.entries(IMPLICIT_ROLES).find(([, selector]) => element.matches(selector))?.[0] ||
     OWN_ROLE.exec(element.localName)?.[0]
   );
@@ -49,7 +49,7 @@ function spoken(node: Node): string {
   if (node.nodeType === Node.TEXT_NODE) return node.nodeValue ?? "";
   if (node.nodeType !== Node.ELEMENT_NODE) return "";
   const element = node as Element;
-  if (element.matches(`${SILENT},select,[aria-hidden=true],[hidden]`)) return "";
+  if (isSilent(element) || element.matches("select,[aria-hidden=true],[hidden]")) return "";
   return element.ariaLabel ?? element.getAttribute("alt") ?? content(element);
 }
 
@@ -67,5 +67,5 @@ export function accessibleName(element: Element, role = ""): string | undefined 
     element.getAttribute("title"),
     element.getAttribute("placeholder"),
   ];
-  return names.map((name) => clip(name || "", 200)).find(Boolean);
+  return names.map((name) => oneLine(name || "", 200)).find(Boolean);
 }

@@ -1,4 +1,5 @@
-import { clip, publicAttributes, SILENT } from "./public.ts";
+import { isElement, isIgnored } from "../tree.ts";
+import { oneLine, publicAttributes, isSilent } from "./public.ts";
 
 const DEPTH = 2;
 const CHILDREN = 5;
@@ -10,11 +11,11 @@ const escape = (text: string): string =>
 
 /** An element's markup, two levels deep, with `…` for what is left out. */
 export function excerptOf(element: Element): string {
-  return clip(markup(element, DEPTH), LENGTH);
+  return oneLine(markup(element, DEPTH), LENGTH);
 }
 
 function markup(node: Node, depth: number): string {
-  if (node.nodeType === Node.TEXT_NODE) return escape(clip(node.nodeValue ?? "", 80));
+  if (node.nodeType === Node.TEXT_NODE) return escape(oneLine(node.nodeValue ?? "", 80));
   const element = node as Element;
   const tag = element.localName;
   const attributes = publicAttributes(element).map(
@@ -25,10 +26,10 @@ function markup(node: Node, depth: number): string {
 
   const children = [...element.childNodes].filter(
     (child) =>
-      child.nodeType === Node.ELEMENT_NODE ||
+      (isElement(child) && !isIgnored(child)) ||
       (child.nodeType === Node.TEXT_NODE && child.nodeValue?.trim()),
   );
-  const closed = element.matches(`${SILENT},svg`) || (depth === 0 && element.firstElementChild);
+  const closed = isSilent(element) || tag === "svg" || (depth === 0 && element.firstElementChild);
   const shown = closed ? [] : children.slice(0, CHILDREN);
   const inside = shown.map((child) => markup(child, depth - 1)).join(" ");
   return `${opening}${inside}${shown.length < children.length ? "…" : ""}</${tag}>`;

@@ -1,7 +1,7 @@
 // Console errors and failed requests, from when the overlay opened.
 
 import { detailOf, emit, LISTEN, LOGGED } from "../source/events.ts";
-import { clip, withoutSecrets } from "./public.ts";
+import { oneLine, withoutSecrets } from "./public.ts";
 
 const MOST_LINES = 20;
 const URL_IN_TEXT = /(?:\w{2,10}:\/)?\/[^\s"'<>)]+/g;
@@ -12,7 +12,7 @@ let stop: (() => void) | undefined;
 
 function record(text: string): void {
   const safe = text.slice(0, 2000).replace(URL_IN_TEXT, withoutSecrets).replace(CREDENTIAL, "$1…");
-  const line = clip(safe, 300);
+  const line = oneLine(safe, 300);
   lines.delete(line);
   lines.add(line);
   if (lines.size > MOST_LINES) lines.delete([...lines][0]!);

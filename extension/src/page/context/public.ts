@@ -1,15 +1,18 @@
 // The parts of a page that may be passed on: nothing typed into it, and no secrets from URLs.
 
+import { attributesOf, clip, isReadable, squeeze } from "../text.ts";
+import { isElement } from "../tree.ts";
+
 /** Attributes that a person writes in markup. `value` and free-form `data-*` may hold secrets. */
 const TELLING =
   /^(id|class|name|type|role|for|href|src|action|alt|title|placeholder|disabled|hidden|open|required|aria-(?!value)[a-z]+|data-(test.*|cy|qa|slot|state))$/;
 const ADDRESSES = /^(href|src|action)$/;
-/** Their text is code, or was typed. */
-export const SILENT = "script,style,noscript,template,textarea,select[autocomplete*=cc-]";
 
-export function clip(text: string, length: number): string {
-  return text.replace(/\s+/g, " ").trim().slice(0, length).toWellFormed();
-}
+/** Whether its text is code, a secret or what was typed. */
+export const isSilent = (element: Element): boolean =>
+  !isReadable(element) || element.localName === "textarea";
+
+export const oneLine = (text: string, length: number): string => clip(squeeze(text), length);
 
 /** A URL without its credentials, query values, fragment and token-like steps. */
 export function withoutSecrets(url: string): string {
@@ -22,26 +25,25 @@ export function withoutSecrets(url: string): string {
 }
 
 export function publicAttributes(element: Element): [string, string][] {
-  return [...element.attributes]
-    .filter(({ name }) => TELLING.test(name))
-    .map(({ name, value }) => [
+  return attributesOf(element)
+    .filter(([name]) => TELLING.test(name))
+    .map(([name, value]) => [
       name,
-      clip(ADDRESSES.test(name) ? withoutSecrets(value) : value, 300),
+      oneLine(ADDRESSES.test(name) ? withoutSecrets(value) : value, 300),
     ]);
 }
 
 /** The text nodes under an element that show words. */
 export function* wordsUnder(element: Element): Generator<Text> {
-  const walker = element.ownerDocument.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-  while (walker.nextNode()) {
-    const text = walker.currentNode as Text;
-    if (text.data.trim() && !text.parentElement?.closest(SILENT)) yield text;
+  for (const node of isSilent(element) ? [] : element.childNodes) {
+    if (isElement(node)) yield* wordsUnder(node);
+    else if (node.nodeType === Node.TEXT_NODE && node.nodeValue?.trim()) yield node as Text;
   }
 }
 
 /** The words directly in an element, or else the first words below it. */
 export function ownText(element: Element): string {
-  if (element.matches(SILENT)) return "";
+  if (isSilent(element)) return "";
   const own = [...element.childNodes].map((node) =>
     node.nodeType === Node.TEXT_NODE ? node.nodeValue : "",
   );

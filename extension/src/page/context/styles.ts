@@ -1,7 +1,7 @@
 // The CSS that gives an element its looks.
 
 import type { AppliedRule } from "../../wire.ts";
-import { clip, withoutSecrets } from "./public.ts";
+import { oneLine, withoutSecrets } from "./public.ts";
 
 const MOST_RULES = 12;
 const ALWAYS = "display width height color font-family font-size font-weight".split(" ");
@@ -16,7 +16,7 @@ const AT_REST =
 export function stylesOf(element: Element): string {
   const style = getComputedStyle(element);
   return [...ALWAYS, ...WHEN_SET.filter((name) => !AT_REST.test(style.getPropertyValue(name)))]
-    .map((name) => `${name}: ${clip(style.getPropertyValue(name), 100)}`)
+    .map((name) => `${name}: ${oneLine(style.getPropertyValue(name), 100)}`)
     .join("; ");
 }
 
@@ -50,8 +50,11 @@ export function rulesFor(element: Element): AppliedRule[] {
       const selector = rule.selectorText?.replaceAll("&", `:is(${scope.parent})`) ?? scope.parent;
       if (selector && rule.style?.length && applies(element, selector)) {
         found.push({
-          selector: clip(selector, 300),
-          declarations: clip(rule.style.cssText.replace(/(?<=url\(")[^"]+/g, withoutSecrets), 300),
+          selector: oneLine(selector, 300),
+          declarations: oneLine(
+            rule.style.cssText.replace(/(?<=url\(")[^"]+/g, withoutSecrets),
+            300,
+          ),
           condition: scope.condition,
           file: scope.file,
         });

@@ -4,6 +4,8 @@ import type { SourceFrame } from "../../wire.ts";
 export type ProbedFrame = Omit<SourceFrame, "excerpt"> & {
   /** The place is in a compiled script, which `file` names by its URL. */
   compiled?: boolean;
+  /** As on a trail. */
+  enclosing?: boolean;
 };
 
 export const MOST_FRAMES = 24;

@@ -8,7 +8,7 @@ import { mapsOf } from "./maps.ts";
 import { lineageOf } from "./sketch.ts";
 
 /** A page without a probe never answers. */
-const PATIENCE_MS = 500;
+const PATIENCE_MS = 2000;
 
 /**
  * The trail to keep on a marked element. `locate` is the host call of that name; without it, or
@@ -23,15 +23,13 @@ export async function trailOf(
   if (!locate || probed.length === 0) return { frames: [], lineage };
 
   const maps = await mapsOf(probed.filter((frame) => frame.compiled).map((frame) => frame.file));
-  const frames = probed.map(({ compiled, ...frame }) =>
-    compiled && !maps.some((map) => map.script === frame.file)
+  const frames = probed.map((frame) =>
+    frame.compiled && !maps.some((map) => map.script === frame.file)
       ? { file: frame.file, component: frame.component }
       : frame,
   );
-  return locate({ trail: { frames, lineage }, maps }).catch(() => ({
-    frames: probed.some((frame) => frame.compiled) ? [] : frames,
-    lineage,
-  }));
+  const trail = { frames, enclosing: probed[0]?.enclosing, lineage };
+  return locate({ trail, maps }).catch(() => (maps.length > 0 ? { frames: [], lineage } : trail));
 }
 
 function ask(element: Element): Promise<ProbedFrame[]> {
@@ -59,7 +57,9 @@ function readFrames(json: string): ProbedFrame[] {
       line: position(frame.line),
       column: position(frame.column),
       component: words(frame.component),
+      tag: words(frame.tag),
       compiled: frame.compiled === true,
+      enclosing: frame.enclosing === true || undefined,
     }));
   } catch {
     return [];

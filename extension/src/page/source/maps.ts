@@ -22,9 +22,12 @@ export async function mapsOf(scripts: string[]): Promise<ScriptMap[]> {
 async function mapOf(script: string): Promise<string> {
   if (!script.startsWith("http")) {
     // Next.js serves the maps of server components and of evaluated modules here.
-    const filename = script.replace(/^\w+:\/\/React\/[^/]+\/|\?\d+$/g, "");
+    const server = /^\w+:\/\/React\/[^/]+\/(.*)\?\d+$/.exec(script)?.[1];
+    const filename = server?.includes("?id=") ? decodeURI(server) : (server ?? script);
     return read(`/__nextjs_source-map?${new URLSearchParams({ filename })}`, "no-store");
   }
+  // Turbopack evaluates a hot update under its chunk's address, where another script is served.
+  if (script.includes("?id=")) return "";
   // The cache holds the script that ran; after an edit the server has another.
   const code = await read(script, "force-cache");
   const at = code.lastIndexOf(MAP_COMMENT);

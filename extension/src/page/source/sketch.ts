@@ -1,7 +1,8 @@
 // What an element's markup would have in common with it, for finding it in files.
 
 import type { ElementSketch } from "../../wire.ts";
-import { clip, ownText, publicAttributes } from "../context/public.ts";
+import { oneLine, ownText, publicAttributes } from "../context/public.ts";
+import { isIgnored } from "../tree.ts";
 
 const GENERATIONS = 6;
 
@@ -13,10 +14,12 @@ export function lineageOf(element: Element): ElementSketch[] {
     at && lineage.length < GENERATIONS;
     at = at.parentElement
   ) {
+    const siblings = [...(at.parentElement?.children ?? [at])].filter((one) => !isIgnored(one));
     lineage.push({
       tag: at.localName,
       attributes: publicAttributes(at).slice(0, 16),
-      text: clip(ownText(at), 100) || undefined,
+      text: oneLine(ownText(at), 100) || undefined,
+      place: [siblings.indexOf(at), siblings.length],
     });
   }
   return lineage;

@@ -1,0 +1,1 @@
+export default { vite: { resolve: { noExternal: ["ui-kit"] } } };

@@ -1,0 +1,2 @@
+export { default as Badge } from "./Badge.astro";
+export { default as Field } from "./Field.astro";

@@ -1,0 +1,5 @@
+<script>
+  const { children, ...rest } = $props();
+</script>
+
+<span class="kit-badge" {...rest}>{@render children()}</span>

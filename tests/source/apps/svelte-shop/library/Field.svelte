@@ -1,0 +1,5 @@
+<script>
+  const props = $props();
+</script>
+
+<label><input class="kit-input" {...props} /></label>

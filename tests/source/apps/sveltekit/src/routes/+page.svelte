@@ -1,0 +1,6 @@
+<script>
+  import Shop from "../Shop.svelte";
+</script>
+
+<a data-case="page-link" href="/">Home</a>
+<Shop />
