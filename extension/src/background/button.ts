@@ -36,5 +36,11 @@ export async function follow(tabId: number, tab: chrome.tabs.Tab): Promise<void>
   if (!openedTabs.has(tabId)) return;
   if (!mayReach(tab)) return forgetTab(tabId);
   // It fails on an error page, as while a dev server restarts. The next load is tried again.
-  if (!pages.has(tabId)) await inject(tabId).catch(() => {});
+  if (!pages.has(tabId)) await Promise.allSettled([listenEarly(tabId), inject(tabId)]);
+}
+
+/** A broken fix throws while the page starts, before the overlay is there to hear it. */
+function listenEarly(tabId: number): Promise<unknown> {
+  const probe = { target: { tabId }, files: ["probe.js"], injectImmediately: true };
+  return chrome.scripting.executeScript({ ...probe, world: "MAIN" });
 }

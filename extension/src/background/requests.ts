@@ -42,6 +42,8 @@ async function perform(request: TabRequest, deadline: number): Promise<unknown> 
   let page = await reach(tabId);
   if (action.method === "inspect" && action.reload && (await page.overlay.call("mayReload"))) {
     [page] = await Promise.all([nextPage(tabId), chrome.tabs.reload(tabId)]);
+    // A request that still asks for a reload tells the page that there was none.
+    action.reload = false;
   }
   return page.overlay.call("answer", action, deadline);
 }

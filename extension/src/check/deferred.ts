@@ -21,7 +21,7 @@ const isWaiting = ({ proof, marks }: Note): boolean =>
 /** Watches the page only while a check is waiting. */
 export class DeferredChecks {
   #waiting: Note[] = [];
-  #timer: number | undefined;
+  #isDue = false;
   #watch: AbortController | undefined;
 
   constructor(private readonly checker: Checker) {}
@@ -40,11 +40,13 @@ export class DeferredChecks {
   }
 
   #soon = (): void => {
-    this.#timer ??= setTimeout(() => {
+    if (this.#isDue) return;
+    this.#isDue = true;
+    setTimeout(() => {
       // A check that fails stays waiting, and the next change tries it again.
       this.#checkThoseBack()
         .catch(() => {})
-        .finally(() => (this.#timer = undefined));
+        .finally(() => (this.#isDue = false));
     }, DELAY_MS);
   };
 

@@ -18,6 +18,6 @@ export async function answer(
     case "capture":
       return capturePage(request, studio);
     case "inspect":
-      return inspect(request.note, studio);
+      return inspect(request.note, studio, { reloadRefused: request.reload });
   }
 }

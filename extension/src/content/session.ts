@@ -1,6 +1,8 @@
 // Joins one page's overlay to the service worker.
 
 import { startOverlay } from "../overlay/index.ts";
+import { DeferredChecks } from "../check/deferred.ts";
+import { inspect } from "../check/inspect.ts";
 import { whyNotDisturb } from "../check/manners.ts";
 import { download } from "../shared/download.ts";
 import { randomId } from "../shared/ids.ts";
@@ -15,7 +17,16 @@ import { SiteMirror } from "./site.ts";
 
 export function startSession(onEnd: () => void): void {
   const secret = randomId() + randomId() + randomId();
-  const site = new SiteMirror((state) => overlay.setSite(state));
+  const deferred = new DeferredChecks({
+    route: () => route,
+    inspect: (note) =>
+      inspect(note, studioUntil(Infinity), { restraint: "the person is using the page" }),
+    prove: (note, inspection) => outside.ask("prove", { note, inspection }),
+  });
+  const site = new SiteMirror((state) => {
+    overlay.setSite(state);
+    deferred.update(state.notes);
+  });
   let panel: FramedPanel | undefined;
   let started = false;
   let route = location.href;
@@ -41,6 +52,7 @@ export function startSession(onEnd: () => void): void {
       hearPanel: (event) => panel?.hear(event),
     },
     () => {
+      deferred.update([]);
       overlay.destroy();
       onEnd();
     },

@@ -86,7 +86,8 @@ export function startOverlay(outside: Outside): FullOverlay {
       return state.shown;
     },
     get busy() {
-      return screen.isDragging || state.sending || Boolean(notebook.draft(state.openNote));
+      const hasUnsent = state.shown && notebook.entries.some(({ editable }) => editable);
+      return screen.isDragging || state.sending || hasUnsent || Boolean(state.openNote);
     },
     setMode: (shown, question) => state.set({ shown, question }),
     setPreferences: keepPreferences(state, outside),

@@ -32,6 +32,12 @@ const MOVED_OUT = 0.7;
 /** Work done before the page gets its turn. One search may run over. */
 const SLICE_MS = 4;
 
+/** By element, then by anchor. */
+const sightings = new WeakMap<Element, Map<unknown, { container?: Element; words: string }>>();
+
+const wordsAt = (element: Element, container = element): string =>
+  `${wordsOf(element, 100)}|${container === element ? "" : wordsOf(container, 100)}`;
+
 class Search {
   #survey = new Survey();
   #allRoots: Root[] | undefined;
@@ -40,7 +46,25 @@ class Search {
     return shortlist(this.#survey, deep ? (this.#allRoots ??= roots()) : [document], target);
   }
 
-  anchorOf(element: Element): PageAnchor {
+  #remember(element: Element, anchor: unknown): void {
+    const container = this.#survey.containerOf(element);
+    const seen = sightings.get(element) ?? new Map();
+    sightings.set(element, seen.set(anchor, { container, words: wordsAt(element, container) }));
+  }
+
+  anchorOf(element: Element): string {
+    const anchor = JSON.stringify(this.#record(element));
+    this.#remember(element, anchor);
+    return anchor;
+  }
+
+  find(marked: MarkedElement): Found | null {
+    const found = this.#lookFor(marked);
+    if (found) this.#remember(found.element, marked.anchor);
+    return found;
+  }
+
+  #record(element: Element): PageAnchor {
     const survey = this.#survey;
     const [target, root] = [survey.describe(element), rootOf(element)];
     const deep = root !== document || undefined;
@@ -66,20 +90,21 @@ class Search {
   }
 
   /** Whether it says what it said, among the same words. */
-  isIntact({ target }: Anchor, element: Element): boolean {
+  #isIntact({ target }: Anchor, element: Element): boolean {
     const now = this.#survey.describe(element);
     const same = ["id", "testId", "item", "neighbours", "ancestry"] as const;
     return isTwin(now, target) && same.every((key) => now[key] === target[key]);
   }
 
-  find(marked: MarkedElement): Found | null {
+  #lookFor(marked: MarkedElement): Found | null {
     const anchor = anchorIn(marked);
     const named = namedBy(marked);
     if (!anchor) return named && { element: named, confidence: 0 };
     const hasTwin = anchor.rivals?.some(
       (rival) => isTwin(rival, anchor.target) && rival.item === anchor.target.item,
     );
-    if (named && !hasTwin && this.isIntact(anchor, named)) return { element: named, confidence: 1 };
+    if (named && !hasTwin && this.#isIntact(anchor, named))
+      return { element: named, confidence: 1 };
 
     const candidates = [
       ...new Set([named ?? [], this.#candidates(anchor.target, anchor.deep)].flat()),
@@ -141,8 +166,7 @@ function currentSearch(): Search {
 }
 
 /** Text, since the host stores it unread and one string is the cheapest thing to parse. */
-export const anchorOf = (element: Element): string =>
-  JSON.stringify(currentSearch().anchorOf(element));
+export const anchorOf = (element: Element): string => currentSearch().anchorOf(element);
 
 /** The element may be hidden. */
 export const find = (marked: MarkedElement): Found | null => currentSearch().find(marked);
@@ -161,7 +185,7 @@ export async function findAll(
     for (const marked of all) {
       // A hidden tab has no frames to drop, and its timers take a second.
       if (performance.now() > due && !document.hidden) {
-        await new Promise((resolve) => setTimeout(resolve));
+        await new Promise((resume) => setTimeout(resume));
         signal?.throwIfAborted();
         due = performance.now() + SLICE_MS;
       }
@@ -173,10 +197,13 @@ export async function findAll(
   }
 }
 
-/** Whether an element still says what it said: a framework may reuse a row for another item. */
-export function stillIs(marked: MarkedElement, element: Element): boolean {
-  const anchor = anchorIn(marked);
-  return element.isConnected && (!anchor || currentSearch().isIntact(anchor, element));
+/**
+ * Whether an element says what it said when it was last found or marked: a framework may reuse a
+ * row for another item. Cheap enough to ask for every pin after every change.
+ */
+export function stillIs({ anchor }: MarkedElement, element: Element): boolean {
+  const seen = sightings.get(element)?.get(anchor);
+  return element.isConnected && !!seen && seen.words === wordsAt(element, seen.container);
 }
 
 /** Whether the element was in a dialog or menu that is not open now. */

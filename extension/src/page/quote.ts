@@ -65,7 +65,8 @@ export function quoteOf(range: Range): Quote {
 }
 
 function* occurrences(text: string, part: string): Generator<number> {
-  for (let at = text.indexOf(part); part && at >= 0; at = text.indexOf(part, at + 1)) yield at;
+  if (!part) return;
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) yield at;
 }
 
 /** How many characters of the context stand right before `start` and right after `end`. */

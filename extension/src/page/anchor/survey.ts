@@ -153,10 +153,12 @@ export class Survey {
     };
   });
 
+  containerOf = memo((element: Element) => this.rowOf(element) ?? itemOf(element)?.container);
+
   describe = memo((element: Element): Description => {
     const { x, y, w, h } = placeOf(element, this.#offsets);
     const row = this.rowOf(element);
-    const container = row ?? itemOf(element)?.container;
+    const container = this.containerOf(element);
     const flanks = row && [row.previousElementSibling, row.nextElementSibling];
     return {
       ...this.outline(element),

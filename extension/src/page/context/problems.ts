@@ -33,7 +33,6 @@ function recordRequests(entries: PerformanceObserverEntryList): void {
 /** Call with `true` when the overlay opens, and with `false` when it closes. */
 export function watchProblems(watching: boolean): void {
   if (watching === Boolean(stop)) return;
-  emit(window, LISTEN, watching ? "on" : "off");
   stop?.();
   stop = undefined;
   if (!watching) return;
@@ -42,8 +41,10 @@ export function watchProblems(watching: boolean): void {
   const hear = (event: Event): void => record(detailOf(event));
   const requests = new PerformanceObserver(recordRequests);
   addEventListener(LOGGED, hear);
+  emit(window, LISTEN, "on");
   requests.observe({ type: "resource" });
   stop = () => {
+    emit(window, LISTEN, "off");
     removeEventListener(LOGGED, hear);
     requests.disconnect();
   };

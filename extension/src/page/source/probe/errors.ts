@@ -16,11 +16,11 @@ function format([first, ...rest]: unknown[]): string {
   return [opening, ...rest.map(describe)].join(" ");
 }
 
-function listen(): () => void {
+function listen(hear: (line: string) => void): () => void {
   const listening = new AbortController();
   const { signal } = listening;
   const report = (line: string): void => {
-    if (!signal.aborted) emit(window, LOGGED, line);
+    if (!signal.aborted) hear(line);
   };
   const original = console.error;
   const reporting = (...values: unknown[]): void => {
@@ -40,10 +40,19 @@ function listen(): () => void {
   };
 }
 
+const tell = (line: string): void => void emit(window, LOGGED, line);
+
+/** How long errors from a page's start are kept for an overlay that has yet to ask. */
+const BACKLOG_MS = 10_000;
+
 export function reportErrors(): void {
-  let stop: (() => void) | undefined;
+  const backlog: string[] = [];
+  const stopBacklog = listen((line) => backlog.length < 20 && backlog.push(line));
+  setTimeout(stopBacklog, BACKLOG_MS);
+  let stop: (() => void) | undefined = stopBacklog;
   addEventListener(LISTEN, (event) => {
     stop?.();
-    stop = detailOf(event) === "on" ? listen() : undefined;
+    stop = detailOf(event) === "on" ? listen(tell) : undefined;
+    if (stop) backlog.splice(0).forEach(tell);
   });
 }
