@@ -36,7 +36,7 @@ pub struct Feedback {
     pub elsewhere: Option<u32>,
     /// How to go on.
     pub hint: Option<String>,
-    /// A wrong setting.
+    /// A wrong setting, or a damaged store.
     pub warning: Option<String>,
     /// That of the latest note here.
     #[serialize_always]
@@ -81,7 +81,8 @@ impl Agent {
             annotations,
             warning: housekeeping::run_if_due(&self.home, &self.store)
                 .err()
-                .map(|error| format!("{error:#}")),
+                .map(|error| format!("{error:#}"))
+                .or_else(|| self.store.warning()),
             screenshot_path: screenshot.and_then(|id| self.store.pictures().path(&id)),
             after_screenshot_path: memory.capture.as_ref().map(|capture| capture.path.clone()),
             after_screenshot_tab_url: memory

@@ -137,6 +137,7 @@ impl Readable for Feedback {
             }
             _ => lines.extend(self.hint.clone()),
         }
+        lines.extend(self.warning.clone());
         lines
     }
 }

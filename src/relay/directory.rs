@@ -3,9 +3,13 @@
 use std::{fs, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result};
-use notify::{RecursiveMode, Watcher};
+use notify::{
+    EventKind, RecursiveMode, Watcher,
+    event::{AccessKind, AccessMode},
+};
 use tokio::sync::Notify;
 
+use super::registry::outlive_record;
 use crate::home::Home;
 
 /// Tells every listening process to look at the store again.
@@ -29,7 +33,7 @@ impl Directory {
         let signal = changed.clone();
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             // Reading the directory is an event too, and answering it would spin.
-            if !event.is_ok_and(|event| event.kind.is_access()) {
+            if !event.is_ok_and(|event| event.kind.is_access() && !is_a_death(&event)) {
                 signal.notify_one();
             }
         });
@@ -45,4 +49,10 @@ impl Directory {
     pub async fn changed(&self) {
         self.changed.notified().await;
     }
+}
+
+/// A killed server removes nothing, but Linux reports that its record was closed.
+fn is_a_death(event: &notify::Event) -> bool {
+    event.kind == EventKind::Access(AccessKind::Close(AccessMode::Write))
+        && event.paths.iter().any(|path| outlive_record(path))
 }

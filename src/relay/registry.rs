@@ -102,9 +102,15 @@ pub fn is_running(home: &Home, id: &AgentId) -> bool {
 /// turns out to be alive.
 pub async fn wait_until_gone(home: &Home, id: &AgentId) {
     let path = Kind::Server.path(home, id);
-    let unlocked = tokio::task::spawn_blocking(|| File::open(path)?.lock_shared());
+    let unlocked = tokio::task::spawn_blocking(move || outlive_record(&path));
     _ = tokio::time::timeout(Duration::from_secs(1), unlocked).await;
     live_servers(home);
+}
+
+/// Blocks until the server whose record is at `path` has gone. False for any other file.
+pub fn outlive_record(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == Kind::Server.extension())
+        && File::open(path).and_then(|record| record.lock_shared()).is_ok()
 }
 
 /// The running servers, commands that own a socket included.

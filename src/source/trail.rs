@@ -70,9 +70,11 @@ fn from_author(files: &Files, trail: &SourceTrail) -> Option<Vec<SourceFrame>> {
         .collect();
     let markups: Vec<Markup> = texts.iter().map(|text| Markup::scan(text)).collect();
 
-    let is_library = |frame: &SourceFrame| frame.file.is_empty() || files::is_dependency(&frame.file);
+    let is_library =
+        |frame: &SourceFrame| frame.file.is_empty() || files::is_dependency(&frame.file);
     let in_library = is_library(around.first()?);
-    let is_repeat = |index: usize| around[..index].iter().any(|frame| frame.file == around[index].file);
+    let is_repeat =
+        |index: usize| around[..index].iter().any(|frame| frame.file == around[index].file);
     let fits = markups.iter().enumerate().filter_map(|(index, markup)| {
         let best = markup.tags.iter().filter_map(|tag| fit(markup, tag, &trail.lineage)).max()?;
         (!is_repeat(index) && (best > 0 || !in_library)).then_some((index, best))
@@ -83,7 +85,9 @@ fn from_author(files: &Files, trail: &SourceTrail) -> Option<Vec<SourceFrame>> {
 
     let mut frames = vec![SourceFrame { component: None, ..around[at].clone() }];
     while let Some(name) = around.get(at + 1).and_then(|next| next.component.as_ref()) {
-        let is_new = |&index: &usize| around[at + 1..index].iter().all(|frame| frame.file != around[index].file);
+        let is_new = |&index: &usize| {
+            around[at + 1..index].iter().all(|frame| frame.file != around[index].file)
+        };
         let callers = (at + 1..around.len()).filter(is_new).filter_map(|index| {
             let calls = markups[index].tags.iter().filter(|tag| is_call_of(tag, name));
             Some((index, calls.map(|call| support(call, &trail.lineage)).max()?))
@@ -209,7 +213,9 @@ fn element_in(markup: &Markup, frame: &SourceFrame, lineage: &[ElementSketch]) -
     let element = lineage.first()?;
     let recorded = recorded_tags(markup, frame)
         .find(|tag| tag.name.eq_ignore_ascii_case(&element.tag) || is_variable(markup, tag));
-    if let Some(tag) = recorded.filter(|tag| is_variable(markup, tag) || fit(markup, tag, lineage).is_some()) {
+    if let Some(tag) =
+        recorded.filter(|tag| is_variable(markup, tag) || fit(markup, tag, lineage).is_some())
+    {
         return Some(tag.opening.start);
     }
     // The record is outdated, or else a script has changed the element.

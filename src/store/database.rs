@@ -18,6 +18,7 @@ use crate::{
 /// In order. Never edit one that was released: add the next.
 const MIGRATIONS: &[M] = &[M::up(include_str!("migrations/001_notes.sql"))];
 const FILE_NAME: &str = "notes.sqlite";
+const SET_ASIDE_PREFIX: &str = "damaged-";
 /// A writer needs milliseconds, so a longer wait means that it is suspended.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(3);
 /// In KiB. The system caches the file too, and an idle process should stay small.
@@ -107,7 +108,7 @@ fn identity(_: &Path) -> Option<u64> {
 }
 
 fn move_aside(path: &Path, damage: Error) -> Error {
-    let folder = path.with_file_name(format!("damaged-{}", now()));
+    let folder = path.with_file_name(format!("{SET_ASIDE_PREFIX}{}", now()));
     let moved = fs::create_dir(&folder).and_then(|()| {
         // The pictures go too: the new store would take them for litter.
         let names = ["-wal", "-shm", ""].map(|suffix| format!("{FILE_NAME}{suffix}"));
@@ -128,6 +129,14 @@ fn move_aside(path: &Path, damage: Error) -> Error {
             path.display()
         ),
     }
+}
+
+/// The folder of a damaged store, for as long as the person leaves it there.
+pub fn set_aside_earlier(home: &Home) -> Option<PathBuf> {
+    let mut files = fs::read_dir(home.store()).ok()?.flatten();
+    let is_set_aside =
+        |file: &fs::DirEntry| file.file_name().to_string_lossy().starts_with(SET_ASIDE_PREFIX);
+    files.find(is_set_aside).map(|folder| folder.path())
 }
 
 fn code(error: &Error) -> Option<ErrorCode> {

@@ -66,6 +66,17 @@ impl Store {
         Pictures::new(self.home.pictures())
     }
 
+    /// Says so if notes are missing because a damaged store was set aside.
+    pub fn warning(&self) -> Option<String> {
+        database::set_aside_earlier(&self.home).map(|folder| {
+            format!(
+                "A damaged store was set aside in {}, so earlier notes are missing. `sqlite3 \
+                 notes.sqlite .recover` can read it. Move the folder away to end this warning.",
+                folder.display()
+            )
+        })
+    }
+
     fn connected<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
         let mut slot = self.database.lock().unwrap_or_else(PoisonError::into_inner);
         let mut database = match slot.take().filter(Database::is_current) {

@@ -136,8 +136,9 @@ test("with no browser running, a dead agent's note is still freed", async (t) =>
   await extension.submit("Orphan");
   await extension.close();
   await take(agent);
-  const watch = (await world.agent()).call("watch_annotations");
-  process.kill(agent.pid, "SIGKILL");
+  const onprogress = () => process.kill(agent.pid, "SIGKILL");
+  const input = { timeoutSeconds: 600 };
+  const watch = (await world.agent()).call("watch_annotations", input, { onprogress });
   assert.deepEqual(comments(await watch), ["Orphan"]);
 });
 

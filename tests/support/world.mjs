@@ -11,6 +11,12 @@ export const BINARY = resolve(
     join(import.meta.dirname, "../../target/debug/annotation-overlay"),
 );
 
+/** `through` is a command that runs the binary, such as `["nice"]`. */
+function commandLine(args, through = []) {
+  const [command, ...rest] = [...through, BINARY, ...args];
+  return [command, rest];
+}
+
 /**
  * A scratch machine: its own HOME and ANNOTATION_OVERLAY_HOME. All that it starts ends with the
  * test `t`, or without one at `world.close()`.
@@ -33,17 +39,17 @@ export async function startWorld(t) {
     defer: (cleanup) => cleanups.push(cleanup),
 
     /** Runs the binary to its end. Gives `{ code, stdout, stderr }`. */
-    run: (args, { input, ...options } = {}) =>
+    run: (args, { input, through, ...options } = {}) =>
       new Promise((done) => {
         const all = { env, cwd: env.HOME, maxBuffer: Infinity, ...options };
-        const child = execFile(BINARY, args, all, (_error, stdout, stderr) =>
+        const child = execFile(...commandLine(args, through), all, (_error, stdout, stderr) =>
           done({ code: child.exitCode, stdout, stderr }),
         );
         child.stdin.end(input);
       }),
 
-    spawn(args, options) {
-      const child = spawn(BINARY, args, { env, cwd: env.HOME, ...options });
+    spawn(args, { through, ...options } = {}) {
+      const child = spawn(...commandLine(args, through), { env, cwd: env.HOME, ...options });
       world.defer(() => child.kill("SIGKILL"));
       return child;
     },

@@ -1,0 +1,140 @@
+// The store under faults. Whatever goes wrong, a note is on disk or it is not acknowledged.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { startWorld, until } from "../support/index.mjs";
+import { picture, startExtension, submission } from "./extension.mjs";
+import { comments, startScene, take } from "./scene.mjs";
+
+const fileOf = (world) => join(world.home, "store/notes.sqlite");
+const sql = (world, text) =>
+  execFileSync("sqlite3", ["-cmd", ".timeout 9000", fileOf(world), text]);
+const listed = async (world) => comments(JSON.parse((await world.run(["list", "--json"])).stdout));
+
+const mounts = { skip: spawnSync("unshare", ["-rm", "true"]).status !== 0 && "no user namespaces" };
+
+test("a locked store withholds the acknowledgement, can be read, and takes the resend", async (t) => {
+  const { world, extension, agent } = await startScene(t);
+  await extension.submit("before");
+  const locker = spawn("sqlite3", ["-cmd", ".timeout 9000", fileOf(world)]);
+  world.defer(() => locker.kill());
+  locker.stdin.write("BEGIN IMMEDIATE; SELECT 'locked';\n");
+  await once(locker.stdout, "data");
+
+  const sent = { submission: submission("during") };
+  const refusal = { code: "unavailable", message: /locked by another process/ };
+  await assert.rejects(extension.call("submit", sent), refusal);
+  assert.deepEqual(comments(await agent.call("read_annotations")), ["before"]);
+  locker.stdin.end();
+  await extension.call("submit", sent);
+  assert.deepEqual(await listed(world), ["before", "during"]);
+});
+
+/** A host whose home is a 2 MB disk of its own, and that disk as seen from outside. */
+async function startOnSmallDisk(world) {
+  mkdirSync(world.home);
+  const script = `mount -t tmpfs -o size=2m,mode=700 tmpfs "$ANNOTATION_OVERLAY_HOME" && exec "$@"`;
+  const extension = await startExtension(world, {
+    through: ["unshare", "-rm", "sh", "-c", script, "sh"],
+  });
+  return { extension, disk: `/proc/${extension.host.pid}/root${world.home}` };
+}
+
+test(
+  "a full disk withholds the acknowledgement, and takes the resend once there is room",
+  mounts,
+  async (t) => {
+    const world = await startWorld(t);
+    const { extension, disk } = await startOnSmallDisk(world);
+    await extension.submit("before");
+    assert.throws(() => writeFileSync(join(disk, "ballast"), Buffer.alloc(4 << 20)), /ENOSPC/);
+
+    const shot = picture({ width: 100, height: 100 });
+    const all = [
+      submission("pictured", { screenshot: shot.id, pictures: [shot] }),
+      submission("plain"),
+    ];
+    for (const sent of all) {
+      const refusal = { code: "unavailable", message: /disk (space|has room)/ };
+      await assert.rejects(extension.call("submit", { submission: sent }), refusal);
+    }
+    rmSync(join(disk, "ballast"));
+    for (const sent of all) await extension.call("submit", { submission: sent });
+    const { notes } = await extension.call("site", { url: all[0].url });
+    assert.deepEqual(
+      notes.map(({ comment }) => comment),
+      ["before", "pictured", "plain"],
+    );
+    assert.deepEqual(readdirSync(join(disk, "store/pictures")), [`${shot.id}.png`]);
+  },
+);
+
+test("a read-only store withholds the acknowledgement, and says so", mounts, async (t) => {
+  const world = await startWorld(t);
+  await world.run(["list"]);
+  const script = `mount --bind -o ro "$0" "$0" && exec "$@"`;
+  const through = ["unshare", "-rm", "sh", "-c", script, join(world.home, "store")];
+  const extension = await startExtension(world, { through });
+  await assert.rejects(extension.submit("x"), { code: "unavailable", message: /writable/ });
+});
+
+for (const [part, offset] of [
+  ["header", 0],
+  ["pages", 4096],
+]) {
+  test(`a store with damaged ${part} is set aside whole, and a new one takes over`, async (t) => {
+    const { world, extension, agent } = await startScene(t);
+    const shot = picture();
+    await extension.submit("old", { screenshot: shot.id, pictures: [shot] });
+    await Promise.all([extension.close(), agent.close()]);
+    sql(world, "PRAGMA wal_checkpoint(TRUNCATE)");
+    const damaged = readFileSync(fileOf(world)).fill(0xa5, offset);
+    writeFileSync(fileOf(world), damaged);
+
+    const next = await startExtension(world);
+    const sent = { submission: submission("new") };
+    await until(() => next.call("submit", sent).then(() => true));
+    assert.deepEqual(await listed(world), ["new"]);
+    const aside = readdirSync(join(world.home, "store")).filter((name) => /^damaged/.test(name));
+    assert.equal(aside.length, 1);
+    const kept = (name) => readFileSync(join(world.home, "store", aside[0], name));
+    assert.deepEqual(kept("notes.sqlite"), damaged);
+    assert.equal(kept(`pictures/${shot.id}.png`).toString("base64"), shot.base64);
+    assert.match(JSON.parse((await world.run(["list", "--json"])).stdout).warning, /damaged-\d+/);
+  });
+}
+
+test("a store from a newer version is left as it is, even by processes already running", async (t) => {
+  const { world, extension, agent } = await startScene(t);
+  await extension.submit("kept");
+  await agent.call("read_annotations");
+  sql(world, "PRAGMA user_version = 999");
+  const before = sql(world, ".dump");
+  const message = /newer annotation-overlay.*Restart/;
+  await assert.rejects(extension.submit("waits"), { code: "unavailable", message });
+  await assert.rejects(take(agent), message);
+  assert.match((await world.run(["list"])).stderr, message);
+  assert.deepEqual(sql(world, ".dump"), before);
+});
+
+test("a hold ends after ten minutes unless it is acknowledged, and a command's after an hour", async (t) => {
+  const { world, extension, agent } = await startScene(t);
+  const [, working] = await extension.submit(["idle", "working"]);
+  await take(agent);
+  await agent.call("acknowledge", { annotationId: working.id });
+  const [byCommand] = await extension.submit("command");
+  await world.run(["acknowledge", byCommand.id]);
+
+  const takenAfter = async (minutes) => {
+    const args = ["watch", "--timeout", "0", "--json", "--agent", `after ${minutes}`];
+    const { stdout } = await world.run(args, { through: ["faketime", "-f", `+${minutes}m`] });
+    return comments(JSON.parse(stdout));
+  };
+  assert.deepEqual(await takenAfter(9), []);
+  assert.deepEqual(await takenAfter(11), ["idle"]);
+  assert.deepEqual(await takenAfter(61), ["idle", "command"]);
+});
