@@ -44,7 +44,7 @@ function nameBuild(folder) {
   writeFileSync(path, JSON.stringify({ ...manifest, version, version_name: name }, null, 2));
 }
 
-const out = resolve(process.argv[2] ?? "dist");
+const out = resolve(process.argv[2] ?? join(import.meta.dirname, "dist"));
 process.chdir(import.meta.dirname);
 rmSync(out, { recursive: true, force: true });
 cpSync("static", join(out, "chromium"), { recursive: true });

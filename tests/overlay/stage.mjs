@@ -100,7 +100,10 @@ export function withHands(tab) {
     },
 
     count: (selector, expected) =>
-      until(async () => (await tab.all(selector)).length === expected, `${expected} of ${selector}`),
+      until(
+        async () => (await tab.all(selector)).length === expected,
+        `${expected} of ${selector}`,
+      ),
 
     gone: (selector) => tab.count(selector, 0),
 

@@ -77,6 +77,13 @@ export async function launchBrowser(profile, extension, { args = [], ...options 
         return { badge, title: await chrome.action.getTitle({ tabId }) };
       }),
 
+    /** Opens the extension's status page. */
+    async status() {
+      const page = await context.newPage();
+      await page.goto(`chrome-extension://${EXTENSION_ID}/status.html`);
+      return page;
+    },
+
     close: () => context.close(),
   };
   await browser.worker();

@@ -60,6 +60,10 @@ export async function tabOf(browser, page) {
         `${selector} ${pattern} in the overlay`,
       ),
 
+    /** Waits until no visible element of the overlay matches. */
+    gone: (selector) =>
+      until(async () => (await tab.all(selector)).length === 0, `${selector} to go`),
+
     /** Clicks one of the overlay's elements with the real mouse. */
     async click(selector, pattern) {
       const { x, y, w, h } = await tab.find(selector, pattern);
@@ -92,13 +96,13 @@ export async function tabOf(browser, page) {
       await tab.pick(selector);
       await page.keyboard.insertText(text);
       await page.keyboard.press("Enter");
-      await until(async () => (await tab.all("iframe[src*='frame.html']")).length === 0);
+      await tab.gone("iframe[src*='frame.html']");
     },
 
     /** Presses Ctrl+Enter, and waits for the toolbar to go. */
     async submit() {
       await page.keyboard.press("Control+Enter");
-      await until(async () => (await tab.all("[role=toolbar]")).length === 0, "Submit");
+      await tab.gone("[role=toolbar]");
     },
   };
   return tab;

@@ -19,6 +19,9 @@ export const pages = new Map<number, Page>();
 export const onPage = new Signal<[Page]>();
 
 const START_MS = 20_000;
+/** A page's process can hear of the button's grant a moment after we do. */
+const GRANT_WAIT_MS = 20;
+const GRANT_RETRIES = 20;
 
 export function pagesOf(origin: string): Page[] {
   return [...pages.values()].filter((page) => page.origin === origin);
@@ -57,17 +60,20 @@ export function nextPage(tabId: number): Promise<Page> {
 }
 
 /** Injecting twice is harmless. */
-export async function inject(tabId: number): Promise<void> {
+export async function inject(tabId: number, retries = GRANT_RETRIES): Promise<void> {
   const target = { tabId };
-  const results = await Promise.all([
+  const everyFrame = { tabId, allFrames: true };
+  const [type, , overlay] = await Promise.allSettled([
     chrome.scripting.executeScript({ target, func: () => document.contentType }),
-    // The overlay works without source lines.
-    chrome.scripting
-      .executeScript({ target: { tabId, allFrames: true }, files: ["probe.js"], world: "MAIN" })
-      .catch(() => {}),
+    // The overlay works without source lines, so this one may fail.
+    chrome.scripting.executeScript({ target: everyFrame, files: ["probe.js"], world: "MAIN" }),
     chrome.scripting.executeScript({ target, files: ["overlay.js"] }),
-  ]).catch(() => undefined);
+  ]);
+  if (type.status === "rejected" && retries > 0 && /request permission/.test(type.reason)) {
+    await new Promise((resolve) => setTimeout(resolve, GRANT_WAIT_MS));
+    return inject(tabId, retries - 1);
+  }
+  if (type.status === "rejected" || overlay.status === "rejected") throw unscriptable();
   // The overlay needs a document that is HTML, and not the PDF viewer's or a bare SVG.
-  const type = results?.[0][0]?.result;
-  if (!type || /pdf|svg|\/xml/.test(type)) throw unscriptable();
+  if (/pdf|svg|\/xml/.test(type.value[0]?.result ?? "")) throw unscriptable();
 }
