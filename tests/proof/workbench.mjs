@@ -1,6 +1,8 @@
 // Chromium with a bundle of the extension's page code, and without the extension around it.
 
 import { createRequire } from "node:module";
+import { join } from "node:path";
+import { after, before } from "node:test";
 import { chromium } from "playwright-core";
 
 const esbuild = createRequire(new URL("../../extension/", import.meta.url))("esbuild");
@@ -25,5 +27,18 @@ export async function startWorkbench(entry) {
     open: (url) => pageAfter((page) => page.goto(url)),
     show: (html) => pageAfter((page) => page.setContent(`<!doctype html>${html}`)),
     close: () => browser.close(),
+  };
+}
+
+/** For a test file: `inPage(html, (api, argument) => …, argument)` runs on a new page. */
+export function usePageCode() {
+  let workbench;
+  before(async () => (workbench = await startWorkbench(join(import.meta.dirname, "page-api.js"))));
+  after(() => workbench.close());
+  return async (html, work, argument) => {
+    const page = await workbench.show(html);
+    const result = await page.evaluate(`(${work})(api, ${JSON.stringify(argument)})`);
+    await page.close();
+    return result;
   };
 }

@@ -1,8 +1,8 @@
 // Repetition on a page: the rows and cards of a list, and the elements that each of them has.
 
-import { isStableClass } from "./names.ts";
+import { classesOf, isStableClass } from "./names.ts";
 import { wordsOf } from "./text.ts";
-import { isIgnored, isShown, roots } from "./tree.ts";
+import { isIgnored, isShown, ownChildrenOf, roots } from "./tree.ts";
 
 /** How far above an element its row or card may be. */
 const ITEM_DEPTH = 8;
@@ -10,13 +10,13 @@ const ITEM_DEPTH = 8;
 const REACH = 3;
 const COMPARED_LENGTH = 100;
 
-const classesOf = (element: Element): string[] => [...element.classList].filter(isStableClass);
+const stableClassesOf = (element: Element): string[] => classesOf(element).filter(isStableClass);
 
 /** Same tag, and most of the classes: one row may be `.done` or `.odd`. */
 function isSameKind(one: Element, other: Element): boolean {
   if (one.localName !== other.localName || isIgnored(other)) return false;
   if (one.getAttribute("class") === other.getAttribute("class")) return true;
-  const [ours, theirs] = [classesOf(one), classesOf(other)];
+  const [ours, theirs] = [stableClassesOf(one), stableClassesOf(other)];
   const shared = ours.filter((name) => theirs.includes(name)).length;
   return /^(tr|li)$/.test(one.localName) || shared * 2 >= Math.max(ours.length, theirs.length);
 }
@@ -26,8 +26,8 @@ function counterpart(steps: Element[], other: Element): Element | undefined {
   let at: Element | undefined = isSameKind(steps.at(-1)!, other) ? other : undefined;
   for (let depth = steps.length - 2; at && depth >= 0; depth--) {
     const step = steps[depth]!;
-    const children: Element[] = [...at.children];
-    const inPlace = children[[...step.parentElement!.children].indexOf(step)];
+    const children: Element[] = ownChildrenOf(at);
+    const inPlace = children[ownChildrenOf(step.parentElement).indexOf(step)];
     at =
       inPlace?.localName === step.localName
         ? inPlace
@@ -82,10 +82,10 @@ export function lookAlikes(element: Element): Element[] {
   const columnOf = (inner: Element): number | undefined =>
     inner.closest<HTMLTableCellElement>("td, th")?.cellIndex;
   const kindOf = (other: Element): string =>
-    classesOf(other).toSorted().join() + other.getAttribute("type");
+    stableClassesOf(other).toSorted().join() + other.getAttribute("type");
   const kind = kindOf(element);
   // Without classes, a tag alone says too little: `a` in a menu is not like `a` in a paragraph.
-  const isPlain = classesOf(element).length === 0 || isCell.test(element.localName);
+  const isPlain = stableClassesOf(element).length === 0 || isCell.test(element.localName);
   const isAlike = (other: Element): boolean => {
     if (!isPlain) return kindOf(other) === kind;
     const around = other.parentElement;

@@ -4,7 +4,7 @@ import type { ElementName, FallbackSelector, MarkedElement } from "../wire.ts";
 import { withinOf } from "./alike.ts";
 import { anchorOf } from "./find.ts";
 import { djb2 } from "./hash.ts";
-import { idOf } from "./names.ts";
+import { classesOf, idOf } from "./names.ts";
 import { rectOf } from "./rects.ts";
 import { cssPathOf, selectorOf } from "./selector.ts";
 import { snapshotOf } from "./snapshot.ts";
@@ -27,7 +27,7 @@ export function nameOf(element: Element): ElementName {
     selector: selectorOf(element),
     fallbackSelectors: fallbacks.filter(({ value }) => value),
     tagName: element.localName,
-    classes: [...element.classList].slice(0, 20),
+    classes: classesOf(element).slice(0, 20),
     elementText: wordsOf(element, 200) || undefined,
     contentHash,
   };

@@ -6,7 +6,7 @@ export const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", 
 /** A run such as `1x2y3z` or `kQzXbf`, which nobody would type as a name. */
 const looksRandom = (part: string): boolean =>
   part.length >= 5 &&
-  (/\d[a-z]+\d|^\d+[a-z]{3}|[a-z]\d+[a-z]{2}/i.test(part) ||
+  (/\d[a-zA-Z]+\d|^\d+[a-zA-Z]{3}|[a-zA-Z]\d+[a-z]{2}/.test(part) ||
     /[A-Z][a-z]?[A-Z].?[A-Z]|^[a-z]{1,2}[A-Z][a-z]?[A-Z]/.test(part));
 
 const hasRandomPart = (name: string): boolean => name.split(/[-_]/).some(looksRandom);
@@ -23,5 +23,7 @@ export const isStableId = (id: string): boolean => !!id && !MADE_ID.test(id) && 
 export const isStableClass = (name: string): boolean =>
   !MADE_CLASS.test(name) && !STATE_CLASS.test(name) && !hasRandomPart(name);
 
-/** `id` itself may be shadowed by a form's field. */
+// A form's fields shadow its properties by name, so these read the attributes.
+export const classesOf = (element: Element): string[] =>
+  element.getAttribute("class")?.match(/\S+/g) ?? [];
 export const idOf = (element: Element): string => element.getAttribute("id") ?? "";

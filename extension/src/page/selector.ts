@@ -1,7 +1,7 @@
 // Short selectors that match one element. ` >>> ` steps into a shadow root or a frame.
 
-import { idOf, isStableClass, isStableId, TEST_IDS } from "./names.ts";
-import { holderOf, innerOf, isIgnored, type Root, rootOf } from "./tree.ts";
+import { classesOf, idOf, isStableClass, isStableId, TEST_IDS } from "./names.ts";
+import { holderOf, innerOf, isIgnored, ownChildrenOf, type Root, rootOf } from "./tree.ts";
 
 const INTO = " >>> ";
 const NAMING_ATTRIBUTES = ["name", "aria-label", "for", "alt", "href"];
@@ -26,7 +26,7 @@ function byId(element: Element): string[] {
 /** Ways to name an element by itself, best first. */
 function namesFor(element: Element): string[] {
   const tag = tagOf(element);
-  const classes = [...element.classList]
+  const classes = classesOf(element)
     .filter((name) => isStableClass(name) && !UTILITY_CLASS.test(name))
     .slice(0, CLASSES_TRIED);
   return [
@@ -52,7 +52,7 @@ const byOrdinal = (element: Element): string =>
 
 /** A name that none of its siblings has. */
 function stepTo(element: Element, names: string[]): string {
-  const siblings = [...element.parentNode!.children].filter((other) => other !== element);
+  const siblings = ownChildrenOf(element.parentNode).filter((other) => other !== element);
   return names.find((name) => !siblings.some((other) => other.matches(name))) ?? byOrdinal(element);
 }
 

@@ -49,9 +49,17 @@ export function* lineageOf(element: Element): Generator<Element> {
   for (let at: Element | null = element; at; at = parentOf(at)) yield at;
 }
 
+/** Its `children`, which a form's field of that name would shadow, without the overlay. */
+export function ownChildrenOf(parent: ParentNode | null): Element[] {
+  const children: Element[] = [];
+  for (let child = parent?.firstElementChild; child; child = child.nextElementSibling) {
+    if (!ignored.has(child)) children.push(child);
+  }
+  return children;
+}
+
 export function childrenOf(element: Element): Element[] {
-  const inner = innerOf(element)?.children ?? [];
-  return [...inner, ...element.children].filter((child) => !ignored.has(child));
+  return [...ownChildrenOf(innerOf(element)), ...ownChildrenOf(element)];
 }
 
 /** The document, and every shadow root and same-origin frame within it. */

@@ -25,6 +25,8 @@ const FAMILIAR = 2;
 const UNTOUCHED = 0.1;
 /** A redesign leaves about this much of an element. Below it lies chance. */
 const LEAST_SCORE = 0.25;
+/** A card that keeps less of its words than this, and has moved too, is another card. */
+const SAME_ITEM = 0.3;
 /** A lead of this much over the next best leaves no doubt. */
 const CLEAR_LEAD = 0.1;
 
@@ -134,18 +136,19 @@ function hasEvidence({ found }: Scored, isFamiliarPage: boolean): boolean {
   return identity >= 0.5 ? identity + look + context >= 1.4 : look + context >= 1.3;
 }
 
-/** Rows are interchangeable but for their data, so a row must show that it is the same item. */
-function isSameRow({ keys, target }: Anchor, candidate: Scored): boolean {
-  if (!keys) return true;
+/** Rows and cards are interchangeable but for their data, so one must show that it is the same. */
+function isSameItem({ keys, target, rivals = [] }: Anchor, candidate: Scored): boolean {
   const { profile, found } = candidate;
+  const now = profile.of;
+  if (isInPlace(target, candidate)) return true;
+  if (!keys) {
+    const needsItem = !target.text || rivals.some((rival) => isTwin(rival, target));
+    return !needsItem || !now.item || (found.item ?? 1) >= SAME_ITEM || now.slot === target.slot;
+  }
   const kept = keys.filter((key) => profile.item.words.has(key) || profile.text.words.has(key));
-  return (
-    kept.length * 3 >= Math.max(1, keys.length) ||
-    (found.item ?? found.text ?? 0) === 1 ||
-    profile.of.flanks === target.flanks ||
-    isInPlace(target, candidate) ||
-    (!profile.of.flanks && found.text === 1)
-  );
+  const hasSameData =
+    keys.length > 0 ? kept.length * 3 >= keys.length : (found.item ?? found.text) === 1;
+  return hasSameData || (now.flanks ? now.flanks === target.flanks : found.text === 1);
 }
 
 /** Whether a rival explains this candidate better than the target does, and has no better match. */
@@ -179,7 +182,7 @@ export function match(anchor: Anchor, candidates: Description[]): Match | null {
     .filter(
       (each) => isInPlace(target, each) || (!known.has(each) && hasEvidence(each, isFamiliar)),
     )
-    .filter((each) => isSameRow(anchor, each))
+    .filter((each) => isSameItem(anchor, each))
     .toSorted((one, other) => merit(other) - merit(one));
   const at = possible.findIndex((candidate) => !isClaimed(target, rivals, candidate, ranked));
   const [best, next] = [possible[at], possible[at + 1]];

@@ -3,7 +3,7 @@
 
 import { TEST_IDS } from "../names.ts";
 import { isReadable } from "../text.ts";
-import { innerOf, lineageOf, type Root } from "../tree.ts";
+import { innerOf, lineageOf, ownChildrenOf, type Root } from "../tree.ts";
 import type { Description } from "./description.ts";
 import { Phrase } from "./similarity.ts";
 import { LABELS, type Survey } from "./survey.ts";
@@ -64,9 +64,9 @@ function nearPath(survey: Survey, path: string): Element[] {
   }
   if (!at) return [];
   const around = [at, at.parentElement, at.previousElementSibling, at.nextElementSibling];
-  const siblings = take(at.parentElement?.children ?? [], MOST_AROUND);
+  const siblings = take(ownChildrenOf(at.parentElement), MOST_AROUND);
   const inside = [
-    ...take(at.children, MOST_AROUND),
+    ...take(ownChildrenOf(at), MOST_AROUND),
     ...take(at.getElementsByTagName("*"), MOST_AROUND),
   ];
   return [...around.filter((element) => element !== null), ...siblings, ...inside];

@@ -2,10 +2,10 @@
 
 import { itemOf } from "../alike.ts";
 import { djb2 } from "../hash.ts";
-import { idOf, isStableClass, isStableId, TEST_IDS } from "../names.ts";
+import { classesOf, idOf, isStableClass, isStableId, TEST_IDS } from "../names.ts";
 import { type Offsets, placeOf } from "../place.ts";
 import { isReadable, wordsOf } from "../text.ts";
-import { isElement, isIgnored, lineageOf, parentOf, type Root } from "../tree.ts";
+import { isElement, lineageOf, ownChildrenOf, parentOf, type Root } from "../tree.ts";
 import type { Description, Outline } from "./description.ts";
 
 export const LABELS = ["aria-label", "alt", "placeholder", "title"];
@@ -71,14 +71,9 @@ export class Survey {
   });
 
   /** A parent's children, by tag. */
-  familyOf = memo((parent: ParentNode) => {
-    const family = new Map<string, Element[]>();
-    for (let child = parent.firstElementChild; child; child = child.nextElementSibling) {
-      const tag = child.localName;
-      if (!isIgnored(child) && !family.get(tag)?.push(child)) family.set(tag, [child]);
-    }
-    return family;
-  });
+  familyOf = memo((parent: ParentNode) =>
+    Map.groupBy(ownChildrenOf(parent), (child) => child.localName),
+  );
 
   kinOf = (element: Element): Element[] =>
     this.familyOf(element.parentNode!).get(element.localName) ?? [];
@@ -102,7 +97,7 @@ export class Survey {
     if (!element || element.localName === "body") return [];
     const name =
       [idOf(element)].find(isStableId) ??
-      [...element.classList].find(isStableClass) ??
+      classesOf(element).find(isStableClass) ??
       element.localName.replace(/^(div|span)$/, "");
     const around = this.#namesOf(parentOf(element));
     return name ? [name.slice(0, 30), ...around].slice(0, ANCESTORS_NAMED) : around;
@@ -113,12 +108,12 @@ export class Survey {
     if (!element || element.localName === "body") return undefined;
     if (element.matches("tr, [role=row]")) return element;
     const kin = this.kinOf(element);
-    const kind = element.classList[0];
+    const kind = classesOf(element)[0];
     const isListed =
       kin.length >= LONG_LIST &&
       this.#wordsOf(element) !== "" &&
       !element.matches("td, th, section, [role*=cell]") &&
-      [kin[1]!, kin.at(-2)!].every((other) => other.classList[0] === kind);
+      [kin[1]!, kin.at(-2)!].every((other) => classesOf(other)[0] === kind);
     return isListed ? element : this.rowOf(parentOf(element));
   });
 
@@ -149,7 +144,7 @@ export class Survey {
         undefined,
       label: firstAttribute(element, LABELS, 60) ?? (fieldLabel && this.#wordsOf(fieldLabel)),
       text: this.#wordsOf(element) || undefined,
-      classes: element.getAttribute("class")?.match(/\S+/g)?.slice(0, 8),
+      classes: classesOf(element).slice(0, 8),
     };
   });
 

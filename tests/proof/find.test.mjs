@@ -1,0 +1,200 @@
+// In each pair of pages, `data-it` marks the element, and is taken off before the matcher looks.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { usePageCode } from "./workbench.mjs";
+
+const inPage = usePageCode();
+
+function outcomeOf(api, [before, after]) {
+  const show = (html) => {
+    document.body.setHTMLUnsafe(html);
+    const element = api
+      .roots()
+      .map((root) => root.querySelector("[data-it]"))
+      .find(Boolean);
+    element?.removeAttribute("data-it");
+    return element;
+  };
+  const marked = api.describe(show(before));
+  const wanted = show(after);
+  const found = api.find(marked)?.element;
+  return found === wanted ? "right" : (found?.outerHTML.slice(0, 200) ?? "gone");
+}
+
+const page = (middle) => `<header><a href="/">Shop</a> <a href="/help">Help</a></header>
+  <main><h1>Your basket</h1><p>Two items, ready to ship.</p>${middle}<a href="/back">Keep shopping</a></main>
+  <footer><a href="/help">Help</a> <button class="btn">Subscribe</button></footer>`;
+const PAY = page(
+  `<button class="btn pay" data-it>Pay now</button><button class="btn">Save for later</button>`,
+);
+const rows = (
+  numbers,
+  it,
+  cell = (n, mark) => `<td>Order ${n}<td>Paid<td><button ${mark}>Delete</button>`,
+) => `<table>${numbers.map((n) => `<tr>${cell(n, n === it ? "data-it" : "")}`).join("")}</table>`;
+const range = (from, count) => Array.from({ length: count }, (_, at) => from + at);
+const ORDERS = range(1000, 500);
+const numberCell = (n, mark) => `<td ${mark}>Order ${n}<td>Paid`;
+const dated = (date) => (n, mark) =>
+  `<td>Order ${n}<td>${date(n)}<td><button ${mark}>Delete</button>`;
+const todos = (titles, it) =>
+  `<ul>${titles.map((title) => `<li><input type="checkbox" ${title === it ? "data-it" : ""}><label>${title}</label>`).join("")}</ul>`;
+const shadowed = (html) => `<x-app><template shadowrootmode="open">${html}</template></x-app>`;
+
+const CASES = {
+  "new text": [PAY, PAY.replace("Pay now", "Check out")],
+  "new text that another button has too": [PAY, PAY.replace("Pay now", "Subscribe")],
+  "new classes": [PAY, PAY.replace("btn pay", "rounded bg-black")],
+  "another tag": [
+    PAY,
+    PAY.replace(/<button( class="btn pay" data-it>Pay now)<\/button>/, "<a$1</a>"),
+  ],
+  "a new wrapper": [PAY, PAY.replace(/<button class="btn pay".*?<\/button>/, "<div>$&</div>")],
+  "a move": [PAY, PAY.replace(/(<h1>.*)(<button class="btn pay".*?<\/button>)/, "$2$1")],
+  "text that became an icon": [
+    PAY,
+    PAY.replace(">Pay now<", ' aria-label="Pay now"><svg width=9 height=9></svg><'),
+  ],
+  "a regenerated page": [
+    PAY,
+    `<div class="css-a1b2c3"><nav><a href="/">Shop</a></nav><section><h2>Basket</h2><div>
+      <button class="css-9z8y7x">Save for later</button><button class="css-4q5w6e" data-it>Pay now</button></div></section></div>`,
+  ],
+  "a change inside a shadow root": [shadowed(PAY), shadowed(PAY.replace("Pay now", "Check out"))],
+  "a reordered table": [rows(ORDERS, 1250), rows(ORDERS.toReversed(), 1250)],
+  "a new date format in every row": [
+    rows(
+      ORDERS,
+      1250,
+      dated((n) => `2026-03-${(n % 28) + 1}`),
+    ),
+    rows(
+      ORDERS.slice(3),
+      1250,
+      dated((n) => `March ${(n % 28) + 1}th`),
+    ),
+  ],
+  "a renamed row": [rows(ORDERS, 1250), rows(ORDERS, 1250).replace("Order 1250", "Gift box")],
+  "a todo above it deleted": [
+    todos(["Milk", "Eggs", "Tea"], "Eggs"),
+    todos(["Eggs", "Tea"], "Eggs"),
+  ],
+  "text in Chinese": [
+    todos(["买牛奶", "买鸡蛋", "泡茶"], "买鸡蛋"),
+    todos(["泡茶", "买牛奶", "买鸡蛋"], "买鸡蛋"),
+  ],
+};
+
+const DELETIONS = {
+  "it was deleted": [PAY, page(`<button class="btn">Save for later</button>`)],
+  "its twin in the footer is left": [
+    PAY.replace(" data-it", "").replace('<a href="/help"', "$& data-it"),
+    PAY.replace(" data-it", "").replace('<a href="/help">Help</a>', ""),
+  ],
+  "its row was deleted": [rows(ORDERS, 1250), rows(ORDERS.toSpliced(250, 1))],
+  "its row was deleted and the table sorted": [
+    rows(ORDERS, 1250),
+    rows(ORDERS.toSpliced(250, 1).toReversed()),
+  ],
+  "the table shows its next page": [rows(range(1000, 10), 1004), rows(range(1010, 10))],
+  "a cell's table shows its next page": [
+    rows(range(1000, 10), 1004, numberCell),
+    rows(range(1010, 10), 0, numberCell),
+  ],
+  "its todo was deleted": [todos(["Milk", "Eggs", "Tea"], "Eggs"), todos(["Milk", "Tea"])],
+  "its todo was deleted and another added": [
+    todos(["Milk", "Eggs", "Tea"], "Eggs"),
+    todos(["Milk", "Tea", "Jam"]),
+  ],
+  "the only todo was replaced by two others": [todos(["Eggs"], "Eggs"), todos(["Milk", "Tea"])],
+  "an error page stands in for the page": [
+    PAY,
+    "<h1>500</h1><pre>Cannot read properties of null</pre><button>Reload</button>",
+  ],
+};
+
+for (const [edit, pages] of Object.entries(CASES)) {
+  test(`an element is found after ${edit}`, async () => {
+    assert.equal(await inPage("<body>", outcomeOf, pages), "right");
+  });
+}
+
+for (const [edit, pages] of Object.entries(DELETIONS)) {
+  test(`an element is gone when ${edit}`, async () => {
+    assert.equal(await inPage("<body>", outcomeOf, pages), "right");
+  });
+}
+
+test("many are found at once, each in its own row", async () => {
+  const texts = await inPage(rows(ORDERS), async ({ $, describe, findAll }) => {
+    const marked = [...document.querySelectorAll("button")].slice(0, 50).map(describe);
+    $("tbody").replaceChildren(...[...$("tbody").cloneNode(true).children].toReversed());
+    return (await findAll(marked)).map(({ element }) => element.closest("tr").cells[0].textContent);
+  });
+  assert.deepEqual(
+    texts,
+    range(1000, 50).map((n) => `Order ${n}`),
+  );
+});
+
+test("a note with a damaged anchor falls back on its selector, without confidence", async () => {
+  const confidences = await inPage(PAY, ({ $, describe, find }) =>
+    [undefined, "{", "null", '{"target":{}}', 7].map(
+      (anchor) => find({ ...describe($(".pay")), anchor }).confidence,
+    ),
+  );
+  assert.deepEqual(confidences, [0, 0, 0, 0, 0]);
+});
+
+function refindQuote({ $, quoteOf, findQuote }, after) {
+  const range = new Range();
+  range.selectNodeContents($("u"));
+  const quote = quoteOf(range);
+  document.body.innerHTML = after;
+  const found = findQuote(quote, $("p"));
+  return found && [found.toString(), found.startContainer.parentElement.localName];
+}
+const TEXT = "<p>The red door opens. Then the <u>red door</u> closes for the night.</p>";
+
+test("a quote is told from its repeats by its context, across new markup", async () => {
+  const after =
+    "<p>New. The red door opens.\n Then the <b>red</b>\n door closes for the night.</p>";
+  assert.deepEqual(await inPage(TEXT, refindQuote, after), ["red\n door", "b"]);
+});
+
+test("a reworded quote is found between its old neighbours, and not at its repeat", async () => {
+  const after = TEXT.replace("red door</u>", "blue gate</u>");
+  assert.deepEqual(await inPage(TEXT, refindQuote, after), ["blue gate", "u"]);
+});
+
+test("a quote whose passage is gone is not found", async () => {
+  assert.equal(await inPage(TEXT, refindQuote, "<p>Closed today.</p><div>A red door</div>"), null);
+});
+
+test("the redesign benchmark scores any folder, and ends with its tally", (t) => {
+  const folder = mkdtempSync(join(tmpdir(), "anchoring-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  const link = (text, at) => ({
+    tag: "a",
+    xpath: `/html[1]/a[${at}]`,
+    box: [at * 90, 0, 80, 20],
+    text,
+  });
+  const cases = [
+    { before: link("Help", 1), answer: 1 },
+    { before: link("Shop", 2), answer: 1 },
+  ];
+  writeFileSync(
+    join(folder, "site.json"),
+    JSON.stringify({ cases, after: [link("Shop", 1), link("Help", 2)] }),
+  );
+  const output = execFileSync(join(import.meta.dirname, "../../benches/anchoring"), [folder], {
+    encoding: "utf8",
+  });
+  assert.equal(output.trim().split("\n").at(-1), '{"right":1,"wrong":1,"gone":0}');
+});

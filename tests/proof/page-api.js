@@ -1,0 +1,9 @@
+export * from "../../extension/src/page/alike.ts";
+export * from "../../extension/src/page/describe.ts";
+export * from "../../extension/src/page/find.ts";
+export * from "../../extension/src/page/names.ts";
+export * from "../../extension/src/page/quote.ts";
+export * from "../../extension/src/page/selector.ts";
+export * from "../../extension/src/page/tree.ts";
+
+export const $ = (selector) => document.querySelector(selector);
