@@ -24,6 +24,7 @@
 pub mod agent;
 pub mod bundle;
 pub mod cli;
+pub mod exchange;
 pub mod home;
 pub mod host;
 mod housekeeping;

@@ -220,7 +220,11 @@ export type Holder = { id: AgentId, name: string, };
  */
 export type HostAnswers = { submit: null, act: null, site: Site, route: Site, picture: Picture, locate: SourceTrail, place: Location, openInEditor: null, render: string, prove: null, diagnose: Array<Check>, };
 
-export type HostCall = { "method": "submit", submission: Submission, } | { "method": "act", id: ActionId, note: NoteId, action: PersonAction, } | { "method": "site", url: string, } | { "method": "route", url: string, project: string | null, agent: AgentId | null, } | { "method": "picture", id: PictureId, } | { "method": "locate", url: string, probe: SourceProbe, } | { "method": "place", url: string, element: MarkedElement, } | { "method": "openInEditor", url: string, source: Source, } | { "method": "render", format: TextFormat, drafts: Submission, notes: Array<NoteId>, } | { "method": "prove", note: NoteId, inspection: Inspection, } | { "method": "diagnose" };
+export type HostCall = { "method": "submit", submission: Submission, } | { "method": "act", id: ActionId, note: NoteId, action: PersonAction, } | { "method": "site", url: string, } | { "method": "route", url: string, project: string | null, agent: AgentId | null, } | { "method": "picture", id: PictureId, } | { "method": "locate", url: string, probe: SourceProbe, } | { "method": "place", url: string, element: MarkedElement, } | { "method": "openInEditor", url: string, source: Source, } | { "method": "render", format: TextFormat, 
+/**
+ * One for each page.
+ */
+drafts: Array<Submission>, notes: Array<NoteId>, } | { "method": "prove", note: NoteId, inspection: Inspection, } | { "method": "diagnose" };
 
 /**
  * What the extension saw when it looked for a note's elements again.

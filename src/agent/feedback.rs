@@ -130,7 +130,11 @@ impl Agent {
         }
         for (project, ids) in missing {
             let whole = self.store.entries(&ids, Depth::Whole)?;
-            let found = tokio::task::spawn_blocking(move || locate_all(&project, whole)).await?;
+            let find = move || {
+                let places = locate_all(&project, whole.iter().map(|entry| &entry.note.draft));
+                whole.into_iter().map(|entry| entry.note).zip(places).collect::<Vec<_>>()
+            };
+            let found = tokio::task::spawn_blocking(find).await?;
             if let Err(error) = self.store.keep_locations(&found) {
                 tracing::warn!("Source lines will be looked up again: {error:#}");
             }
@@ -147,16 +151,20 @@ impl Agent {
     }
 }
 
-fn locate_all(project: &Path, entries: Vec<Entry>) -> Vec<(Note, Located)> {
-    let marks = entries.iter().flat_map(|entry| &entry.note.draft.marks);
+/// Where each draft's marks are in the code of `project`. Blocks while it reads files.
+pub(crate) fn locate_all<'a>(
+    project: &Path,
+    drafts: impl Iterator<Item = &'a Draft> + Clone,
+) -> Vec<Located> {
+    let marks = drafts.clone().flat_map(|draft| &draft.marks);
     let elements: Vec<_> = marks.filter_map(|mark| mark.element.as_ref()).collect();
     let mut locations = source::locate(project, &elements).into_iter();
-    let located = |Entry { note, .. }| {
+    let located = |draft: &Draft| {
         let of = |mark: &Mark| mark.element.as_ref().and_then(|_| locations.next());
-        let marks = note.draft.marks.iter().map(of).map(Option::unwrap_or_default).collect();
-        (note, Located { project: project.to_owned(), marks })
+        let marks = draft.marks.iter().map(of).map(Option::unwrap_or_default).collect();
+        Located { project: project.to_owned(), marks }
     };
-    entries.into_iter().map(located).collect()
+    drafts.map(located).collect()
 }
 
 /// What is kept of a note once it has become an annotation.

@@ -16,6 +16,7 @@ use std::{
 
 use anyhow::Result;
 
+pub(crate) use self::feedback::locate_all;
 pub use self::{
     annotation::*,
     browser::{CaptureQuery, Captured, Done, Verification},

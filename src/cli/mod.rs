@@ -1,5 +1,6 @@
 //! The command line.
 
+mod exchange;
 mod notes;
 mod output;
 mod setup;
@@ -32,6 +33,8 @@ enum Command {
     },
     #[command(flatten)]
     Notes(notes::Command),
+    #[command(flatten)]
+    Exchange(exchange::Command),
     /// Run the native host, as a browser does
     #[command(hide = true)]
     Host {
@@ -75,6 +78,7 @@ impl Command {
                 until_stopped(mcp::serve(&home, options, input, output)).await
             }
             Self::Notes(command) => until_stopped(command.run(&home)).await,
+            Self::Exchange(command) => command.run(&home).map(|()| ExitCode::SUCCESS),
             Self::Host { .. } => {
                 until_stopped(host::run(&home, tokio::io::stdin(), tokio::io::stdout())).await
             }

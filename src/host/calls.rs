@@ -11,6 +11,7 @@ use tokio::{runtime::Handle, task::spawn_blocking};
 
 use super::Host;
 use crate::{
+    exchange,
     model::*,
     project::{Project, Scope, origin_of},
     protocol::*,
@@ -58,8 +59,8 @@ impl Host {
             HostCall::Diagnose => {
                 Outcome::of(Ok(Handle::current().block_on(setup::diagnose(&self.home))))
             }
-            HostCall::Render { .. } => {
-                Outcome::Error(FailureCode::Invalid.because("This version cannot do that."))
+            HostCall::Render { format, drafts, notes } => {
+                Outcome::of(self.render(format, drafts, &notes))
             }
         }
     }
@@ -132,6 +133,17 @@ impl Host {
             FailureCode::NotFound.because("This page has no project. Choose one in the toolbar.")
         })?;
         source::open_in_editor(&project, source, Settings::load(&self.home)?.editor.as_deref())
+    }
+
+    fn render(
+        &self,
+        format: TextFormat,
+        drafts: Vec<Submission>,
+        notes: &[NoteId],
+    ) -> Result<String> {
+        let placed = |page: Submission| self.code_of(&page.url).map(|project| (page, project));
+        let drafts = drafts.into_iter().map(placed).collect::<Result<_>>()?;
+        exchange::render(&self.store, format, drafts, notes)
     }
 
     fn prove(&self, note: &NoteId, inspection: Inspection) -> Result<()> {

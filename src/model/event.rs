@@ -7,6 +7,8 @@ use super::{wire::*, *};
 #[apply(wire_word!)]
 pub enum EventKind {
     Submitted,
+    /// A file brought it, or a later state of it.
+    Imported,
     Edited,
     Answered,
     Accepted,

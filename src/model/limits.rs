@@ -14,3 +14,9 @@ pub const PICTURE_PIXELS: u64 = 64_000_000;
 pub const REFERENCES: usize = 10;
 /// Bytes in one message between the extension and the host.
 pub const MESSAGE_BYTES: usize = 60 << 20;
+/// Bytes in one imported file.
+pub const IMPORT_BYTES: u64 = 8 << 30;
+/// Notes in one imported file.
+pub const IMPORT_NOTES: usize = 100_000;
+/// Pictures in one imported file.
+pub const IMPORT_PICTURES: usize = 500_000;

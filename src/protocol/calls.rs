@@ -54,7 +54,8 @@ pub enum HostCall {
     /// Unsent drafts and stored notes, as text to copy or save.
     Render {
         format: TextFormat,
-        drafts: Submission,
+        /// One for each page.
+        drafts: Vec<Submission>,
         notes: Vec<NoteId>,
     },
     /// The check of a note whose element was not shown before and is back.

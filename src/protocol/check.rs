@@ -7,13 +7,20 @@ pub fn submission(submission: &Submission) -> Result<(), Failure> {
     if submission.notes.is_empty() {
         return Err(FailureCode::Invalid.because("There are no notes. Mark something first."));
     }
-    if let Err(error) = url::Url::parse(&submission.url) {
-        let message = format!("`url` is not an address ({error}). Give the page's whole address.");
-        return Err(FailureCode::Invalid.because(message));
-    }
-    let marks = submission.notes.iter().map(|note| note.marks.len()).sum();
-    at_most(marks, MARKS, "marks in one submission", "Send them in parts")?;
+    address(&submission.url)?;
+    marks(submission.notes.iter().map(|note| note.marks.len()).sum())?;
     submission.notes.iter().try_for_each(draft)
+}
+
+pub fn address(url: &str) -> Result<(), Failure> {
+    url::Url::parse(url).map(drop).map_err(|error| {
+        let message = format!("`url` is not an address ({error}). Give the page's whole address.");
+        FailureCode::Invalid.because(message)
+    })
+}
+
+pub fn marks(count: usize) -> Result<(), Failure> {
+    at_most(count, MARKS, "marks in one submission", "Send them in parts")
 }
 
 pub fn action(action: &PersonAction) -> Result<(), Failure> {
@@ -44,7 +51,7 @@ pub fn words(text: &str) -> Result<(), Failure> {
     at_most(text.chars().count(), COMMENT_CHARS, "characters in one message", "Shorten it")
 }
 
-fn at_most(count: usize, limit: usize, what: &str, advice: &str) -> Result<(), Failure> {
+pub fn at_most(count: usize, limit: usize, what: &str, advice: &str) -> Result<(), Failure> {
     if count <= limit {
         return Ok(());
     }

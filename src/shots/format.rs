@@ -38,7 +38,7 @@ pub fn check(bytes: &[u8]) -> Result<Format, Failure> {
 }
 
 /// The format, width and height.
-pub(super) fn header(bytes: &[u8]) -> Result<(Format, (u32, u32)), Failure> {
+pub fn header(bytes: &[u8]) -> Result<(Format, (u32, u32)), Failure> {
     if bytes.len() > PICTURE_BYTES {
         return Err(FailureCode::TooLarge.because(format!(
             "This picture is over the limit of {} MB. Use a smaller one.",

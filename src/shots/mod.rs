@@ -10,7 +10,7 @@ pub use {
     assemble::assemble,
     canvas::Canvas,
     difference::{Difference, difference},
-    format::{Format, check},
+    format::{Format, check, header},
     thumbnail::thumbnail,
 };
 

@@ -10,6 +10,7 @@ mod entry;
 mod events;
 mod expiry;
 mod holds;
+mod imports;
 mod person_actions;
 mod pictures;
 mod query;
@@ -26,10 +27,11 @@ pub use self::{
     entry::{Depth, Entry, Located, News},
     events::EventFilter,
     holds::{Taken, Waiting, Withdrawal},
+    imports::Imported,
     person_actions::Destination,
     pictures::Pictures,
     query::{Filter, Session},
-    sites::Choice,
+    sites::{Choice, session_id},
 };
 use crate::home::Home;
 

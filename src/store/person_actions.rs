@@ -84,29 +84,35 @@ impl Store {
     }
 }
 
+impl Entry {
+    /// A draft as it stands on arrival.
+    pub fn submitted(draft: Draft, from: &Submission, to: &Destination) -> Self {
+        let at = now();
+        let note = Note {
+            session_id: sites::session_id(&from.url, to.project.as_deref()),
+            draft,
+            url: from.url.clone(),
+            project: to.project.clone(),
+            tab: from.tab.clone(),
+            screenshot: from.screenshot.clone(),
+            status: Status::Pending,
+            revision: 1,
+            seen: false,
+            holder: to.agent.clone(),
+            thread: Vec::new(),
+            proof: None,
+            created_at: at,
+            updated_at: at,
+        };
+        let hold_until = to.agent.as_ref().map(|_| at + UNACKNOWLEDGED_HOLD);
+        Self { live: from.live, hold_until, ..Self::new(note, from.id.clone()) }
+    }
+}
+
 fn insert(db: &Connection, draft: Draft, from: &Submission, to: &Destination) -> Result<()> {
-    let at = now();
-    let note = Note {
-        session_id: sites::session_id(&from.url, to.project.as_deref()),
-        draft,
-        url: from.url.clone(),
-        project: to.project.clone(),
-        tab: from.tab.clone(),
-        screenshot: from.screenshot.clone(),
-        status: Status::Pending,
-        revision: 1,
-        seen: false,
-        holder: to.agent.clone(),
-        thread: Vec::new(),
-        proof: None,
-        created_at: at,
-        updated_at: at,
-    };
-    sites::join_session(db, &note, &from.title)?;
-    log(db, EventKind::Submitted, &note, None)?;
-    let mut entry = Entry::new(note, from.id.clone());
-    entry.live = from.live;
-    entry.hold_until = to.agent.as_ref().map(|_| at + UNACKNOWLEDGED_HOLD);
+    let mut entry = Entry::submitted(draft, from, to);
+    sites::join_session(db, &entry.note, &from.title)?;
+    log(db, EventKind::Submitted, &entry.note, None)?;
     entry.save_whole(db)
 }
 
@@ -137,7 +143,7 @@ fn answer(db: &Connection, mut entry: Entry, text: &str) -> Result<()> {
 }
 
 /// Makes the note new to agents again, its holder first.
-fn renew(entry: &mut Entry, news: News) {
+pub(super) fn renew(entry: &mut Entry, news: News) {
     let note = &mut entry.note;
     if note.seen || entry.news.is_some() {
         entry.news = Some(news);

@@ -46,22 +46,37 @@ impl Pictures {
         self.write(id, bytes, |_| Ok(()))
     }
 
+    /// Keeps a picture of which another copy exists. Gives its file, unless that was here before.
+    pub fn unpack(&self, picture: &Picture) -> Result<Option<PathBuf>> {
+        self.write_new(picture, |_| Ok(()))
+    }
+
     /// Keeps the person's pictures, so that they outlast a power cut. A refusal leaves none.
     pub fn receive(&self, pictures: &[Picture]) -> Result<()> {
         let mut written = Vec::new();
-        let mut new = pictures.iter().filter(|picture| self.path(&picture.id).is_none());
-        let result = new.try_for_each(|Picture { id, base64 }| {
-            let bytes = BASE64_STANDARD.decode(base64).map_err(|error| {
-                FailureCode::Invalid
-                    .because(format!("Picture {id} is not base64 ({error}). Attach it again."))
-            })?;
-            written.push(self.write(id, &bytes, fs::File::sync_data)?);
+        let result = pictures.iter().try_for_each(|picture| {
+            written.extend(self.write_new(picture, fs::File::sync_data)?);
             Ok(())
         });
         if result.is_err() {
             written.iter().for_each(|path| _ = fs::remove_file(path));
         }
         result
+    }
+
+    fn write_new(
+        &self,
+        Picture { id, base64 }: &Picture,
+        finish: impl FnOnce(&fs::File) -> std::io::Result<()>,
+    ) -> Result<Option<PathBuf>> {
+        if self.path(id).is_some() {
+            return Ok(None);
+        }
+        let bytes = BASE64_STANDARD.decode(base64).map_err(|error| {
+            FailureCode::Invalid
+                .because(format!("Picture {id} is not base64 ({error}). Attach it again."))
+        })?;
+        self.write(id, &bytes, finish).map(Some)
     }
 
     fn write(
@@ -92,7 +107,7 @@ pub(super) fn is_named(db: &Connection, id: &str) -> Result<bool> {
 
 impl Store {
     /// Removes those of `pictures` that no note names any more.
-    pub(super) fn discard_unnamed(&self, pictures: &[PictureId]) -> Result<()> {
+    pub(crate) fn discard_unnamed(&self, pictures: &[PictureId]) -> Result<()> {
         let files = self.pictures();
         self.read(|db| {
             for id in pictures {

@@ -21,7 +21,8 @@ pub struct Choice {
     pub port_owner: Option<String>,
 }
 
-pub(super) fn session_id(url: &str, project: Option<&Path>) -> SessionId {
+/// The session of a page in a project.
+pub fn session_id(url: &str, project: Option<&Path>) -> SessionId {
     SessionId::named(&format!("{url}\n{}", project_text(project)))
 }
 

@@ -4,7 +4,7 @@
 import { randomId } from "../shared/ids.ts";
 import type { FrameForWorker, WorkerForFrame } from "../shared/messages.ts";
 import { type Handlers, peerOn } from "../shared/peer.ts";
-import { dataUrl } from "../shared/pictures.ts";
+import { dataUrl, picturesOf } from "../shared/pictures.ts";
 import type { TextFormat } from "../wire.ts";
 import { draftsOf, keepPicture, keptPictures, recallAnswer, rememberAnswer } from "./drafts.ts";
 import { callHost } from "./host.ts";
@@ -42,15 +42,14 @@ function handlersFor(page: () => Page): Handlers<WorkerForFrame> {
   };
 }
 
-/** Renders page by page, since a submission is of one page. */
 async function render(origin: string, format: TextFormat, urls: string[]): Promise<string> {
   const unsent = [...(await draftsOf(origin)), ...queuedNotes(origin)];
   const site = await callHost("site", { url: origin });
-  const texts = urls.map((url) => {
+  const pageOf = async (url: string) => {
     const notes = unsent.filter((saved) => saved.url === url).map((saved) => saved.draft);
-    const drafts = { id: randomId(), url, title: "", live: false, notes, pictures: [] };
-    const stored = site.notes.filter((note) => note.url === url).map((note) => note.id);
-    return callHost("render", { format, drafts, notes: stored });
-  });
-  return (await Promise.all(texts)).join("\n");
+    const pictures = format === "json" ? await keptPictures(picturesOf(notes)) : [];
+    return { id: randomId(), url, title: "", live: false, notes, pictures };
+  };
+  const notes = site.notes.filter(({ url }) => urls.includes(url)).map(({ id }) => id);
+  return callHost("render", { format, drafts: await Promise.all(urls.map(pageOf)), notes });
 }

@@ -1,0 +1,230 @@
+//! Chooses notes, page by page, and hands them to the writer of a format.
+
+use std::{collections::BTreeMap, io::Write, path::PathBuf};
+
+use anyhow::Result;
+use base64::prelude::*;
+
+use super::{html::Html, json::Json, markdown::Markdown};
+use crate::{
+    agent::locate_all,
+    model::{limits::MESSAGE_BYTES, *},
+    project::Scope,
+    protocol::{FailureCode, TextFormat},
+    store::{Depth, Destination, Entry, Filter, Pictures, Session, Store},
+};
+
+/// Notes in memory at once. Each batch costs one search of the project.
+const BATCH: usize = 250;
+
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    /// Everything, with the pictures, for `import`
+    Json,
+    /// Text to paste into an issue or a chat
+    #[value(alias = "md")]
+    Markdown,
+    /// A report for people, in one file
+    Html,
+}
+
+/// A note, ready to be written.
+pub(super) struct Sheet {
+    pub title: String,
+    pub note: Note,
+    /// One for each mark, or none.
+    pub locations: Vec<Location>,
+    /// False for a draft.
+    pub is_sent: bool,
+}
+
+pub(super) trait Writer {
+    /// Comes before the first note of each page.
+    fn page(&mut self, _first: &Sheet) -> Result<()> {
+        Ok(())
+    }
+    fn note(&mut self, sheet: Sheet) -> Result<()>;
+    fn finish(&mut self) -> Result<()>;
+}
+
+/// The store's pictures, and those of drafts that are not in it yet.
+pub(super) struct Album {
+    pub stored: Pictures,
+    unsent: Vec<Picture>,
+}
+
+impl Album {
+    /// Nothing if it has expired.
+    pub fn bytes(&self, id: &PictureId) -> Result<Option<Vec<u8>>> {
+        match self.unsent.iter().find(|picture| picture.id == *id) {
+            Some(picture) => Ok(BASE64_STANDARD.decode(&picture.base64).ok()),
+            None => self.stored.path(id).map(|_| self.stored.read(id)).transpose(),
+        }
+    }
+}
+
+/// The stored notes that a filter admits.
+pub struct Export<'a> {
+    store: &'a Store,
+    filter: Filter,
+    sessions: Vec<Session>,
+}
+
+impl<'a> Export<'a> {
+    /// Fails on an unknown session, before anything is written.
+    pub fn of(store: &'a Store, filter: Filter) -> Result<Self> {
+        let mut sessions = match &filter.session {
+            Some(id) => vec![store.session(id)?],
+            None => store.sessions(&filter.scope, usize::MAX)?,
+        };
+        sessions.sort_by(|one, other| (&one.project, &one.url).cmp(&(&other.project, &other.url)));
+        Ok(Self { store, filter, sessions })
+    }
+
+    /// Gives how many notes it wrote.
+    pub fn write(&self, format: Format, out: impl Write) -> Result<usize> {
+        let album = Album { stored: self.store.pictures(), unsent: Vec::new() };
+        let mut writer: Box<dyn Writer> = match format {
+            Format::Json => Box::new(Json::start(out, album)?),
+            Format::Markdown => Box::new(Markdown::start(out, album)),
+            Format::Html => {
+                let mut statuses = Vec::new();
+                self.each(Depth::Outline, |_, entry| {
+                    statuses.push(entry.note.status);
+                    Ok(())
+                })?;
+                Box::new(Html::start(out, album, self.filter.scope.root(), &statuses)?)
+            }
+        };
+        let mut batches = Batches::new(&mut *writer, format, &self.filter.scope);
+        self.each(Depth::Whole, |session, entry| batches.add(&session.title, entry, true))?;
+        batches.finish()
+    }
+
+    fn each(&self, depth: Depth, mut f: impl FnMut(&Session, Entry) -> Result<()>) -> Result<()> {
+        for session in &self.sessions {
+            let filter = Filter { session: Some(session.id.clone()), ..self.filter.clone() };
+            let (mut after, mut more) = (0, true);
+            while more {
+                let entries;
+                (entries, more) = self.store.page(&filter, None, after, BATCH, depth)?;
+                after = entries.last().map_or(after, |entry| entry.sequence);
+                entries.into_iter().try_for_each(|entry| f(session, entry))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The overlay's own exports: stored `notes`, and unsent drafts with their pages' projects.
+pub fn render(
+    store: &Store,
+    format: TextFormat,
+    drafts: Vec<(Submission, Option<PathBuf>)>,
+    notes: &[NoteId],
+) -> Result<String> {
+    let mut all = Vec::new();
+    for entry in store.entries(notes, Depth::Whole)? {
+        all.push((store.session(&entry.note.session_id)?.title, entry, true));
+    }
+    let mut album = Album { stored: store.pictures(), unsent: Vec::new() };
+    for (mut page, project) in drafts {
+        album.unsent.append(&mut page.pictures);
+        let to = Destination { project, agent: None };
+        for draft in &page.notes {
+            crate::protocol::check::draft(draft)?;
+            all.retain(|(_, entry, _)| entry.note.draft.id != draft.id);
+            all.push((page.title.to_string(), Entry::submitted(draft.clone(), &page, &to), false));
+        }
+    }
+    all.sort_by_cached_key(|(_, entry, _)| (entry.note.url.to_string(), entry.note.draft.number));
+
+    let mut text = Bounded(Vec::new());
+    let (format, mut writer): (_, Box<dyn Writer>) = match format {
+        TextFormat::Json => (Format::Json, Box::new(Json::start(&mut text, album)?)),
+        TextFormat::Markdown => (Format::Markdown, Box::new(Markdown::start(&mut text, album))),
+    };
+    let mut batches = Batches::new(&mut *writer, format, &Scope::EVERYTHING);
+    let mut all = all.into_iter();
+    let written = all.try_for_each(|(title, entry, is_sent)| batches.add(&title, entry, is_sent));
+    let written = written.and_then(|()| batches.finish());
+    drop(writer);
+    if text.is_full() {
+        let message = "These notes and their pictures are too large for the browser to save. \
+            Submit the drafts, and run `annotation-overlay export notes.json`.";
+        return Err(FailureCode::TooLarge.because(message).into());
+    }
+    written?;
+    Ok(String::from_utf8(text.0)?)
+}
+
+/// Text that must fit one message to the extension.
+struct Bounded(Vec<u8>);
+
+impl Bounded {
+    fn is_full(&self) -> bool {
+        self.0.len() > MESSAGE_BYTES * 3 / 4
+    }
+}
+
+impl Write for Bounded {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        if self.is_full() { Ok(0) } else { self.0.write(bytes) }
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Gathers notes, so that their source lines are looked up together.
+struct Batches<'a> {
+    writer: &'a mut dyn Writer,
+    /// Whoever imports JSON looks the lines up in their own copy of the code.
+    locates: bool,
+    /// Where the code of a note with no project is taken to be.
+    scope: &'a Scope,
+    waiting: Vec<Sheet>,
+    page: Option<PagePassage>,
+    written: usize,
+}
+
+impl<'a> Batches<'a> {
+    fn new(writer: &'a mut dyn Writer, format: Format, scope: &'a Scope) -> Self {
+        let locates = format != Format::Json;
+        Self { writer, locates, scope, waiting: Vec::new(), page: None, written: 0 }
+    }
+
+    fn add(&mut self, title: &str, entry: Entry, is_sent: bool) -> Result<()> {
+        let locations = entry.located.map(|located| located.marks).unwrap_or_default();
+        self.waiting.push(Sheet { title: title.into(), note: entry.note, locations, is_sent });
+        if self.waiting.len() < BATCH { Ok(()) } else { self.flush() }
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        let mut unplaced: BTreeMap<PathBuf, Vec<&mut Sheet>> = BTreeMap::new();
+        for sheet in self.waiting.iter_mut().filter(|one| self.locates && one.locations.is_empty())
+        {
+            if let Some(project) = sheet.note.project.as_deref().or(self.scope.root()) {
+                unplaced.entry(project.to_owned()).or_default().push(sheet);
+            }
+        }
+        for (project, sheets) in unplaced {
+            let found = locate_all(&project, sheets.iter().map(|sheet| &sheet.note.draft));
+            sheets.into_iter().zip(found).for_each(|(sheet, own)| sheet.locations = own.marks);
+        }
+        for sheet in self.waiting.drain(..) {
+            if self.page.replace(sheet.note.url.clone()).as_ref() != Some(&sheet.note.url) {
+                self.writer.page(&sheet)?;
+            }
+            self.writer.note(sheet)?;
+            self.written += 1;
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<usize> {
+        self.flush()?;
+        self.writer.finish().map(|()| self.written)
+    }
+}

@@ -1,0 +1,123 @@
+//! What Markdown and the report say about a note. Each format only has to keep text as text.
+
+use super::export::Sheet;
+use crate::model::*;
+
+/// Guesses beyond these are noise to a reader.
+const GUESSES: usize = 2;
+
+/// A labelled line. The label and the joints are our words, and the values are the page's.
+pub struct Fact {
+    pub label: &'static str,
+    /// Each value, after the words that lead to it.
+    pub parts: Vec<(&'static str, String)>,
+}
+
+impl Fact {
+    fn new(label: &'static str, value: impl ToString) -> Self {
+        Self { label, parts: vec![("", value.to_string())] }
+    }
+
+    fn and(mut self, joint: &'static str, value: Option<&str>) -> Self {
+        self.parts.extend(value.filter(|text| !text.is_empty()).map(|text| (joint, text.into())));
+        self
+    }
+
+    fn element(label: &'static str, name: &ElementName) -> Self {
+        Self::new(label, &name.selector).and(" with text ", name.element_text.as_deref())
+    }
+
+    fn change(label: &'static str, property: &str, from: Option<&str>, to: Option<&str>) -> Self {
+        Self::new(label, property).and(" from ", from).and(" to ", to)
+    }
+}
+
+/// What was marked, and where it is in the code.
+pub fn of_marks(Sheet { note, locations, .. }: &Sheet) -> Vec<Fact> {
+    let mut facts = Vec::new();
+    for (index, mark) in note.draft.marks.iter().enumerate() {
+        facts.push(match &mark.element {
+            Some(element) => Fact::element(mark_label(mark.kind), &element.name)
+                .and(" in ", element.within.as_deref()),
+            None => Fact::new("Empty space", place(&mark.position)),
+        });
+        facts.extend(mark.quote.iter().map(|quote| Fact::new("Selected text", &quote.exact)));
+        facts.extend(mark.from.iter().map(|from| Fact::element("Arrow from", &from.name)));
+        facts.extend(locations.get(index).into_iter().flat_map(of_location));
+        facts.extend(mark.tweaks.iter().map(|Tweak { property, from, to, variable }| {
+            Fact::change("Wanted", property, Some(from), Some(to))
+                .and(", which is ", variable.as_deref())
+        }));
+    }
+    let Viewport { width, height, .. } = note.draft.viewport;
+    facts.push(Fact::new("Viewport", format!("{width} × {height}")));
+    facts
+}
+
+fn mark_label(kind: MarkKind) -> &'static str {
+    match kind {
+        MarkKind::Arrow => "Arrow to",
+        MarkKind::Circle => "Box on",
+        MarkKind::Freehand => "Drawing on",
+        MarkKind::Text => "Label on",
+        MarkKind::Select | MarkKind::Textsel => "Element",
+    }
+}
+
+fn place(position: &Position) -> String {
+    let Point { x, y } = match position {
+        Position::Arrow { end: point, .. } | Position::Spot(point) => *point,
+        Position::Stroke { points } => points.first().copied().unwrap_or(Point { x: 0.0, y: 0.0 }),
+        &Position::Area(Rect { x, y, .. }) => Point { x, y },
+    };
+    format!("{}, {}", x as i32, y as i32)
+}
+
+fn of_location(Location { source, candidates }: &Location) -> Option<Fact> {
+    if let Some(Source { file, line, components, .. }) = source {
+        let place = line.map_or_else(|| file.clone(), |line| format!("{file}:{line}"));
+        let component = components.first().map(|component| component.name.as_str());
+        return Some(Fact::new("Source", place).and(" in ", component));
+    }
+    let mut guesses = candidates.iter().take(GUESSES).map(|at| format!("{}:{}", at.file, at.line));
+    let best = Fact::new("Likely source", guesses.next()?);
+    Some(guesses.fold(best, |fact, guess| fact.and(" or ", Some(&guess))))
+}
+
+/// What the check of the fix found.
+pub fn of_proof(proof: &Proof) -> Vec<Fact> {
+    let changes = proof.changes.iter().map(|Change { property, from, to, .. }| {
+        Fact::change("Changed", property, from.as_deref(), to.as_deref())
+    });
+    changes.chain(proof.new_errors.iter().map(|line| Fact::new("New error", line))).collect()
+}
+
+/// The status, then the intent and the severity if it has them.
+pub fn labels(Sheet { note, is_sent, .. }: &Sheet) -> Vec<String> {
+    let status = if *is_sent { note.status.to_string() } else { "draft".into() };
+    let word = |value: serde_json::Value| value.as_str().map(String::from);
+    let others = [serde_json::json!(note.draft.intent), serde_json::json!(note.draft.severity)];
+    [status].into_iter().chain(others.into_iter().filter_map(word)).collect()
+}
+
+/// Who wrote a message, and what it did.
+pub fn speaker(message: &ThreadMessage) -> (&str, &'static str) {
+    let name = match message.role {
+        Role::Person => "Person",
+        Role::Agent => message.by.as_deref().unwrap_or("Agent"),
+    };
+    let deed = match (message.kind, message.role) {
+        (MessageKind::Reply, Role::Person) => "answered",
+        (MessageKind::Reply, Role::Agent) => "replied",
+        (MessageKind::Resolved, _) => "resolved it",
+        (MessageKind::Dismissed, _) => "dismissed it",
+        (MessageKind::Reopened, _) => "reopened it",
+    };
+    (name, deed)
+}
+
+/// Whether a character could steer a terminal, or turn the direction of the text around it.
+pub fn is_steering(letter: char) -> bool {
+    let turns = matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    turns || (letter.is_control() && !matches!(letter, '\n' | '\t'))
+}

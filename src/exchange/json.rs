@@ -1,0 +1,54 @@
+//! The file that `import` reads: one JSON object, with a note or a picture on each line.
+
+use std::{collections::BTreeSet, io::Write};
+
+use anyhow::Result;
+use base64::prelude::*;
+
+use super::{
+    export::{Album, Sheet, Writer},
+    file::{FORMAT, SharedNote, VERSION},
+};
+use crate::model::PictureId;
+
+pub struct Json<W> {
+    out: W,
+    album: Album,
+    named: BTreeSet<PictureId>,
+    list_is_empty: bool,
+}
+
+impl<W: Write> Json<W> {
+    pub fn start(mut out: W, album: Album) -> Result<Self> {
+        write!(out, r#"{{"format":"{FORMAT}","version":{VERSION},"notes":["#)?;
+        Ok(Self { out, album, named: BTreeSet::new(), list_is_empty: true })
+    }
+
+    fn next_item(&mut self) -> std::io::Result<()> {
+        self.out.write_all(if std::mem::take(&mut self.list_is_empty) { b"\n" } else { b",\n" })
+    }
+}
+
+impl<W: Write> Writer for Json<W> {
+    fn note(&mut self, sheet: Sheet) -> Result<()> {
+        self.named.extend(sheet.note.pictures().cloned());
+        self.next_item()?;
+        let note = SharedNote::of(sheet.note, &sheet.title);
+        // As an I/O error again, a closed pipe is known for what it is.
+        Ok(serde_json::to_writer(&mut self.out, &note).map_err(std::io::Error::from)?)
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        write!(self.out, "\n],\"pictures\":[")?;
+        self.list_is_empty = true;
+        for id in std::mem::take(&mut self.named) {
+            if let Some(bytes) = self.album.bytes(&id)? {
+                self.next_item()?;
+                let base64 = BASE64_STANDARD.encode(bytes);
+                write!(self.out, r#"{{"id":"{id}","base64":"{base64}"}}"#)?;
+            }
+        }
+        writeln!(self.out, "\n]}}")?;
+        Ok(self.out.flush()?)
+    }
+}

@@ -1,0 +1,116 @@
+//! Notes as Markdown. People's and agents' words are quotations, and the page's are code.
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use super::{
+    export::{Album, Sheet, Writer},
+    facts::{self, Fact, is_steering},
+};
+
+pub struct Markdown<W> {
+    out: W,
+    album: Album,
+    is_empty: bool,
+}
+
+impl<W: Write> Markdown<W> {
+    pub fn start(out: W, album: Album) -> Self {
+        Self { out, album, is_empty: true }
+    }
+
+    fn block(&mut self, text: &str) -> Result<()> {
+        if text.is_empty() {
+            return Ok(());
+        }
+        let gap = if std::mem::take(&mut self.is_empty) { "" } else { "\n" };
+        Ok(writeln!(self.out, "{gap}{text}")?)
+    }
+
+    fn list(&mut self, facts: &[Fact]) -> Result<()> {
+        let item = |Fact { label, parts }: &Fact| {
+            let parts: String =
+                parts.iter().map(|(joint, value)| format!("{joint}{}", code(value))).collect();
+            format!("- {label}: {parts}")
+        };
+        self.block(&facts.iter().map(item).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl<W: Write> Writer for Markdown<W> {
+    fn page(&mut self, first: &Sheet) -> Result<()> {
+        self.block(&format!("# Feedback on {}", code(&first.note.url)))
+    }
+
+    fn note(&mut self, sheet: Sheet) -> Result<()> {
+        let note = &sheet.note;
+        self.block(&format!(
+            "## Note {}: {}",
+            note.draft.number,
+            facts::labels(&sheet).join(", ")
+        ))?;
+        self.block(&quotation(&note.draft.comment))?;
+        let mut facts = facts::of_marks(&sheet);
+        let references = note.draft.references.iter().map(|id| ("Reference", id));
+        for (label, id) in note.screenshot.iter().map(|id| ("Picture", id)).chain(references) {
+            let file = self.album.stored.path(id).map(|path| ("", path.display().to_string()));
+            facts.extend(file.map(|file| Fact { label, parts: vec![file] }));
+        }
+        self.list(&facts)?;
+        for message in &note.thread {
+            let (name, deed) = facts::speaker(message);
+            let end = if message.text.trim().is_empty() { '.' } else { ':' };
+            self.block(&format!("{} {deed}{end}", plain(&one_line(name))))?;
+            self.block(&quotation(&message.text))?;
+        }
+        if let Some(proof) = &note.proof {
+            self.block(&format!("Check of the fix: {}", plain(&one_line(&proof.summary))))?;
+            self.list(&facts::of_proof(proof))?;
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        Ok(self.out.flush()?)
+    }
+}
+
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").replace(is_steering, "\u{fffd}")
+}
+
+fn code(text: &str) -> String {
+    let text = one_line(text);
+    let longest_run = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run + 1);
+    let pad = if longest_run > 0 || text.is_empty() { " " } else { "" };
+    format!("{fence}{pad}{text}{pad}{fence}")
+}
+
+fn quotation(text: &str) -> String {
+    let text = text.trim().replace("\r\n", "\n").replace('\r', "\n");
+    let line = |line: &str| format!("> {}", plain(&line.replace(is_steering, "\u{fffd}")));
+    // Two spaces keep a line's end.
+    text.lines().map(line).collect::<Vec<_>>().join("  \n")
+}
+
+/// One line, with just enough backslashes that it starts no markup.
+fn plain(line: &str) -> String {
+    let words = line.trim_start_matches([' ', '\t']);
+    // Indented, it would be code, and show its backslashes.
+    let mut safe = "\u{a0}".repeat(line.len() - words.len());
+    let first_non_digit = words.find(|letter: char| !letter.is_ascii_digit());
+    for (at, letter) in words.char_indices() {
+        let starts_block = match letter {
+            '#' | '-' | '+' | '=' | '>' | ':' => at == 0,
+            '.' | ')' => at > 0 && Some(at) == first_non_digit,
+            _ => false,
+        };
+        if starts_block || "\\`*_[]<&|~$".contains(letter) {
+            safe.push('\\');
+        }
+        safe.push(letter);
+    }
+    safe
+}

@@ -1,0 +1,19 @@
+//! Notes as files: JSON that another machine imports, Markdown to paste, and an HTML report.
+//!
+//! Both directions stream, so memory follows the largest picture and not the number of notes.
+
+mod export;
+mod facts;
+mod file;
+mod html;
+mod import;
+mod json;
+mod markdown;
+pub mod read;
+#[cfg(test)]
+mod tests;
+
+pub use self::{
+    export::{Export, Format, render},
+    import::import,
+};
