@@ -1,0 +1,133 @@
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { marked } from "marked";
+import { draft, PAGE, picture, startExtension, submission } from "../core/extension.mjs";
+import { comments } from "../core/scene.mjs";
+import { startWorld } from "../support/index.mjs";
+import { exported, imported, output, sample } from "./files.mjs";
+
+const MARKUP = [
+  "# Heading",
+  '"><script>alert(1)</script><img src=x>',
+  "![a](b) [c](d) **bold** _it_ ~~no~~ `code` &amp; \\*",
+  "```",
+  "- item",
+  "1. item",
+  "===",
+  "a | b",
+  "--- | ---",
+  "> quote",
+].join("\n");
+
+/** The sample, with markup in all that a person, a page or an agent can write. */
+function hostile() {
+  const file = sample();
+  const [note] = file.notes;
+  const [mark] = note.marks;
+  Object.assign(note, { comment: MARKUP, title: MARKUP, url: `javascript:alert("\`<b>")` });
+  Object.assign(mark.element, { selector: MARKUP, elementText: MARKUP, within: "``" });
+  Object.assign(mark.tweaks[0], { property: MARKUP, from: MARKUP, to: MARKUP, variable: MARKUP });
+  Object.assign(note.thread[0], { by: MARKUP, text: MARKUP });
+  Object.assign(note.proof, { summary: MARKUP, caveats: [MARKUP], newErrors: [MARKUP] });
+  file.notes[1].comment = "a\r# b\u001b[2J\u202e\n\n\t<b>c";
+  return file;
+}
+
+test("export gives this project's notes, unless told otherwise", async (t) => {
+  const world = await startWorld(t);
+  const [shop, blog] = [world.project("shop"), world.project("blog")];
+  await imported(world, sample(), "--project", shop);
+  await imported(world, submission("On the blog"), "--project", blog);
+  const numbers = async (...args) => (await exported(world, ...args)).notes.length;
+  assert.equal(await numbers("--project", shop), 2);
+  assert.equal(await numbers("--project", blog), 1);
+  assert.equal(await numbers("--all"), 3);
+  assert.equal(await numbers("--all", "--status", "resolved,accepted"), 1);
+  const { sessions } = JSON.parse(await output(world, ["status", "--json"], { cwd: blog }));
+  assert.equal(await numbers("--session", sessions[0].id), 1);
+});
+
+test("a wrong export writes no file", async (t) => {
+  const world = await startWorld(t);
+  for (const [name, args, cause] of [
+    ["notes.txt", [], /End it in \.json, \.md or \.html/],
+    ["notes.json", ["--session", "none"], /There is no session none/],
+    ["missing/notes.md", [], /Check that its folder exists/],
+  ]) {
+    const { code, stderr } = await world.run(["export", join(world.dir, name), ...args]);
+    assert.match(stderr, cause);
+    assert.deepEqual([code, existsSync(join(world.dir, name))], [1, false]);
+  }
+});
+
+test("in Markdown, text stays text", async (t) => {
+  const world = await startWorld(t);
+  await imported(world, hostile());
+  const markdown = await output(world, ["export", "--format", "md"]);
+  for (const steering of ["\r", "\u001b", "\u202e"]) assert.ok(!markdown.includes(steering));
+  const [tokens, kinds] = [marked.lexer(markdown), new Set()];
+  marked.walkTokens(tokens, ({ type }) => kinds.add(type));
+  const ours = "heading blockquote paragraph list list_item text codespan escape br space";
+  for (const kind of kinds) assert.ok(ours.split(" ").includes(kind), kind);
+  assert.equal(tokens.filter(({ type }) => type === "heading").length, 4);
+  const quoted = tokens
+    .filter(({ type }) => type === "blockquote")
+    .map(({ tokens: [first] }) => first.tokens.map(({ text }) => text ?? "\n").join(""));
+  assert.equal(quoted.filter((text) => text === MARKUP).length, 2);
+});
+
+test("the report is one file that shows threads and pictures, and text stays text", async (t) => {
+  const world = await startWorld(t);
+  await imported(world, hostile());
+  const report = join(world.dir, "report.html");
+  await output(world, ["export", report]);
+  const { page } = await (await world.browser()).open(pathToFileURL(report).href);
+  const note = page.locator("#note-a1a1a1a1a1a1");
+  assert.deepEqual((await note.locator(".words").allTextContents()).slice(0, 4), [
+    MARKUP,
+    MARKUP,
+    "Only here",
+    "Renamed it",
+  ]);
+  const pictures = await note.locator("img").evaluateAll((all) =>
+    Promise.all(
+      all.map(async (image) => {
+        image.loading = "eager";
+        await image.decode();
+        return [image.alt, image.naturalWidth];
+      }),
+    ),
+  );
+  assert.deepEqual(Object.fromEntries(pictures), { Before: 2, After: 2 });
+  const outside = 'script, img:not([src^="data:"]), a:not([href^="http"])';
+  assert.equal(await page.locator(outside).count(), 0);
+  assert.equal(await page.getByAltText("The page, as it was marked").count(), 1);
+});
+
+test("the overlay's exports hold drafts and sent notes, and their JSON imports", async (t) => {
+  const world = await startWorld(t);
+  const extension = await startExtension(world);
+  const page = '<button id="buy" class="primary">Buy</button>';
+  await extension.route(PAGE, world.project("shop", { "index.html": page }));
+  const [sent] = await extension.submit("Sent");
+  const reference = picture();
+  const drafts = [
+    submission(draft("Unsent", { references: [reference.id] }), { pictures: [reference] }),
+    submission("Elsewhere", { url: `${PAGE}cart` }),
+  ];
+  const render = (format) => extension.call("render", { format, drafts, notes: [sent.id] });
+
+  const markdown = await render("markdown");
+  assert.match(markdown, /: pending\n\n> Sent\n[^]*: draft\n\n> Unsent\n[^]*cart`[^]*> Elsewhere/);
+  assert.equal(markdown.match(/`index\.html:1`/g).length, 3);
+
+  const theirs = await startWorld(t);
+  assert.deepEqual(await imported(theirs, JSON.parse(await render("json"))), [3, 0, 0]);
+  const feedback = JSON.parse(await output(theirs, ["list", "--json"]));
+  assert.deepEqual(comments(feedback), ["Sent", "Unsent", "Elsewhere"]);
+  assert.equal(readFileSync(feedback.annotations[1].referencePaths[0], "base64"), reference.base64);
+  assert.equal((await exported(world, "--all")).notes.length, 1, "rendering stores nothing");
+});
