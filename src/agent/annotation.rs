@@ -70,6 +70,8 @@ pub struct Annotation {
     pub marks_omitted: Option<usize>,
     pub thread: Option<Vec<MessageView>>,
     pub earlier_messages: Option<usize>,
+    /// What the latest check of the fix found.
+    pub proof: Option<String>,
     pub reference_paths: Option<Vec<PathBuf>>,
     pub viewport_width: u32,
     /// Given when it is not the agent's own. Source files are relative to it.
@@ -219,6 +221,7 @@ impl Presenter<'_> {
             marks: listed(marks),
             earlier_messages: Some(messages - thread.len()).filter(|&count| count > 0),
             thread: listed(thread),
+            proof: note.proof.filter(|_| detail > Detail::Brief).map(|proof| proof.summary),
             reference_paths: listed(draft.references.iter().filter_map(path).collect()),
             viewport_width: draft.viewport.width,
             screenshot_path: note

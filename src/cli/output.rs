@@ -109,6 +109,7 @@ impl Readable for Annotation {
             lines
                 .push(field(&word(role), format!("{kind}{}", text.as_deref().unwrap_or_default())));
         }
+        lines.extend(self.proof.iter().map(|proof| field("check", proof)));
         let pictures = self.screenshot_path.iter().chain(self.reference_paths.iter().flatten());
         lines.extend(pictures.map(|path| field("picture", path.display())));
         lines
