@@ -78,11 +78,17 @@ test("an element of a closed dialog is not shown, and is checked when it is back
   assert.match(result.steps.at(-1), /Settings/);
   assert.doesNotMatch(result.steps.join(), /hunter2/);
 
+  await scene.agent.call("resolve", { annotationId: id });
   await tab.page.click("#open");
+  // The first two checks were those of `verify` and `resolve`.
   await until(async () => {
-    const { stdout } = await scene.world.run(["show", id, "--json"]);
-    return /Its text and \w+.* changed|Its text, /.test(stdout);
+    const { stdout } = await scene.world.run(["events"]);
+    return (
+      stdout.split("\n").filter((line) => line.includes(id) && /verified/.test(line)).length === 3
+    );
   }, "the deferred proof");
+  await tab.click("button.pin");
+  await (await tab.panel()).getByText("Delete account").first().waitFor();
 });
 
 test("an element missing from its open dialog is gone", async (t) => {

@@ -196,3 +196,18 @@ test("resolving attaches the proof, and the command gives the same answer", asyn
   const { stdout } = await scene.world.run(["verify", id, "--json"]);
   assert.equal(JSON.parse(stdout).summary, "Its styles changed.");
 });
+
+test("a drawing on empty space is compared by its pixels", async (t) => {
+  const tab = await scene.open(t, SAVE);
+  await tab.page.keyboard.press("2");
+  await tab.page.mouse.move(500, 400);
+  await tab.page.mouse.down();
+  await tab.page.mouse.move(700, 500, { steps: 3 });
+  await tab.page.mouse.up();
+  const { verify } = await scene.send(tab);
+  assert.equal((await verify()).summary, "Nothing changed.");
+  await tab.update(
+    `${SAVE}<div style="position: absolute; inset: 420px auto auto 520px; padding: 30px; background: red">`,
+  );
+  assert.equal((await verify()).verdict, "changed");
+});

@@ -52,7 +52,7 @@ async function tilesDown(subject: Element, clip: Rect, studio: Studio): Promise<
   try {
     for (let index = 0; index < count; index++) {
       if (index > 0) unpinned ??= unpin(subject);
-      scrollPageTo(scrollX, clip.y + index * step);
+      await scrollPageTo(scrollX, clip.y + index * step);
       // The last tile overlaps the one above it, which must be the one seen.
       tiles.unshift(await tile(studio));
     }
@@ -81,7 +81,7 @@ async function captureElement(element: Element, studio: Studio): Promise<Omit<Ca
   const isTall = rectOf(element).h > innerHeight && pageBox().scrollHeight > innerHeight;
   if (isTall || (await shareInView(element)) < WHOLE) {
     refuseIfBusy(studio);
-    reveal(element);
+    await reveal(element);
   }
   const onPage = (): Rect => {
     const { x, y, w, h } = rectOf(element);

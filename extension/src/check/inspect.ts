@@ -82,8 +82,8 @@ async function shareOfPlace(note: Note, element: Element | undefined): Promise<n
 
 /** Scrolls as the person had it, so that sticky things stand as before, and further if need be. */
 async function bringIntoView(note: Note, element: Element | undefined): Promise<void> {
-  scrollPageTo(note.viewport.scrollX, note.viewport.scrollY);
-  if (element && (await shareInView(element)) < WHOLE) reveal(element);
+  await scrollPageTo(note.viewport.scrollX, note.viewport.scrollY);
+  if (element && (await shareInView(element)) < WHOLE) await reveal(element);
 }
 
 function isUnderModal(element: Element | undefined): boolean {

@@ -24,13 +24,23 @@ export async function andScrollBack<T>(element: Element, work: () => Promise<T>)
   }
 }
 
-export function scrollPageTo(left: number, top: number): void {
+/** A part of the page that was far away takes more frames to reach the screen than a small change. */
+async function drawn(): Promise<void> {
+  for (let frames = 0; frames < 2 && !document.hidden; frames++) {
+    // A tab that is hidden meanwhile gets no more frames.
+    await new Promise((resume) => (requestAnimationFrame(resume), setTimeout(resume, 2000)));
+  }
+}
+
+export function scrollPageTo(left: number, top: number): Promise<void> {
   scrollTo({ left, top, behavior: "instant" });
+  return drawn();
 }
 
 /** Centred, since an edge is where sticky headers are. */
-export function reveal(element: Element): void {
+export function reveal(element: Element): Promise<void> {
   element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  return drawn();
 }
 
 /** The share of it that no scroller or frame cuts off, of as much as the viewport could show. */

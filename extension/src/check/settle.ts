@@ -2,7 +2,7 @@
 
 /** Without a change for this long, a page counts as settled. */
 const QUIET_MS = 50;
-/** A page this young may still be fetching what it shows, so it must be quiet for longer. */
+/** This soon after loading, a page may still be fetching what it shows, so it must be quiet for longer. */
 const YOUNG_MS = 2000;
 const YOUNG_QUIET_MS = 200;
 const LONGEST_WAIT_MS = 1000;
@@ -19,6 +19,8 @@ const isAnimating = (): boolean =>
         playState === "running" && Number(effect?.getComputedTiming().endTime) < Infinity,
     );
 
+const loadedAt = (): number => performance.getEntriesByType("navigation")[0]?.duration ?? 0;
+
 const isLoading = (): boolean =>
   document.readyState !== "complete" || document.fonts.status === "loading";
 
@@ -27,7 +29,7 @@ const isLoading = (): boolean =>
  * gets until the end of its youth to satisfy `isReady`.
  */
 export async function settle(deadline: number, isReady: () => boolean): Promise<boolean> {
-  const isYoung = performance.now() < YOUNG_MS || isLoading();
+  const isYoung = isLoading() || performance.now() - loadedAt() < YOUNG_MS;
   const quiet = isYoung ? YOUNG_QUIET_MS : QUIET_MS;
   const patience = Math.min(
     isYoung ? LONGEST_LOAD_MS : LONGEST_WAIT_MS,
