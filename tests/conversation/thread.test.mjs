@@ -1,0 +1,120 @@
+// The dialogue in a pin.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { startShop, until } from "../support/index.mjs";
+
+async function startThread(t) {
+  const shop = await startShop(t);
+  const agent = await shop.world.agent({ name: "fixer" });
+  const [{ id }] = await shop.send({ "#buy": "Make it stand out" });
+  await shop.tab.click(".pin", /sent/i);
+  await shop.tab.typing();
+  const news = async () => (await agent.call("watch_annotations")).annotations[0];
+  return { ...shop, agent, news, annotationId: id, panel: await shop.tab.panel() };
+}
+
+const standing = (panel, text) => panel.getByRole("status").getByText(text).waitFor();
+
+test("question, answer, resolve, reopen and accept", async (t) => {
+  const { world, tab, panel, agent, news, annotationId } = await startThread(t);
+  const say = async (words) => {
+    await tab.page.keyboard.type(words);
+    await tab.page.keyboard.press("Enter");
+  };
+  await standing(panel, "Sent");
+  await news();
+  await standing(panel, "Seen by fixer");
+  await agent.call("acknowledge", { annotationId });
+  await standing(panel, "fixer is on it");
+
+  await agent.call("reply", { annotationId, message: "Green or red?" });
+  await standing(panel, "Needs your answer");
+  await panel.getByText("Green or red?").waitFor();
+  const [answered] = await Promise.all([news(), say("Green")]);
+  assert.equal(answered.change, "answered");
+  assert.match(JSON.stringify(answered.thread.at(-1)), /"Green"/);
+
+  await agent.call("resolve", { annotationId, summary: "It is green now" });
+  await standing(panel, "Resolved");
+  await panel.getByText("It is green now").waitFor();
+  const [reopened] = await Promise.all([news(), say("Darker, please")]);
+  assert.equal(reopened.change, "reopened");
+  assert.match(JSON.stringify(reopened.thread.at(-1)), /Darker, please/);
+
+  await agent.call("resolve", { annotationId, summary: "Darker" });
+  await panel.getByRole("button", { name: "Accept" }).click();
+  await tab.gone(".pin");
+  const { stdout } = await world.run(["show", annotationId, "--json"]);
+  assert.match(stdout, /"status": ?"accepted"/);
+});
+
+test("an edit and a deletion after sending reach the agent", async (t) => {
+  const { tab, panel, agent, news, annotationId } = await startThread(t);
+  await news();
+  await panel.getByRole("button", { name: "Edit" }).click();
+  await panel.getByRole("textbox", { name: "Comment" }).pressSequentially(" more");
+  await tab.page.keyboard.press("Enter");
+  const { change, comment, cropPath } = await news();
+  assert.deepEqual([change, comment], ["edited", "Make it stand out more"]);
+  assert.ok(cropPath, "the note keeps its crop");
+
+  await tab.click(".pin");
+  await panel.getByRole("button", { name: "Delete" }).click();
+  await panel.getByRole("button", { name: "Delete note" }).click();
+  assert.match(JSON.stringify((await agent.call("watch_annotations")).deleted), RegExp(annotationId));
+  await tab.gone(".pin");
+});
+
+test("a dismissed note shows its reason and can be reopened without words", async (t) => {
+  const { panel, agent, news, annotationId } = await startThread(t);
+  await news();
+  await agent.call("dismiss", { annotationId, reason: "It is in the design system" });
+  await panel.getByText("It is in the design system").waitFor();
+  await panel.getByRole("button", { name: "Reopen" }).click();
+  assert.equal((await news()).change, "reopened");
+});
+
+test("every open tab follows, and the badge speaks for pages out of view", async (t) => {
+  const { world, browser, url, tab, agent, news, annotationId } = await startThread(t);
+  const badge = (text) => until(async () => (await browser.icon()).badge === text, `badge ${text}`);
+  await badge("1");
+  const second = await browser.annotate(url);
+  await browser.open(await world.serve({ "/": "<title>Elsewhere</title>" }));
+
+  await news();
+  await agent.call("reply", { annotationId, message: "Which shade?" });
+  await badge("1?");
+  for (const one of [tab, second]) {
+    await one.page.bringToFront();
+    await one.find(".pin", /question/i);
+    await one.page.close();
+  }
+  await agent.call("resolve", { annotationId });
+  await badge("1✓");
+  assert.match((await browser.icon()).title, /1 to check/);
+});
+
+test("a half-typed answer outlives a reload", async (t) => {
+  const { tab, panel } = await startThread(t);
+  await tab.page.keyboard.type("On second thought");
+  await tab.page.keyboard.press("Escape");
+  await panel.getByRole("dialog").waitFor({ state: "detached" });
+  await tab.page.reload();
+  await tab.click(".pin");
+  const field = (await tab.panel()).getByRole("textbox", { name: "Reply" });
+  await until(async () => (await field.inputValue()) === "On second thought");
+});
+
+test("a resolved note shows before and after under a slider", async (t) => {
+  const { tab, panel, agent, news, annotationId } = await startThread(t);
+  await news();
+  await tab.page.addStyleTag({ content: "#buy { background: #16a34a }" });
+  await agent.call("resolve", { annotationId, summary: "Green" });
+
+  await panel.getByText("background-color").waitFor();
+  const [before, after] = [panel.getByAltText("Before the fix"), panel.getByAltText("After the fix")];
+  assert.notEqual(await before.getAttribute("src"), await after.getAttribute("src"));
+  await panel.getByRole("slider").press("End");
+  assert.equal(await before.evaluate((image) => getComputedStyle(image).clipPath), "inset(0px 0% 0px 0px)");
+});
