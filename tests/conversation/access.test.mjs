@@ -20,7 +20,10 @@ async function assertUsable(frame, name) {
 
 for (const colorScheme of ["light", "dark"]) {
   test(`axe finds nothing, and all fits 320 pixels, in the ${colorScheme} theme`, async (t) => {
-    const { world, browser, tab, send } = await startShop(t, { colorScheme, reducedMotion: "reduce" });
+    const { world, browser, tab, send } = await startShop(t, {
+      colorScheme,
+      reducedMotion: "reduce",
+    });
     const agent = await world.agent({ cwd: world.project("shop") });
     const [fixed, asked] = await send({ "#buy": "Greener", "#save": "Shorter" });
     await tab.page.addStyleTag({ content: "#buy { background: #16a34a }" });

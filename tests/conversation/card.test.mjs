@@ -18,9 +18,17 @@ test("the card takes lines, a composition, intent, severity and a colour", async
   await panel.getByText("Buy now").waitFor();
   await keyboard.type("One");
   await keyboard.press("Shift+Enter");
-  await tab.cdp.send("Input.imeSetComposition", { text: "みどり", selectionStart: 3, selectionEnd: 3 });
+  await tab.cdp.send("Input.imeSetComposition", {
+    text: "みどり",
+    selectionStart: 3,
+    selectionEnd: 3,
+  });
   for (const key of ["Enter", "Escape"]) {
-    await tab.cdp.send("Input.dispatchKeyEvent", { type: "rawKeyDown", key, windowsVirtualKeyCode: 229 });
+    await tab.cdp.send("Input.dispatchKeyEvent", {
+      type: "rawKeyDown",
+      key,
+      windowsVirtualKeyCode: 229,
+    });
   }
   await keyboard.insertText("緑");
   await panel.getByLabel("Intent").selectOption("question");
@@ -29,7 +37,10 @@ test("the card takes lines, a composition, intent, severity and a colour", async
   await panel.getByRole("radio", { name: "Blue" }).click();
 
   const [{ comment, intent, severity, color }] = await submitted(tab, stored);
-  assert.deepEqual([comment, intent, severity, color], ["One\n緑", undefined, "blocking", "#4080f0"]);
+  assert.deepEqual(
+    [comment, intent, severity, color],
+    ["One\n緑", undefined, "blocking", "#4080f0"],
+  );
 });
 
 test("letters typed before the card is drawn are not lost", async (t) => {

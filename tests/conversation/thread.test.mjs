@@ -62,7 +62,10 @@ test("an edit and a deletion after sending reach the agent", async (t) => {
   await tab.click(".pin");
   await panel.getByRole("button", { name: "Delete" }).click();
   await panel.getByRole("button", { name: "Delete note" }).click();
-  assert.match(JSON.stringify((await agent.call("watch_annotations")).deleted), RegExp(annotationId));
+  assert.match(
+    JSON.stringify((await agent.call("watch_annotations")).deleted),
+    RegExp(annotationId),
+  );
   await tab.gone(".pin");
 });
 
@@ -113,8 +116,14 @@ test("a resolved note shows before and after under a slider", async (t) => {
   await agent.call("resolve", { annotationId, summary: "Green" });
 
   await panel.getByText("background-color").waitFor();
-  const [before, after] = [panel.getByAltText("Before the fix"), panel.getByAltText("After the fix")];
+  const [before, after] = [
+    panel.getByAltText("Before the fix"),
+    panel.getByAltText("After the fix"),
+  ];
   assert.notEqual(await before.getAttribute("src"), await after.getAttribute("src"));
   await panel.getByRole("slider").press("End");
-  assert.equal(await before.evaluate((image) => getComputedStyle(image).clipPath), "inset(0px 0% 0px 0px)");
+  assert.equal(
+    await before.evaluate((image) => getComputedStyle(image).clipPath),
+    "inset(0px 0% 0px 0px)",
+  );
 });

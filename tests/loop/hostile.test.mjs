@@ -11,7 +11,9 @@ const FRAME = `chrome-extension://${EXTENSION_ID}/frame.html`;
 function eavesdrop() {
   const heard = (window.heard = []);
   const dispatch = EventTarget.prototype.dispatchEvent;
-  const types = Object.keys(window).filter((key) => key.startsWith("on")).map((key) => key.slice(2));
+  const types = Object.keys(window)
+    .filter((key) => key.startsWith("on"))
+    .map((key) => key.slice(2));
   for (const type of [...types, "paste", "copy", "textInput", "compositionupdate"]) {
     addEventListener(type, (event) => heard.push(event.key ?? event.data), true);
   }
@@ -87,7 +89,14 @@ test("a page cannot submit, type or alter, by events or by messages", async (t) 
     const host = document.querySelector("annotation-overlay");
     const init = { bubbles: true, composed: true, clientX: x + 8, clientY: y + 8, ctrlKey: true };
     for (const target of [window, document, host, document.querySelector("#save")]) {
-      for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick"]) {
+      for (const type of [
+        "pointerdown",
+        "mousedown",
+        "pointerup",
+        "mouseup",
+        "click",
+        "dblclick",
+      ]) {
         target.dispatchEvent(new PointerEvent(type, { ...init, pointerType: "mouse" }));
       }
       for (const key of ["Enter", "Delete", "z"]) {
@@ -96,7 +105,10 @@ test("a page cannot submit, type or alter, by events or by messages", async (t) 
     }
     host.click();
     document.execCommand("insertText", false, " and the page's");
-    for (const message of [{ type: "submit" }, { id: 1, method: "tell", args: [{ type: "submit" }] }]) {
+    for (const message of [
+      { type: "submit" },
+      { id: 1, method: "tell", args: [{ type: "submit" }] },
+    ]) {
       postMessage(message, "*");
     }
     return [typeof window.chrome?.runtime, typeof window.__annotationOverlay];
@@ -137,7 +149,15 @@ test("a page cannot tell that the extension is there, nor open its pages", async
   const world = await startWorld(t);
   const { page } = await (await world.browser()).open(await world.serve({ "/": SHOP }));
   const reached = await page.evaluate(
-    (urls) => Promise.all(urls.map((url) => fetch(url).then(() => url, () => null))),
+    (urls) =>
+      Promise.all(
+        urls.map((url) =>
+          fetch(url).then(
+            () => url,
+            () => null,
+          ),
+        ),
+      ),
     [FRAME, FRAME.replace("frame", "status"), FRAME.replace("frame.html", "overlay.js")],
   );
   assert.deepEqual(reached, [null, null, null]);
@@ -152,7 +172,10 @@ test("the extension has no network and no standing access to any site", async (t
   await assert.rejects(worker.evaluate((url) => fetch(url, { mode: "no-cors" }), origin));
   assert.equal(requests, 0);
   assert.deepEqual((await worker.evaluate(() => chrome.permissions.getAll())).origins, []);
-  assert.equal(await worker.evaluate(() => chrome.runtime.getManifest().content_scripts), undefined);
+  assert.equal(
+    await worker.evaluate(() => chrome.runtime.getManifest().content_scripts),
+    undefined,
+  );
 });
 
 test("markup from the page, the person and the agent stays text", async (t) => {

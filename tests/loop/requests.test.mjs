@@ -48,9 +48,13 @@ test("browser pages and the PDF viewer are refused by name", async (t) => {
   await agent.call("capture_page");
   pages["/paper.pdf"] = BLANK_PDF;
 
-  for (const address of ["chrome://version/", `${url}paper.pdf`]) {
+  // Until the button is pressed, the browser does not say that a tab shows a PDF.
+  for (const [address, unpressed] of [
+    ["chrome://version/", /lets no extension into this tab/],
+    [`${url}paper.pdf`, /not been opened/],
+  ]) {
     const tab = await browser.open(address);
-    await assert.rejects(agent.call("capture_page"), /lets no extension into this tab/);
+    await assert.rejects(agent.call("capture_page"), unpressed);
     await tab.press();
     await until(async () => /lets no extension/.test((await browser.icon()).title));
     await assert.rejects(agent.call("set_annotation_mode", { enabled: true }), /no extension/);

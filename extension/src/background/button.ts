@@ -3,9 +3,9 @@
 import { clearNotice, showNotice } from "./badge.ts";
 import { originOf } from "./database.ts";
 import { connectHost } from "./host.ts";
-import { inject, pages, reach } from "./pages.ts";
+import { inject, openAndReach, pages } from "./pages.ts";
 import { waitingMessages } from "./requests.ts";
-import { allowOrigin, forgetTab, mayReach, openedTabs, openTab, tabsLoaded } from "./tabs.ts";
+import { allowOrigin, forgetTab, mayReach, openedTabs, tabsLoaded } from "./tabs.ts";
 
 export async function press({ id, url = "" }: chrome.tabs.Tab): Promise<void> {
   if (id === undefined) return;
@@ -16,13 +16,11 @@ export async function press({ id, url = "" }: chrome.tabs.Tab): Promise<void> {
   try {
     if (!/^(https?|file):/.test(url)) throw new Error("Not a web page");
     void allowOrigin(originOf(url));
-    openTab(id, url);
-    const { overlay } = await reach(id);
+    const { overlay } = await openAndReach(id, url);
     if (message) overlay.tell("answer", { method: "setMode", enabled: true, message }, 0);
     else overlay.tell("toggle");
     await clearNotice(id);
   } catch {
-    forgetTab(id);
     const reason = url.startsWith("file:")
       ? "To annotate files, turn on “Allow access to file URLs” in the extension's details."
       : "The browser lets no extension into this page.";

@@ -4,6 +4,7 @@ import type { FrameForWorker, OverlayForWorker } from "../shared/messages.ts";
 import type { Peer } from "../shared/peer.ts";
 import { Refusal } from "../shared/refusal.ts";
 import { Signal } from "./signal.ts";
+import { forgetTab, openTab } from "./tabs.ts";
 
 export interface Page {
   tabId: number;
@@ -41,6 +42,15 @@ export async function reach(tabId: number): Promise<Page> {
   if (running) return running;
   const started = nextPage(tabId);
   return Promise.race([started, inject(tabId).then(() => started)]);
+}
+
+/** Makes a tab the latest opened, unless no overlay can run in it. */
+export function openAndReach(tabId: number, url: string): Promise<Page> {
+  openTab(tabId, url);
+  return reach(tabId).catch((error: unknown) => {
+    forgetTab(tabId);
+    throw error;
+  });
 }
 
 /** The next overlay to start in a tab. */

@@ -5,8 +5,8 @@ import type { BrowserRequest, TabRequest } from "../wire.ts";
 import { showNotice } from "./badge.ts";
 import { sendToHost } from "./host.ts";
 import { ownBuild } from "./identity.ts";
-import { nextPage, reach, unscriptable } from "./pages.ts";
-import { mayReach, openedTabs, openTab, tabsLoaded } from "./tabs.ts";
+import { nextPage, openAndReach, reach, unscriptable } from "./pages.ts";
+import { mayReach, openedTabs, tabsLoaded } from "./tabs.ts";
 
 type Tab = chrome.tabs.Tab;
 
@@ -37,9 +37,8 @@ async function perform(request: TabRequest, deadline: number): Promise<unknown> 
   const tab = await tabFor(request);
   const tabId = tab.id!;
   if (!mayReach(tab)) throw await refuse(tab, action);
-  if (!openedTabs.has(tabId)) openTab(tabId, tab.url!);
 
-  let page = await reach(tabId);
+  let page = await (openedTabs.has(tabId) ? reach(tabId) : openAndReach(tabId, tab.url!));
   if (action.method === "inspect" && action.reload && (await page.overlay.call("mayReload"))) {
     [page] = await Promise.all([nextPage(tabId), chrome.tabs.reload(tabId)]);
     // A request that still asks for a reload tells the page that there was none.

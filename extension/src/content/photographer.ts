@@ -5,6 +5,12 @@ import type { Kept, Overlay } from "../shared/outside.ts";
 import type { Peer } from "../shared/peer.ts";
 import { hiddenTab } from "../shared/refusal.ts";
 
+/**
+ * The second frame proves that a change was handed to the compositor, and the third that it was
+ * drawn. Submit does not wait for that: at worst, a busy machine leaves the toolbar in its picture.
+ */
+const FRAMES: Record<Kept, number> = { marks: 2, nothing: 3, page: 3 };
+
 export class Photographer {
   #queue: Promise<unknown> = Promise.resolve();
 
@@ -36,7 +42,7 @@ export class Photographer {
     if (document.hidden) throw hiddenTab();
     const reveal = this.conceal(keep);
     try {
-      await painted();
+      await painted(FRAMES[keep]);
       const measured = measure();
       return { measured, result: await this.worker.call("shoot") };
     } finally {
@@ -46,10 +52,11 @@ export class Photographer {
 }
 
 /** Waits until what was just changed is on the screen. A hidden tab never gets there. */
-function painted(): Promise<void> {
+function painted(frames: number): Promise<void> {
   const stop = new AbortController();
   return new Promise<void>((resolve, reject) => {
-    requestAnimationFrame(() => requestAnimationFrame(() => resolve()));
+    const next = (): unknown => (frames-- > 0 ? requestAnimationFrame(next) : resolve());
+    next();
     document.addEventListener("visibilitychange", () => document.hidden && reject(hiddenTab()), {
       signal: stop.signal,
     });
