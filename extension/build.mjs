@@ -12,6 +12,12 @@ const SCRIPTS = {
   "chromium/status": "src/status/main.tsx",
   "annotation-overlay": "src/standalone/index.ts",
 };
+const GECKO = {
+  id: "extension@annotation-overlay.dev",
+  strict_min_version: "153.0",
+  // Mozilla counts what goes to a native host as data that leaves the extension.
+  data_collection_permissions: { required: ["websiteContent"] },
+};
 const OPTIONS = {
   absWorkingDir: import.meta.dirname,
   bundle: true,
@@ -44,6 +50,18 @@ function nameBuild(folder) {
   writeFileSync(path, JSON.stringify({ ...manifest, version, version_name: name }, null, 2));
 }
 
+/** Firefox runs the same files. Its manifest has an event page in place of a service worker. */
+function copyForFirefox(from, to) {
+  cpSync(from, to, { recursive: true });
+  const path = join(to, "manifest.json");
+  const manifest = JSON.parse(readFileSync(path, "utf8"));
+  for (const key of ["key", "minimum_chrome_version", "externally_connectable"])
+    delete manifest[key];
+  manifest.background = { scripts: [manifest.background.service_worker] };
+  manifest.browser_specific_settings = { gecko: GECKO };
+  writeFileSync(path, JSON.stringify(manifest, null, 2));
+}
+
 const out = resolve(process.argv[2] ?? join(import.meta.dirname, "dist"));
 process.chdir(import.meta.dirname);
 rmSync(out, { recursive: true, force: true });
@@ -51,3 +69,4 @@ cpSync("static", join(out, "chromium"), { recursive: true });
 const entryPoints = Object.fromEntries(Object.entries(SCRIPTS).filter(([, at]) => existsSync(at)));
 await build({ ...OPTIONS, entryPoints, outdir: out, format: "iife", plugins: [cssAsText] });
 nameBuild(join(out, "chromium"));
+copyForFirefox(join(out, "chromium"), join(out, "firefox"));

@@ -19,6 +19,11 @@ pub fn chromium_id() -> String {
     digits.take(32).map(|digit| char::from(b'a' + digit)).collect()
 }
 
+/// The id that Firefox knows the extension by.
+pub fn firefox_id() -> String {
+    manifest_text("firefox", "/browser_specific_settings/gecko/id")
+}
+
 fn manifest_text(folder: &str, pointer: &str) -> String {
     let file = FILES.get_file(format!("{folder}/manifest.json")).expect("the build has a manifest");
     let manifest: serde_json::Value =
@@ -26,6 +31,3 @@ fn manifest_text(folder: &str, pointer: &str) -> String {
     let value = manifest.pointer(pointer).and_then(|value| value.as_str());
     value.unwrap_or_else(|| panic!("the manifest has {pointer}")).to_owned()
 }
-
-/// The id that Firefox knows the extension by.
-pub const FIREFOX_ID: &str = "extension@annotation-overlay.dev";

@@ -37,6 +37,11 @@ impl Browser {
         let program = program()?;
         let mut command = Command::new(&program);
         command.arg(format!("--user-data-dir={}", profile.display())).args(arguments()?);
+        // In the C locale, as under an agent that strips the environment, the browser cannot open
+        // a path that is not ASCII.
+        if cfg!(target_os = "linux") && !is_locale_unicode() {
+            command.env_remove("LC_ALL").env("LC_CTYPE", "C.UTF-8");
+        }
         let mut devtools = DevTools::start(command).with_context(|| {
             format!("Cannot start {}. Name a browser in {BROWSER_VARIABLE}", program.display())
         })?;
@@ -51,7 +56,23 @@ impl Browser {
             )
         })?;
         devtools.call("Target.setDiscoverTargets", json!({ "discover": true })).await?;
-        Ok(Self { devtools, extension: loaded["id"].take(), tabs: HashMap::new() })
+        let mut browser = Self { devtools, extension: loaded["id"].take(), tabs: HashMap::new() };
+        browser.until_listening().await.map(|()| browser)
+    }
+
+    /// A press is lost if it comes before the service worker has first run.
+    async fn until_listening(&mut self) -> Result<()> {
+        let origin = format!("chrome-extension://{}/", self.extension.as_str().unwrap_or_default());
+        let worker = loop {
+            let created = self.devtools.event(&Value::Null, "Target.targetCreated").await?;
+            let target = &created["targetInfo"];
+            let is_ours = target["url"].as_str().is_some_and(|url| url.starts_with(&origin));
+            if is_ours && target["type"] == "service_worker" {
+                break self.devtools.attach(&target["targetId"]).await?;
+            }
+        };
+        self.devtools.until(&worker, "globalThis.chrome?.action?.onClicked.hasListeners()").await?;
+        self.devtools.detach(&worker).await
     }
 
     /// Loads `url` in a new tab and shows the toolbar. Call [`Self::release`] afterwards.
@@ -72,22 +93,13 @@ impl Browser {
 
     /// Stops debugging the tab.
     pub async fn release(&mut self, tab: &Tab) -> Result<()> {
-        let session = json!({ "sessionId": tab.session });
-        self.devtools.call("Target.detachFromTarget", session).await.map(drop)
+        self.devtools.detach(&tab.session).await
     }
 
     pub async fn has_tabs(&mut self) -> bool {
         let filter = json!({ "filter": [{ "type": "page" }] });
         let pages = self.devtools.call("Target.getTargets", filter).await;
         pages.is_ok_and(|pages| !pages["targetInfos"][0].is_null())
-    }
-
-    /// Waits until a script's `condition` holds in the page.
-    pub async fn until(&mut self, page: &Value, condition: &str) -> Result<()> {
-        let look =
-            format!("function look(met) {{ {condition} ? met() : setTimeout(look, 10, met) }}");
-        let wait = json!({ "expression": format!("new Promise({look})"), "awaitPromise": true });
-        self.devtools.call_in(page, "Runtime.evaluate", wait).await.map(drop)
     }
 
     /// Remembers `target`, and gives the tab before it if that still shows `url`.
@@ -104,8 +116,7 @@ impl Browser {
 
     async fn load(&mut self, target: &Value, url: &str) -> Result<Tab> {
         let devtools = &mut self.devtools;
-        let attach = json!({ "targetId": target, "flatten": true });
-        let session = devtools.call("Target.attachToTarget", attach).await?["sessionId"].take();
+        let session = devtools.attach(target).await?;
         let page = devtools.attach_within(&session).await?;
 
         devtools.call_in(&page, "Page.enable", json!({})).await?;
@@ -119,7 +130,7 @@ impl Browser {
         devtools.call_in(&page, "Page.bringToFront", json!({})).await?;
         let press = json!({ "id": self.extension, "targetId": target });
         devtools.call("Extensions.triggerAction", press).await?;
-        self.until(&page, "document.querySelector('annotation-overlay')").await?;
+        devtools.until(&page, "document.querySelector('annotation-overlay')").await?;
         Ok(Tab { url: self.url_of(target).await?, page, session })
     }
 }
@@ -159,6 +170,12 @@ fn arguments() -> Result<Vec<String>> {
     let extra = shlex::split(&env::var(ARGUMENTS_VARIABLE).unwrap_or_default())
         .with_context(|| format!("{ARGUMENTS_VARIABLE} has a quote that is not closed."))?;
     Ok(arguments.into_iter().map(String::from).chain(extra).collect())
+}
+
+fn is_locale_unicode() -> bool {
+    let mut set = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().filter_map(|name| env::var(name).ok());
+    let locale = set.find(|locale| !locale.is_empty()).unwrap_or_default();
+    locale.to_lowercase().contains("utf")
 }
 
 #[cfg(unix)]

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use url::Url;
 
-use super::{browser::Browser, directory};
+use super::{devtools::DevTools, directory};
 use crate::home::{Home, create_private_dir};
 
 const COMMENT: &str = "Make this button match the other two";
@@ -26,22 +26,22 @@ pub fn page(home: &Home) -> Result<Url> {
 }
 
 /// Does what the page asks of a person, with the browser's own input events.
-pub async fn make_note(browser: &mut Browser, page: &Value) -> Result<()> {
+pub async fn make_note(devtools: &mut DevTools, page: &Value) -> Result<()> {
     let measure = json!({ "expression": BUTTON_CENTRE, "returnByValue": true });
-    let measured = browser.devtools.call_in(page, "Runtime.evaluate", measure).await?;
+    let measured = devtools.call_in(page, "Runtime.evaluate", measure).await?;
     let [x, y] = [0, 1].map(|axis| &measured["result"]["value"][axis]);
     let click = [("mouseMoved", "none"), ("mousePressed", "left"), ("mouseReleased", "left")];
     for (kind, button) in click {
         let event = json!({ "type": kind, "x": x, "y": y, "button": button, "clickCount": 1 });
-        browser.devtools.call_in(page, "Input.dispatchMouseEvent", event).await?;
+        devtools.call_in(page, "Input.dispatchMouseEvent", event).await?;
     }
-    let panel = browser.devtools.attach_within(page).await?;
-    browser.until(&panel, "document.activeElement?.matches('textarea')").await?;
+    let panel = devtools.attach_within(page).await?;
+    devtools.until(&panel, "document.activeElement?.matches('textarea')").await?;
     let letters = COMMENT.chars().map(|letter| json!({ "key": letter, "text": letter }));
     let submit = json!({ "key": "Enter", "windowsVirtualKeyCode": 13, "modifiers": CONTROL });
     for mut key in letters.chain([submit]) {
         key["type"] = "keyDown".into();
-        browser.devtools.call_in(page, "Input.dispatchKeyEvent", key).await?;
+        devtools.call_in(page, "Input.dispatchKeyEvent", key).await?;
     }
     Ok(())
 }

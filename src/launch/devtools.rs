@@ -5,6 +5,7 @@ use std::{
     io::{self, BufRead, BufReader, PipeReader, PipeWriter, Write},
     process::Stdio,
     thread,
+    time::Duration,
 };
 
 use anyhow::{Context, Result, bail};
@@ -12,8 +13,10 @@ use serde_json::{Value, json};
 use tokio::{
     process::{Child, Command},
     sync::mpsc,
+    time::sleep,
 };
 
+const LOOK_INTERVAL: Duration = Duration::from_millis(10);
 const GONE: &str = "The browser has exited";
 
 pub struct DevTools {
@@ -62,6 +65,29 @@ impl DevTools {
             };
             if event["method"] == method && event["sessionId"] == *session {
                 return Ok(event["params"].take());
+            }
+        }
+    }
+
+    /// Starts a debugging session with a target.
+    pub async fn attach(&mut self, target: &Value) -> Result<Value> {
+        let target = json!({ "targetId": target, "flatten": true });
+        Ok(self.call("Target.attachToTarget", target).await?["sessionId"].take())
+    }
+
+    pub async fn detach(&mut self, session: &Value) -> Result<()> {
+        self.call("Target.detachFromTarget", json!({ "sessionId": session })).await.map(drop)
+    }
+
+    /// Waits until a script's `condition` holds in a target. It asks again and again, since the
+    /// target may not have its document yet, or may move on to another.
+    pub async fn until(&mut self, session: &Value, condition: &str) -> Result<()> {
+        let look = json!({ "expression": format!("Boolean({condition})") });
+        loop {
+            match self.call_in(session, "Runtime.evaluate", look.clone()).await {
+                Ok(seen) if seen["result"]["value"] == true => return Ok(()),
+                Err(error) if self.messages.is_closed() => return Err(error),
+                _ => sleep(LOOK_INTERVAL).await,
             }
         }
     }

@@ -30,8 +30,8 @@ pub enum Request {
 
 /// Runs the keeper. One frame on stdout says whether it has started.
 pub async fn keep(home: &Home) -> Result<()> {
-    let late = "The browser did not start in time. If it has a window, close that, and try again";
-    let started = timeout(PATIENCE, start(home)).await.context(late).flatten();
+    let late = "The browser did not start in time. If it has a window, close that, and try again.";
+    let started = timeout(PATIENCE, start(home)).await.ok().context(late).flatten();
     let report = started.as_ref().map(drop).map_err(|error| anyhow!("{error:#}"));
     let mut stdout = std::io::stdout();
     stdout.write_all(&frame::encode(&Outcome::of(report))).and_then(|()| stdout.flush())?;
@@ -64,8 +64,9 @@ async fn serve(listener: &Listener, browser: &mut Browser) -> Result<Option<Stre
                 Ok(Some(Ok(Request::Close))) => return Ok(Some(stream)),
                 Ok(Some(Ok(Request::Open { url, make_note }))) => {
                     let opened = timeout(PATIENCE, open(browser, &url, make_note)).await;
-                    let late = format!("{url} did not show the toolbar. Check that the page loads");
-                    answer(&mut stream, opened.context(late).flatten()).await;
+                    let late =
+                        format!("{url} did not show the toolbar. Check that the page loads.");
+                    answer(&mut stream, opened.ok().context(late).flatten()).await;
                 }
                 Ok(Some(Err(failure))) => answer::<()>(&mut stream, Err(failure.into())).await,
                 Ok(None) | Err(_) => {}
@@ -85,7 +86,7 @@ async fn serve(listener: &Listener, browser: &mut Browser) -> Result<Option<Stre
 async fn open(browser: &mut Browser, url: &str, make_note: bool) -> Result<String> {
     let tab = browser.open(url).await?;
     if make_note {
-        demo::make_note(browser, &tab.page).await?;
+        demo::make_note(&mut browser.devtools, &tab.page).await?;
     }
     browser.release(&tab).await?;
     Ok(tab.url)

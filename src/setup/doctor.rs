@@ -2,10 +2,11 @@
 
 use std::{env, time::Duration};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::{
-    agents, browsers,
+    agents,
+    browsers::{self, Family},
     disk::{Disk, same_contents},
     files, install, manifest, probe,
     record::{self, Record},
@@ -49,7 +50,7 @@ pub async fn diagnose(home: &Home) -> Vec<Check> {
         let found = agent.check(home).map(|()| agent.settings.display().to_string());
         checks.push(match found {
             Ok(file) if agent.is_switched_off() => {
-                let off = anyhow::anyhow!("The server is switched off in {file}");
+                let off = anyhow!("The server is switched off in {file}");
                 check(agent.name, Err(off), "Switch it on there.")
             }
             found => check(agent.name, found, "Run `annotation-overlay install`, and restart it."),
@@ -94,7 +95,7 @@ pub async fn doctor(home: &Home) -> Vec<Check> {
                 checks.push(round_trip(home, &hub, browser).await);
             }
         }
-        Ok(_) => checks.push(check("Round trip", Err(no_browser()), &how_to_load(home))),
+        Ok(_) => checks.push(no_browser(home)),
         Err(error) => checks.push(check("Round trip", Err(error), INSTALL)),
     }
     checks
@@ -104,7 +105,7 @@ pub async fn doctor(home: &Home) -> Vec<Check> {
 pub async fn confirm(home: &Home) -> Result<Check> {
     let hub = Hub::open(home, &AgentId::random())?;
     let mut tried = Vec::new();
-    let mut outcome = check("Round trip", Err(no_browser()), &how_to_load(home));
+    let mut outcome = no_browser(home);
     let mut patience = LOAD_PATIENCE;
     while !outcome.ok
         && let Some(browser) = hub.wait_for_browser(patience, |one| !tried.contains(&one.id)).await
@@ -123,7 +124,7 @@ async fn round_trip(home: &Home, hub: &Hub, browser: &BrowserInfo) -> Check {
     let found = match hub.request(&browser.id, ping, PING_PATIENCE).await {
         Ok(Pong { build }) if build == bundle::build() => Ok(format!("{name} answers")),
         Ok(Pong { build }) => {
-            Err(anyhow::anyhow!("{name} runs the extension {build}, not {}", bundle::build()))
+            Err(anyhow!("{name} runs the extension {build}, not {}", bundle::build()))
         }
         Err(failure) => Err(anyhow::Error::from(failure).context(name.clone())),
     };
@@ -132,19 +133,31 @@ async fn round_trip(home: &Home, hub: &Hub, browser: &BrowserInfo) -> Check {
     check("Round trip", found, &fix)
 }
 
-/// What the person has to do in their browser.
-pub fn how_to_load(home: &Home) -> String {
-    format!(
+/// What the person has to do, for each family of browsers that is here.
+pub fn how_to_load(home: &Home) -> Vec<String> {
+    let mut ways = vec![format!(
         "Open chrome://extensions, turn on Developer mode, press \"Load unpacked\" and choose {}",
         home.extension().display()
-    )
+    )];
+    if browsers::found().iter().any(|browser| browser.family == Family::Firefox) {
+        ways.push(format!(
+            "In Firefox (a preview), open about:debugging, press \"This Firefox\" and \"Load \
+             Temporary Add-on\", and choose {}",
+            files::extension(home, Family::Firefox).join("manifest.json").display()
+        ));
+    }
+    ways
 }
 
-fn no_browser() -> anyhow::Error {
-    let confined = browsers::confined().into_iter();
-    let reasons: String =
-        confined.map(|name| format!(" {}", browsers::confinement(name))).collect();
-    anyhow::anyhow!("No browser is running with the extension.{reasons}")
+fn no_browser(home: &Home) -> Check {
+    let reasons = browsers::confined().into_iter().map(browsers::confinement);
+    let finding = ["No browser is running with the extension.".into()].into_iter().chain(reasons);
+    let finding = anyhow!(finding.collect::<Vec<_>>().join(" "));
+    check(
+        "Round trip",
+        Err(finding),
+        &format!("Start your browser. {}", how_to_load(home).join(". ")),
+    )
 }
 
 fn check(name: &str, found: Result<String>, fix: &str) -> Check {

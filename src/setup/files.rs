@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, Result};
 use include_dir::{Dir, DirEntry};
 
-use super::disk::Disk;
+use super::{browsers::Family, disk::Disk};
 use crate::{
     bundle,
     home::{HOME_VARIABLE, Home, create_private_dir},
@@ -24,9 +24,17 @@ pub fn launcher(home: &Home) -> PathBuf {
     program(home).with_file_name(if cfg!(windows) { "host.bat" } else { "host" })
 }
 
+/// The unpacked extension for a family of browsers.
+pub fn extension(home: &Home, family: Family) -> PathBuf {
+    match family {
+        Family::Chromium => home.extension(),
+        Family::Firefox => home.extension().with_file_name("extension-firefox"),
+    }
+}
+
 /// Everything that [`install`] writes.
-pub fn all(home: &Home) -> [PathBuf; 3] {
-    [home.extension(), launcher(home), program(home)]
+pub fn all(home: &Home) -> [PathBuf; 4] {
+    [home.extension(), extension(home, Family::Firefox), launcher(home), program(home)]
 }
 
 /// Copies the running binary, and writes its launcher and the extension that it carries.
@@ -35,16 +43,19 @@ pub fn install(home: &Home, disk: &mut Disk) -> Result<()> {
         disk.will_create(home.data());
         create_private_dir(home.data())?;
     }
+    // First, since an extension reloads as soon as a newer host greets it.
+    install_extension(home, disk)?;
     let running = env::current_exe().context("Cannot tell where this program is")?;
     disk.copy_program(&dunce::canonicalize(running)?, &program(home))?;
-    disk.write_script(&launcher(home), &launcher_script(home)?)?;
-    install_extension(home, disk)
+    disk.write_script(&launcher(home), &launcher_script(home)?)
 }
 
 /// Writes the extension that this binary carries.
 pub fn install_extension(home: &Home, disk: &mut Disk) -> Result<()> {
-    let built = bundle::FILES.get_dir("chromium").expect("the build has this folder");
-    mirror(built, &home.extension(), disk)
+    [Family::Chromium, Family::Firefox].into_iter().try_for_each(|family| {
+        let built = bundle::FILES.get_dir(family.folder()).expect("the build has this folder");
+        mirror(built, &extension(home, family), disk)
+    })
 }
 
 fn launcher_script(home: &Home) -> Result<String> {

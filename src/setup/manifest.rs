@@ -92,9 +92,7 @@ fn read(path: &Path) -> Result<Value> {
 fn render(home: &Home, family: Family) -> Result<String> {
     let (template, id) = match family {
         Family::Chromium => (include_str!("../../manifests/chromium.json"), bundle::chromium_id()),
-        Family::Firefox => {
-            (include_str!("../../manifests/firefox.json"), bundle::FIREFOX_ID.into())
-        }
+        Family::Firefox => (include_str!("../../manifests/firefox.json"), bundle::firefox_id()),
     };
     let launcher = serde_json::to_string(files::text(&files::launcher(home))?)?;
     Ok(template.replace("{extension}", &id).replace("\"{launcher}\"", &launcher))

@@ -119,6 +119,7 @@ for (const [name, [damage, expected]] of Object.entries({
 test("a sandbox that forbids sockets is named as the cause", async (t) => {
   const machine = await startMachine(t);
   await machine.must(["install"]);
+  await machine.must(["open", await machine.serve({ "/": "" })]);
   const sandbox = join(machine.dir, "sandbox.so");
   const input = "#include <errno.h>\nint bind() { errno = EPERM; return -1; }";
   execFileSync("cc", ["-shared", "-fPIC", "-xc", "-o", sandbox, "-"], { input });

@@ -113,8 +113,8 @@ async fn finish_install(home: &Home, wait: bool) -> Result<ExitCode> {
     for browser in browsers::confined() {
         print_line(&browsers::confinement(browser))?;
     }
-    print_line("Restart any agent that is running. To use your own browser, do this once:")?;
-    print_line(&format!("  {}", setup::how_to_load(home)))?;
+    print_line("Restart any agent that is running. To use your own browser, load the extension:")?;
+    setup::how_to_load(home).iter().try_for_each(|way| print_line(&format!("  {way}")))?;
     if !wait {
         return Ok(ExitCode::SUCCESS);
     }
