@@ -14,7 +14,8 @@ jobs:
     # Ubuntu's browsers are Snaps, which cannot start a native host.
     container:
       image: rust:1-bookworm
-      options: --init --shm-size=2g
+      # Some tests run in a network namespace of their own.
+      options: --init --shm-size=2g --cap-add=SYS_ADMIN --security-opt apparmor=unconfined
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5

@@ -33,6 +33,7 @@ pub struct Tab {
 impl Browser {
     pub async fn start(home: &Home) -> Result<Self> {
         let profile = directory(home).join("profile");
+        let is_new = !profile.exists();
         setup::install_profile(home, &profile)?;
         let program = program()?;
         let mut command = Command::new(&program);
@@ -57,7 +58,25 @@ impl Browser {
         })?;
         devtools.call("Target.setDiscoverTargets", json!({ "discover": true })).await?;
         let mut browser = Self { devtools, extension: loaded["id"].take(), tabs: HashMap::new() };
-        browser.until_listening().await.map(|()| browser)
+        browser.until_listening().await?;
+        if is_new {
+            browser.turn_on_developer_mode().await?;
+        }
+        Ok(browser)
+    }
+
+    /// Without it, an unpacked extension is switched off when it reloads after an upgrade.
+    async fn turn_on_developer_mode(&mut self) -> Result<()> {
+        let devtools = &mut self.devtools;
+        let page = json!({ "url": "chrome://extensions" });
+        let target = devtools.call("Target.createTarget", page).await?;
+        let session = devtools.attach(&target["targetId"]).await?;
+        devtools.until(&session, "location.host && document.readyState === 'complete'").await?;
+        let switch =
+            "chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: true })";
+        let switch = json!({ "expression": switch, "awaitPromise": true });
+        devtools.call_in(&session, "Runtime.evaluate", switch).await?;
+        devtools.call("Target.closeTarget", target).await.map(drop)
     }
 
     /// A press is lost if it comes before the service worker has first run.

@@ -42,7 +42,12 @@ pub async fn diagnose(home: &Home) -> Vec<Check> {
         Err(error) => checks.push(check("Record", Err(error), INSTALL)),
     }
     let writable = format!("Make that folder writable, or set {HOME_VARIABLE} to one that is.");
-    checks.push(check("Store", store(home), &writable));
+    checks.push(match (store(home), Store::new(home).warning()) {
+        (Ok(_), Some(warning)) => {
+            check("Store", Err(anyhow!(warning)), "Recover that folder, or move it away.")
+        }
+        (found, _) => check("Store", found, &writable),
+    });
     let settings = Settings::load(home).map(|_| home.settings().display().to_string());
     checks.push(check("Settings", settings, "Correct that setting, or delete it."));
     checks.push(check("MCP server", probe::server(home).await, INSTALL));
@@ -111,6 +116,7 @@ pub async fn confirm(home: &Home) -> Result<Check> {
         && let Some(browser) = hub.wait_for_browser(patience, |one| !tried.contains(&one.id)).await
     {
         outcome = round_trip(home, &hub, &browser).await;
+        // The same browser comes back with a new id once its extension has reloaded.
         tried.push(browser.id);
         patience = RELOAD_PATIENCE;
     }

@@ -88,6 +88,13 @@ const MENDED_BY_HAND = {
     ({ home }) => writeFileSync(join(home, "store"), ""),
     { Store: /store/ },
   ],
+  "a damaged store": [
+    ({ home }) => {
+      mkdirSync(join(home, "store"));
+      writeFileSync(join(home, "store/notes.sqlite"), "Not a database. ".repeat(100));
+    },
+    { Store: /damaged/ },
+  ],
   "a wrong setting": [
     ({ home }) => writeFileSync(join(home, "settings.toml"), "colour = 1"),
     { Settings: /colour/ },

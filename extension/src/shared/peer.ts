@@ -60,18 +60,21 @@ export function connectToWorker<Theirs, Ours>(
   onOrphaned?: () => void,
 ): Peer<Theirs> {
   let peer: Peer<Record<string, Method>>;
+  let port: chrome.runtime.Port | undefined;
   let connected: Promise<void>;
   const connect = () => {
     // The id goes when the extension is reloaded or removed.
     if (!chrome.runtime?.id) return onOrphaned?.();
-    const port = chrome.runtime.connect({ name });
+    port = chrome.runtime.connect({ name });
     port.onDisconnect.addListener(() => {
       connected = new Promise((resolve) => setTimeout(resolve, 100)).then(connect);
     });
     peer = peerOn(port, handlers);
   };
   connected = Promise.resolve(connect());
-  // The back-forward cache closes a page's ports without telling it.
+  // In the back-forward cache, Chromium closes a page's ports without telling it. Firefox leaves
+  // them open, so the worker would go on asking a page that is frozen.
+  addEventListener("pagehide", (event) => event.isTrusted && event.persisted && port?.disconnect());
   addEventListener("pageshow", (event) => event.isTrusted && event.persisted && connect());
 
   return peerFrom(async (method, args) => {

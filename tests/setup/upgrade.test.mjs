@@ -1,0 +1,64 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { BINARY, until } from "../support/index.mjs";
+import { startMachine } from "./machine.mjs";
+
+/** Runs the binary on a terminal of its own. */
+function inTerminal(machine, args) {
+  const command = `'${BINARY}' ${args}`;
+  const child = spawn("script", ["-qec", command, "/dev/null"], { env: machine.env });
+  machine.defer(() => child.kill());
+  let screen = "";
+  child.stdout.on("data", (text) => (screen += text));
+  return {
+    type: (text) => child.stdin.write(text),
+    shows: (pattern) => until(() => pattern.test(screen) || assert.fail(screen), pattern),
+    exit: () => until(() => child.exitCode !== null).then(() => child.exitCode),
+  };
+}
+
+/** This binary, with another name for the build of the extension that it carries. */
+function olderBinary(machine) {
+  const bytes = readFileSync(BINARY, "latin1");
+  const older = bytes.replaceAll(/("version_name": "[\d.]+\+)[\da-f]{12}/g, "$1".padEnd(14, "0"));
+  assert.ok(older !== bytes && older.length === bytes.length);
+  const path = join(machine.dir, "older");
+  writeFileSync(path, older, { encoding: "latin1", mode: 0o755 });
+  return path;
+}
+
+test("on a terminal, install asks first, then waits for the extension's round trip", async (t) => {
+  const machine = await startMachine(t);
+  const profile = join(machine.dir, "profile");
+  const declined = inTerminal(machine, "install");
+  await declined.shows(/to write +Program.*Go ahead\?/s);
+  declined.type("n\n");
+  assert.equal(await declined.exit(), 0);
+  assert.ok(!existsSync(machine.home));
+
+  const install = inTerminal(machine, `install --user-data-dir ${profile}`);
+  await install.shows(/Go ahead\?/);
+  install.type("y\n");
+  await install.shows(/Load unpacked.*Waiting for the extension/s);
+  await machine.browser({ install: false });
+  await install.shows(/ok +Round trip +Chromium answers/);
+  assert.equal(await install.exit(), 0);
+});
+
+test("after an upgrade, the running browser gets the new host and extension", async (t) => {
+  const machine = await startMachine(t);
+  const origin = await machine.serve({ "/": "<h1>Hello</h1>" });
+  const older = olderBinary(machine);
+  execFileSync(older, ["install"], { env: machine.env });
+  await machine.agent({ command: older }).then((agent) => agent.call("open_page", { url: origin }));
+  const { stdout } = await machine.run(["doctor"]);
+  assert.match(stdout, /FAIL +Round trip +Chromium runs the extension \S+\+0{12}, not/);
+
+  const install = inTerminal(machine, "install --yes");
+  await install.shows(/ok +Round trip +Chromium answers/);
+  await machine.must(["open", origin]);
+  await machine.must(["doctor"]);
+});
