@@ -171,6 +171,10 @@ attributes: Array<[string, string]>,
  */
 text?: string, 
 /**
+ * The words are in one of its descendants.
+ */
+nested?: boolean, 
+/**
  * How many elements come before it in its parent, and how many the parent has.
  */
 place?: [number, number], };
@@ -562,7 +566,11 @@ enclosing?: boolean,
 /**
  * The element, then its ancestors.
  */
-lineage: Array<ElementSketch>, };
+lineage: Array<ElementSketch>, 
+/**
+ * A Bloom filter of the page's ids, classes and texts, in hex.
+ */
+vocabulary?: string, };
 
 export type Status = "pending" | "acknowledged" | "resolved" | "accepted" | "dismissed";
 

@@ -44,6 +44,8 @@ pub struct ElementSketch {
     pub attributes: Vec<(PageWord, PageLine)>,
     /// Its first words.
     pub text: Option<PageWord>,
+    /// The words are in one of its descendants.
+    pub nested: Option<bool>,
     /// How many elements come before it in its parent, and how many the parent has.
     pub place: Option<(u32, u32)>,
 }
@@ -60,6 +62,8 @@ pub struct SourceTrail {
     /// The element, then its ancestors.
     #[serde(default, deserialize_with = "first::<6, _, _>")]
     pub lineage: Vec<ElementSketch>,
+    /// A Bloom filter of the page's ids, classes and texts, in hex.
+    pub vocabulary: Option<PagePassage>,
 }
 
 /// A component, and where it is called.

@@ -6,6 +6,8 @@ use crate::model::ElementSketch;
 const IDENTITY: f32 = 4.0;
 /// Words may come from a database, but when they are in a file they are rarely there by chance.
 const WORDS: f32 = 3.0;
+/// A descendant's words are often in a component of their own.
+const NESTED: f32 = 0.4;
 /// A label, a field's name or a link's target.
 const ATTRIBUTE: f32 = 2.0;
 /// Several classes in the same order.
@@ -38,10 +40,11 @@ pub fn clues_of(lineage: &[ElementSketch]) -> Vec<Clue> {
             }
         };
         if let Some(text) = element.text.as_deref().filter(|_| generation == 0) {
-            add(text, WORDS, true);
+            let weight = if element.nested == Some(true) { WORDS * NESTED } else { WORDS };
+            add(text, weight, true);
             let phrases = phrases(text);
             for phrase in &phrases {
-                add(phrase, WORDS / (1 + phrases.len()) as f32, false);
+                add(phrase, weight / (1 + phrases.len()) as f32, false);
             }
         }
         for (name, value) in &element.attributes {
@@ -51,6 +54,8 @@ pub fn clues_of(lineage: &[ElementSketch]) -> Vec<Clue> {
                     if classes.len() > 1 {
                         add(value, CLASS_LIST, false);
                     }
+                    // As an attribute, and not as the name of a variable.
+                    add(&format!("=\"{}", classes[0]), CLASSES / 2.0, false);
                     for class in &classes {
                         add(class, CLASSES / (classes.len() as f32).sqrt(), false);
                     }
@@ -93,4 +98,12 @@ fn written_class(class: &str) -> &str {
         [file, "", _hash, "", name] if file.ends_with("-module") => name,
         _ => class,
     }
+}
+
+/// Whether a match is not the middle of a longer name.
+pub fn is_whole(bytes: &[u8], start: usize, end: usize) -> bool {
+    let in_name =
+        |at: usize| bytes.get(at).is_some_and(|b| b.is_ascii_alphanumeric() || b"-_".contains(b));
+    let joined = |at: usize| at > 0 && in_name(at - 1) && in_name(at);
+    !joined(start) && !joined(end)
 }

@@ -61,6 +61,19 @@ pub fn evidence(tag: &Tag, element: &ElementSketch) -> u32 {
         + SAME_WORDS * u32::from(has_words(tag, element) == Some(true))
 }
 
+/// How many of the element's attributes a tag neither has nor could get from code.
+pub fn unexplained(tag: &Tag, element: &ElementSketch) -> usize {
+    let is_open = |attribute: &Attribute| attribute.name.starts_with(['{', '<']);
+    if tag.attributes.iter().any(is_open) {
+        return 0;
+    }
+    // Frameworks bind an attribute as `:href`, `[href]` or `className`.
+    let is_written = |name: &str| {
+        tag.attributes.iter().any(|written| written.name.to_lowercase().contains(name))
+    };
+    element.attributes.iter().filter(|(name, _)| !is_written(name)).count()
+}
+
 /// The one candidate that has more for it than any other, and does not lead by a hair.
 pub fn clear_winner<T>(candidates: impl Iterator<Item = (T, u32)>) -> Option<T> {
     let mut candidates: Vec<_> = candidates.collect();
@@ -88,17 +101,16 @@ fn has_words(tag: &Tag, element: &ElementSketch) -> Option<bool> {
     }
     let shown = element.text.as_deref().unwrap_or("");
     let is_cut_short = shown.len() >= 99;
-    let is_whole = !tag.lead.contains(['{', '}', '@', '&', '$', '%', '\\', '"', '\'', '`']);
     Some(if is_cut_short {
         written.starts_with(shown) || shown.starts_with(&written)
-    } else if is_whole && tag.children == Some(0) {
+    } else if tag.whole_text().is_some() {
         shown == written
     } else {
         shown.starts_with(&written)
     })
 }
 
-fn is_class(name: &str) -> bool {
+pub fn is_class(name: &str) -> bool {
     matches!(name, "class" | "className")
 }
 

@@ -16,6 +16,8 @@ const PLACEHOLDERS: [&str; 7] =
     ["template", "slot", "component", "transition", "teleport", "suspense", "block"];
 /// Attributes that repeat or leave out their element.
 const CONTROLS: [&str; 8] = ["v-if", "v-else", "v-for", "*", "x-if", "x-for", "th:if", "th:each"];
+/// In text, these may start code, an escape or the end of a string.
+const CODE_SIGNS: [char; 10] = ['{', '}', '@', '&', '$', '%', '\\', '"', '\'', '`'];
 
 pub struct Attribute<'a> {
     pub name: &'a str,
@@ -24,6 +26,12 @@ pub struct Attribute<'a> {
 }
 
 impl Attribute<'_> {
+    /// The whole words that the value starts with, before any code.
+    pub fn literal_words(&self) -> impl Iterator<Item = &str> {
+        let words = self.value.split_whitespace();
+        words.take_while(|word| !word.contains(CODE_SIGNS) && !word.contains('<'))
+    }
+
     /// Whether the page has the value just as it is written.
     pub fn is_literal(&self) -> bool {
         !self.value.contains(['{', '<', '$', '@', '&', '%', '\\', '\'', '"'])
@@ -54,8 +62,14 @@ impl Tag<'_> {
 
     /// The words that it surely starts with.
     pub fn literal_text(&self) -> String {
-        let literal = self.lead.split(['{', '}', '@', '&', '$', '%', '\\', '"', '\'', '`']).next();
+        let literal = self.lead.split(CODE_SIGNS).next();
         literal.unwrap_or("").split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    /// Its words, if it has nothing else inside.
+    pub fn whole_text(&self) -> Option<String> {
+        let is_whole = self.children == Some(0) && !self.lead.contains(CODE_SIGNS);
+        is_whole.then(|| self.literal_text()).filter(|text| !text.is_empty())
     }
 
     fn is_conditional(&self) -> bool {

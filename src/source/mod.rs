@@ -7,11 +7,13 @@ mod clues;
 mod editor;
 mod files;
 mod fit;
+mod line;
 mod maps;
 mod markup;
 mod search;
 mod trail;
 mod translations;
+mod vocabulary;
 
 use std::path::{Path, PathBuf};
 
@@ -39,11 +41,11 @@ pub fn locate(project: &Path, elements: &[&MarkedElement]) -> Vec<Location> {
     for (element, location) in elements.iter().zip(&mut locations) {
         location.source = element.trail.as_ref().and_then(|trail| trail::follow(&files, trail));
         if location.source.is_none() {
-            unplaced.push((lineage_of(element), location));
+            unplaced.push((sketch_of(element), location));
         }
     }
-    let (lineages, unplaced): (Vec<_>, Vec<_>) = unplaced.into_iter().unzip();
-    for (location, candidates) in unplaced.into_iter().zip(search::search(&files, &lineages)) {
+    let (trails, unplaced): (Vec<_>, Vec<_>) = unplaced.into_iter().unzip();
+    for (location, candidates) in unplaced.into_iter().zip(search::search(&files, &trails)) {
         location.candidates = candidates;
     }
     locations
@@ -61,16 +63,17 @@ pub fn relative_context(project: Option<&Path>, mut context: ElementContext) -> 
 }
 
 /// An imported note has no trail, and its name has to do.
-fn lineage_of(element: &MarkedElement) -> Vec<ElementSketch> {
+fn sketch_of(element: &MarkedElement) -> SourceTrail {
     if let Some(trail) = element.trail.as_ref().filter(|trail| !trail.lineage.is_empty()) {
-        return trail.lineage.clone();
+        return trail.clone();
     }
     let name = &element.name;
     let classes: Vec<&str> = name.classes.iter().map(|class| &**class).collect();
-    vec![ElementSketch {
+    let sketch = ElementSketch {
         tag: name.tag_name.to_lowercase().into(),
         attributes: vec![("class".into(), classes.join(" ").into())],
         text: name.element_text.as_deref().map(Into::into),
-        place: None,
-    }]
+        ..ElementSketch::default()
+    };
+    SourceTrail { lineage: vec![sketch], ..SourceTrail::default() }
 }

@@ -8,35 +8,30 @@ use std::{collections::HashMap, num::NonZero, path::Path, thread};
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 use super::{
-    clues::{Clue, clues_of},
+    clues::{Clue, clues_of, is_whole},
     files::{Files, Kind, kind_of},
-    fit::{fit, fit_alone},
-    markup::{Markup, Tag},
+    line::best_line,
     translations,
 };
-use crate::model::{ElementSketch, SourceCandidate};
+use crate::model::{SourceCandidate, SourceTrail};
 
 const MOST_CANDIDATES: usize = 3;
 /// How many files are read closely for one element.
-const SHORTLIST: usize = 24;
+const SHORTLIST: usize = 40;
 /// A candidate with less than this share of the best one's score is noise.
 const CONTENDER: f32 = 0.5;
 /// Below this, all that was found is what most files have.
-const LEAST_SCORE: f32 = 0.6;
-/// The distance in bytes at which a clue counts half.
-const NEAR: f32 = 300.0;
-/// What a clue counts for anywhere in the file.
-const FAR: f32 = 0.25;
+const LEAST_SCORE: f32 = 0.4;
 
 /// A file, and the needles in it.
 type Hit<'a> = (&'a str, Vec<usize>);
 
 /// The candidates for each element, best first.
-pub fn search(files: &Files, lineages: &[Vec<ElementSketch>]) -> Vec<Vec<SourceCandidate>> {
-    if lineages.is_empty() {
+pub fn search(files: &Files, trails: &[SourceTrail]) -> Vec<Vec<SourceCandidate>> {
+    if trails.is_empty() {
         return Vec::new();
     }
-    let mut clues: Vec<Vec<Clue>> = lineages.iter().map(|lineage| clues_of(lineage)).collect();
+    let mut clues: Vec<Vec<Clue>> = trails.iter().map(|trail| clues_of(&trail.lineage)).collect();
     let (catalogues, sources): (Vec<&str>, Vec<&str>) = files
         .listing()
         .iter()
@@ -50,14 +45,14 @@ pub fn search(files: &Files, lineages: &[Vec<ElementSketch>]) -> Vec<Vec<SourceC
     let hits = scan(files, &sources, &needles);
     let rarity = rarities(&hits, needles.len(), sources.len());
 
-    let rank = |(lineage, clues): (&Vec<ElementSketch>, &Vec<Clue>)| {
+    let rank = |(trail, clues): (&SourceTrail, &Vec<Clue>)| {
         let weighed = clues.iter().filter_map(|clue| {
             let needle = needles.binary_search(&clue.needle.as_str()).ok()?;
             Some((needle, (clue, clue.weight * rarity[needle])))
         });
-        rank(files, &hits, lineage, &weighed.collect())
+        rank(files, &hits, trail, &weighed.collect())
     };
-    lineages.iter().zip(&clues).map(rank).collect()
+    trails.iter().zip(&clues).map(rank).collect()
 }
 
 fn add_translation_keys(files: &Files, catalogues: &[&str], clues: &mut [Vec<Clue>]) {
@@ -104,14 +99,6 @@ fn scan<'a>(files: &Files, names: &[&'a str], needles: &[&str]) -> Vec<Hit<'a>> 
         let threads: Vec<_> = shares.map(|share| scope.spawn(|| scan_share(share))).collect();
         threads.into_iter().flat_map(|thread| thread.join().unwrap_or_default()).collect()
     })
-}
-
-/// Whether a match is not the middle of a longer name.
-fn is_whole(bytes: &[u8], start: usize, end: usize) -> bool {
-    let in_name =
-        |at: usize| bytes.get(at).is_some_and(|b| b.is_ascii_alphanumeric() || b"-_".contains(b));
-    let joined = |at: usize| at > 0 && in_name(at - 1) && in_name(at);
-    !joined(start) && !joined(end)
 }
 
 fn is_minified(bytes: &[u8]) -> bool {
@@ -162,7 +149,7 @@ fn prior(file: &str) -> f32 {
 fn rank(
     files: &Files,
     hits: &[Hit],
-    lineage: &[ElementSketch],
+    trail: &SourceTrail,
     clues: &HashMap<usize, (&Clue, f32)>,
 ) -> Vec<SourceCandidate> {
     let held = |needles: &[usize]| -> Vec<(&Clue, f32)> {
@@ -177,7 +164,7 @@ fn rank(
     shortlist.sort_by(|a, b| b.0.total_cmp(&a.0));
 
     let read = shortlist.into_iter().take(SHORTLIST).filter_map(|(_, (file, needles))| {
-        let (score, line) = best_line(&files.read(file), lineage, &held(needles))?;
+        let (score, line) = best_line(&files.read(file), trail, &held(needles))?;
         Some((score * prior(file), SourceCandidate { file: (*file).to_owned(), line }))
     });
     let mut ranked: Vec<_> = read.collect();
@@ -185,42 +172,4 @@ fn rank(
     let least = ranked.first().map_or(0.0, |(best, _)| best * CONTENDER).max(LEAST_SCORE);
     let contenders = ranked.into_iter().take_while(|(score, _)| *score >= least);
     contenders.take(MOST_CANDIDATES).map(|(_, candidate)| candidate).collect()
-}
-
-/// The place in a file that has the most for it: a tag, or else one of the element's own clues.
-fn best_line(text: &str, lineage: &[ElementSketch], clues: &[(&Clue, f32)]) -> Option<(f32, u32)> {
-    let element = lineage.first()?;
-    let markup = Markup::scan(text);
-    let places = |needle: &str| -> Vec<usize> {
-        let starts = text.match_indices(needle).map(|(at, _)| at);
-        starts.filter(|&at| is_whole(text.as_bytes(), at, at + needle.len())).take(200).collect()
-    };
-    let found: Vec<_> =
-        clues.iter().map(|(clue, weight)| (clue, weight, places(&clue.needle))).collect();
-    let support = |start: usize, end: usize| -> f32 {
-        let each = found.iter().map(|(clue, weight, places)| {
-            let distance = |&at: &usize| start.saturating_sub(at).max(at.saturating_sub(end));
-            let nearest = places.iter().map(distance).min().unwrap_or(usize::MAX) as f32;
-            // An ancestor's clues are expected further off.
-            let near = NEAR * (0.2 + clue.generation as f32);
-            *weight * (FAR + (1.0 - FAR) / (1.0 + nearest / near))
-        });
-        each.sum()
-    };
-    let of_tag = |tag: &Tag| {
-        let factor = match (fit(&markup, tag, lineage), fit_alone(tag, element)) {
-            (Some(_), _) => 1.5,
-            (None, Some(_)) => 1.1,
-            _ if tag.name == &*element.tag || !tag.is_element() => 0.9,
-            _ => return None,
-        };
-        let end = tag.opening.end + tag.lead.len();
-        Some((factor * support(tag.opening.start, end), tag.opening.start))
-    };
-    let own =
-        found.iter().filter(|(clue, ..)| clue.generation == 0).flat_map(|(.., places)| places);
-    let spots = own.map(|&at| (0.8 * support(at, at), at));
-    let best = markup.tags.iter().filter_map(of_tag).chain(spots);
-    let (score, offset) = best.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
-    Some((score, markup.position(offset).0))
 }

@@ -41,11 +41,9 @@ export function* wordsUnder(element: Element): Generator<Text> {
   }
 }
 
-/** The words directly in an element, or else the first words below it. */
-export function ownText(element: Element): string {
-  if (isSilent(element)) return "";
-  const own = [...element.childNodes].map((node) =>
-    node.nodeType === Node.TEXT_NODE ? node.nodeValue : "",
-  );
-  return own.join("").trim() || (wordsUnder(element).next().value?.data ?? "");
+/** The words directly in an element. */
+export function ownWords(element: Element): string {
+  const texts = [...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE);
+  const words = texts.map((text) => text.nodeValue).join("");
+  return isSilent(element) ? "" : words.trim();
 }

@@ -5,7 +5,7 @@ import type { SourceProbe, SourceTrail } from "../../wire.ts";
 import { ANSWER, ASK, detailOf, emit } from "./events.ts";
 import { MOST_FRAMES, type ProbedFrame } from "./frame.ts";
 import { mapsOf } from "./maps.ts";
-import { lineageOf } from "./sketch.ts";
+import { sketchOf } from "./sketch.ts";
 
 /** A page without a probe never answers. */
 const PATIENCE_MS = 2000;
@@ -18,9 +18,9 @@ export async function trailOf(
   element: Element,
   locate?: (probe: SourceProbe) => Promise<SourceTrail>,
 ): Promise<SourceTrail> {
-  const lineage = lineageOf(element);
+  const sketch = sketchOf(element);
   const probed = locate ? await ask(element) : [];
-  if (!locate || probed.length === 0) return { frames: [], lineage };
+  if (!locate || probed.length === 0) return sketch;
 
   const maps = await mapsOf(probed.filter((frame) => frame.compiled).map((frame) => frame.file));
   const frames = probed.map((frame) =>
@@ -28,8 +28,8 @@ export async function trailOf(
       ? { file: frame.file, component: frame.component }
       : frame,
   );
-  const trail = { frames, enclosing: probed[0]?.enclosing, lineage };
-  return locate({ trail, maps }).catch(() => (maps.length > 0 ? { frames: [], lineage } : trail));
+  const trail = { ...sketch, frames, enclosing: probed[0]?.enclosing };
+  return locate({ trail, maps }).catch(() => (maps.length > 0 ? sketch : trail));
 }
 
 function ask(element: Element): Promise<ProbedFrame[]> {
