@@ -40,3 +40,4 @@ pub mod shots;
 pub mod source;
 pub mod store;
 pub mod verify;
+mod webhooks;

@@ -18,6 +18,7 @@ use tokio::{
     io::{AsyncRead, AsyncWrite},
     sync::{Notify, mpsc, watch},
 };
+use tokio_util::task::AbortOnDropHandle;
 
 use self::{desk::Job, router::Router};
 use crate::{
@@ -28,6 +29,7 @@ use crate::{
     protocol::*,
     relay::{Kind, Outlet, Record},
     store::Store,
+    webhooks,
 };
 
 /// What the host's tasks share.
@@ -66,6 +68,8 @@ pub async fn run(
         look: Notify::new(),
         requests: Mutex::default(),
     });
+    let deliver = webhooks::deliver(home.clone(), host.store.clone(), host.committed.subscribe());
+    let _webhooks = AbortOnDropHandle::new(tokio::spawn(deliver));
     let (jobs, queue) = mpsc::channel(32);
     let (greeted, greeting) = tokio::sync::oneshot::channel();
     let serve = async { tokio::join!(host.listen(input, jobs, greeted), desk::work(&host, queue)) };

@@ -20,7 +20,7 @@ use rmcp::{
     service::{NotificationContext, RequestContext, ServerInitializeError},
 };
 use tokio::io::{AsyncRead, AsyncWrite};
-use tokio_util::sync::CancellationToken;
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 use self::{
     calls::{Call, ToolSpec},
@@ -30,6 +30,7 @@ use crate::{
     agent::{Agent, AgentOptions, Receipt},
     home::Home,
     model::PictureId,
+    webhooks,
 };
 
 const INSTRUCTIONS: &str = "A person marks up their web page, and you get each note with its \
@@ -73,6 +74,11 @@ pub async fn serve(
         pictures_sent: Mutex::default(),
         receipts: Mutex::default(),
     };
+    // Without a socket it has no word of changes, and leaves webhooks to the host.
+    let _webhooks = server.agent.changes().map(|changes| {
+        let deliver = webhooks::deliver(home.clone(), server.agent.store().clone(), changes);
+        AbortOnDropHandle::new(tokio::spawn(deliver))
+    });
     match server.serve((input, output)).await {
         Ok(service) => _ = service.waiting().await?,
         Err(ServerInitializeError::ConnectionClosed(_)) => {}

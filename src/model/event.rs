@@ -40,3 +40,11 @@ pub struct Event {
     /// The agent's name, when an agent did it.
     pub by: Option<String>,
 }
+
+/// What the person did, as webhooks tell it.
+#[apply(wire_word!)]
+pub enum Occasion {
+    Submitted,
+    Answered,
+    Reopened,
+}

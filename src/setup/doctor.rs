@@ -21,6 +21,7 @@ use crate::{
     relay::Hub,
     settings::Settings,
     store::Store,
+    webhooks,
 };
 
 const INSTALL: &str = "Run `annotation-overlay install`.";
@@ -50,6 +51,10 @@ pub async fn diagnose(home: &Home) -> Vec<Check> {
     });
     let settings = Settings::load(home).map(|_| home.settings().display().to_string());
     checks.push(check("Settings", settings, "Correct that setting, or delete it."));
+    for webhook in Settings::load(home).into_iter().flat_map(|settings| settings.webhooks) {
+        let fix = "Check the receiver, and its `url` and `secret` in settings.toml.";
+        checks.push(check("Webhook", webhooks::health(&Store::new(home), &webhook), fix));
+    }
     checks.push(check("MCP server", probe::server(home).await, INSTALL));
     for agent in agents::found() {
         let found = agent.check(home).map(|()| agent.settings.display().to_string());

@@ -11,6 +11,7 @@ use super::{Outlast, Store, pictures::is_named};
 use crate::{model::*, settings::Retention};
 
 const DAY: Millis = 86_400_000;
+const WEBHOOK_DAYS: u32 = 7;
 /// How long a picture lasts that no note names: a capture, or what a killed process left.
 const UNNAMED_PICTURE_LIFE: Duration = Duration::from_millis(DAY as u64);
 
@@ -38,6 +39,10 @@ impl Store {
             }
             let sql = format!("DELETE FROM notes WHERE sequence IN ({closed})");
             db.execute(&sql, before(retention.closed_days))?;
+            // A webhook gets its week, however short a time events are kept.
+            for owed in ["announcements", "deliveries"] {
+                db.execute(&format!("DELETE FROM {owed} WHERE at <= ?"), before(WEBHOOK_DAYS))?;
+            }
             db.execute("DELETE FROM events WHERE at <= ?", before(retention.event_days))?;
             db.execute("DELETE FROM withdrawals WHERE at <= ?", before(retention.event_days))?;
             db.execute(

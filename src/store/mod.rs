@@ -6,6 +6,7 @@
 mod agent_actions;
 mod columns;
 mod database;
+mod deliveries;
 mod entry;
 mod events;
 mod expiry;
@@ -24,6 +25,7 @@ use rusqlite::{Connection, TransactionBehavior};
 use self::database::Database;
 pub use self::{
     agent_actions::AgentAction,
+    deliveries::{Announcement, Attempt, Backlog, Delivery},
     entry::{Depth, Entry, Located, News},
     events::EventFilter,
     holds::{Taken, Waiting, Withdrawal},

@@ -21,7 +21,7 @@ impl Store {
     pub fn submit(&self, submission: Submission, destination: &Destination) -> Result<()> {
         check::submission(&submission)?;
         self.once(&submission.id, &submission.pictures, |db| {
-            let mut replaced = Vec::new();
+            let (mut added, mut replaced) = (Vec::new(), Vec::new());
             for draft in &submission.notes {
                 match Entry::find(db, &draft.id, Depth::Whole)? {
                     // A draft that outlived its first submission may have been changed since.
@@ -30,9 +30,13 @@ impl Store {
                         replaced.extend(entry.picture_ids());
                         edit(db, entry, draft.clone())?;
                     }
-                    None => insert(db, draft.clone(), &submission, destination)?,
+                    None => {
+                        insert(db, draft.clone(), &submission, destination)?;
+                        added.push(draft.id.clone());
+                    }
                 }
             }
+            self.announce(db, Occasion::Submitted, &added)?;
             Ok(replaced)
         })
     }
@@ -53,7 +57,9 @@ impl Store {
             match action {
                 PersonAction::Edit { draft, .. } => edit(db, entry, (**draft).clone())?,
                 PersonAction::Answer { text } | PersonAction::Reopen { text } => {
-                    answer(db, entry, text)?;
+                    if let Some(occasion) = answer(db, entry, text)? {
+                        self.announce(db, occasion, std::slice::from_ref(note))?;
+                    }
                 }
                 PersonAction::Accept => accept(db, entry)?,
                 PersonAction::Delete => delete(db, &entry)?,
@@ -125,21 +131,21 @@ fn edit(db: &Connection, mut entry: Entry, draft: Draft) -> Result<()> {
     entry.save_whole(db)
 }
 
-fn answer(db: &Connection, mut entry: Entry, text: &str) -> Result<()> {
-    let (kind, news, event) = if entry.note.status.is_open() {
-        (MessageKind::Reply, News::Answered, EventKind::Answered)
+fn answer(db: &Connection, mut entry: Entry, text: &str) -> Result<Option<Occasion>> {
+    let (kind, news, event, occasion) = if entry.note.status.is_open() {
+        (MessageKind::Reply, News::Answered, EventKind::Answered, Occasion::Answered)
     } else {
-        (MessageKind::Reopened, News::Reopened, EventKind::Reopened)
+        (MessageKind::Reopened, News::Reopened, EventKind::Reopened, Occasion::Reopened)
     };
     if kind == MessageKind::Reply && text.trim().is_empty() {
         // Reopened twice, from two tabs.
-        return Ok(());
+        return Ok(None);
     }
     let text = text.to_owned();
     entry.note.thread.push(ThreadMessage { role: Role::Person, kind, by: None, text, at: now() });
     renew(&mut entry, news);
     log(db, event, &entry.note, None)?;
-    entry.save(db)
+    entry.save(db).map(|()| Some(occasion))
 }
 
 /// Makes the note new to agents again, its holder first.

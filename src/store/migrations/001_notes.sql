@@ -101,3 +101,23 @@ CREATE TABLE choices (
     by_person  INTEGER NOT NULL,
     port_owner TEXT
 ) STRICT, WITHOUT ROWID;
+
+-- The person's actions that webhooks have yet to be made of.
+CREATE TABLE announcements (
+    sequence INTEGER PRIMARY KEY AUTOINCREMENT,
+    occasion TEXT NOT NULL,
+    at       INTEGER NOT NULL,
+    entries  TEXT NOT NULL
+) STRICT;
+
+-- `due` is the time of the next attempt, or the end of a claim, or NULL once it is given up.
+CREATE TABLE deliveries (
+    id       TEXT NOT NULL UNIQUE,
+    url      TEXT NOT NULL,
+    at       INTEGER NOT NULL,
+    due      INTEGER,
+    failures INTEGER NOT NULL DEFAULT 0,
+    failure  TEXT,
+    body     TEXT NOT NULL
+) STRICT;
+CREATE INDEX deliveries_by_time ON deliveries (url, due);

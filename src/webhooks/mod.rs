@@ -1,0 +1,125 @@
+//! Tells other programs of the person's submissions, answers and reopenings.
+//!
+//! Every host and server runs [`deliver`], and the store gives each attempt to one of them. With no
+//! webhook set, it only looks at the settings when its process hears of a change anyway.
+
+mod body;
+mod post;
+
+use std::{collections::HashMap, time::Duration};
+
+use anyhow::{Result, bail};
+use tokio::{
+    sync::watch,
+    task::{self, JoinSet, spawn_blocking},
+    time::sleep,
+};
+
+use crate::{
+    home::Home,
+    model::{Millis, now, until},
+    relay::Directory,
+    settings::{Settings, Webhook},
+    store::{Attempt, Backlog, Store},
+};
+
+/// What a claim lasts beyond the attempt's own timeout.
+const CLAIM_MARGIN: Duration = Duration::from_secs(5);
+/// The wait after the store could not be used.
+const PAUSE: Duration = Duration::from_secs(5);
+
+/// Delivers what is owed, and looks again at each of `changes`. Ends when they do.
+pub async fn deliver(home: Home, store: Store, mut changes: watch::Receiver<()>) {
+    // With no browser running, only the bell tells of an import or of a deliverer's death.
+    let mut bell = None;
+    let mut rounds = JoinSet::new();
+    // One round at a time for each destination, so that a slow one holds up no other.
+    let mut busy: HashMap<task::Id, String> = HashMap::new();
+    loop {
+        changes.mark_unchanged();
+        let webhooks = Settings::load(&home).map(|own| own.webhooks).unwrap_or_default();
+        let mut next = None;
+        if webhooks.is_empty() {
+            bell = None;
+        } else {
+            bell = bell.or_else(|| Directory::watch(&home).ok());
+            for (webhook, due) in schedule(&store, webhooks).await {
+                if busy.values().any(|url| *url == webhook.url) {
+                    continue;
+                } else if due <= now() {
+                    let url = webhook.url.clone();
+                    busy.insert(rounds.spawn(round(store.clone(), webhook)).id(), url);
+                } else {
+                    next = Some(due.min(next.unwrap_or(due)));
+                }
+            }
+        }
+        tokio::select! {
+            changed = changes.changed() => if changed.is_err() { return },
+            Some(()) = async { bell.as_ref()?.changed().await.into() } => {}
+            Some(()) = async { sleep(until(next?)).await.into() } => {}
+            Some(ended) = rounds.join_next_with_id() => {
+                busy.remove(&ended.map_or_else(|panic| panic.id(), |(id, ())| id));
+            }
+        }
+    }
+}
+
+/// Turns announcements into deliveries, and says when each destination is next due.
+async fn schedule(store: &Store, webhooks: Vec<Webhook>) -> Vec<(Webhook, Millis)> {
+    let store = store.clone();
+    let look = move || {
+        let addressed = address_all(&store, &webhooks);
+        let addressed = addressed.inspect_err(|error| tracing::warn!("{error:#}")).is_ok();
+        let due = |webhook: Webhook| {
+            let due = store.next_delivery(&webhook.url).ok().filter(|_| addressed);
+            Some((webhook, due.unwrap_or(Some(after(PAUSE)))?))
+        };
+        webhooks.into_iter().filter_map(due).collect()
+    };
+    spawn_blocking(look).await.unwrap_or_default()
+}
+
+fn address_all(store: &Store, webhooks: &[Webhook]) -> Result<()> {
+    while let Some(announcement) = store.next_announcement()? {
+        let wanting = webhooks.iter().filter(|one| one.events.contains(&announcement.occasion));
+        let urls: Vec<_> = wanting.map(|webhook| webhook.url.as_str()).collect();
+        store.address(&announcement, &body::of(&announcement, store.pictures())?, &urls)?;
+    }
+    Ok(())
+}
+
+/// Makes one attempt, if no other process has claimed it.
+async fn round(store: Store, webhook: Webhook) {
+    let attempt = move || {
+        let claim_end = after(webhook.timeout + CLAIM_MARGIN);
+        let Some(delivery) = store.claim_delivery(&webhook.url, claim_end)? else { return Ok(()) };
+        let attempt = post::attempt(&webhook, &delivery);
+        if let Attempt::Failed { cause, retry_at: None } = &attempt {
+            tracing::warn!("Gave up on a webhook to {}: {cause}", name_of(&webhook));
+        }
+        store.settle_delivery(&delivery, &attempt)
+    };
+    if let Err(error) = spawn_blocking(attempt).await.unwrap_or_else(|panic| Err(panic.into())) {
+        tracing::warn!("{error:#}");
+        sleep(PAUSE).await;
+    }
+}
+
+fn after(time: Duration) -> Millis {
+    now() + time.as_millis() as Millis
+}
+
+/// The rest of a webhook's address is often a secret.
+fn name_of(webhook: &Webhook) -> String {
+    crate::project::origin_of(&webhook.url)
+}
+
+/// How deliveries to `webhook` are going, for `doctor`. It sends nothing.
+pub fn health(store: &Store, webhook: &Webhook) -> Result<String> {
+    let (name, Backlog { waiting, failure }) = (name_of(webhook), store.backlog(&webhook.url)?);
+    match failure {
+        Some(cause) => bail!("A delivery to {name} failed: {cause} ({waiting} waiting)"),
+        None => Ok(format!("{name} ({waiting} waiting)")),
+    }
+}
