@@ -60,22 +60,28 @@ impl Browser {
         let mut browser = Self { devtools, extension: loaded["id"].take(), tabs: HashMap::new() };
         browser.until_listening().await?;
         if is_new {
-            browser.turn_on_developer_mode().await?;
+            browser.set_up_profile().await?;
         }
         Ok(browser)
     }
 
-    /// Without it, an unpacked extension is switched off when it reloads after an upgrade.
-    async fn turn_on_developer_mode(&mut self) -> Result<()> {
+    /// Pins the button, and turns on developer mode, without which an unpacked extension is
+    /// switched off when it reloads after an upgrade.
+    async fn set_up_profile(&mut self) -> Result<()> {
         let devtools = &mut self.devtools;
         let page = json!({ "url": "chrome://extensions" });
         let target = devtools.call("Target.createTarget", page).await?;
         let session = devtools.attach(&target["targetId"]).await?;
         devtools.until(&session, "location.host && document.readyState === 'complete'").await?;
-        let switch =
-            "chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: true })";
-        let switch = json!({ "expression": switch, "awaitPromise": true });
-        devtools.call_in(&session, "Runtime.evaluate", switch).await?;
+        let pin = json!({ "extensionId": self.extension, "pinnedToToolbar": true });
+        for call in [
+            "updateProfileConfiguration({ inDeveloperMode: true })".to_owned(),
+            format!("updateExtensionConfiguration({pin})"),
+        ] {
+            let expression = format!("chrome.developerPrivate.{call}");
+            let script = json!({ "expression": expression, "awaitPromise": true });
+            devtools.call_in(&session, "Runtime.evaluate", script).await?;
+        }
         devtools.call("Target.closeTarget", target).await.map(drop)
     }
 

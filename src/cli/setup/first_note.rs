@@ -11,6 +11,7 @@ use crate::{
     home::{Home, create_private_dir},
     launch,
     model::{EventKind, NoteId},
+    protocol::{Failure, FailureCode},
 };
 
 const ANSWER: &str = "Received. On your own pages, your agent fixes the code and answers here.";
@@ -26,8 +27,8 @@ pub async fn run(home: &Home) -> Result<()> {
         let page = launch::open(home, None).await?;
         print_line("Make a note on the page that has opened. Ctrl+C stops the wait.")?;
         let notes = print_next(&agent, &page, since).await?;
-        agent.apply(&notes, &AgentAction::Resolve { summary: ANSWER.into() }).await?;
-        return print_line("It has arrived, and its pin shows the answer.");
+        close(&agent, &notes, AgentAction::Resolve { summary: ANSWER.into() }).await?;
+        return print_line("It has arrived. Click its pin to read the answer.");
     }
     print_line("There is no display, so a headless browser makes the first note.")?;
     let was_open = launch::is_open(home).await;
@@ -37,13 +38,19 @@ pub async fn run(home: &Home) -> Result<()> {
         notes.context("The note did not arrive. Run `annotation-overlay doctor`")?
     };
     let notes = arrival.await;
-    let dismissal = AgentAction::Dismiss { reason: "A demonstration.".into() };
-    let dismissed = async { agent.apply(&notes?, &dismissal).await }.await;
     if !was_open {
         launch::close(home).await?;
     }
-    dismissed?;
+    close(&agent, &notes?, AgentAction::Dismiss { reason: "A demonstration.".into() }).await?;
     print_line("It went from the page through the host to this process, as to an agent.")
+}
+
+/// Closes the notes, unless a real agent was waiting and has taken them.
+async fn close(agent: &Agent, notes: &[NoteId], action: AgentAction) -> Result<()> {
+    match agent.apply(notes, &action).await.map_err(Failure::from) {
+        Err(failure) if failure.code != FailureCode::Conflict => Err(failure.into()),
+        _ => Ok(()),
+    }
 }
 
 /// Waits for a submission from `page`. A watch would also take notes from other pages.
