@@ -62,3 +62,15 @@ test("after an upgrade, the running browser gets the new host and extension", as
   await machine.must(["open", origin]);
   await machine.must(["doctor"]);
 });
+
+test("after an upgrade while it was closed, the agent's browser starts the new one", async (t) => {
+  const machine = await startMachine(t);
+  const origin = await machine.serve({ "/": "<h1>Hello</h1>" });
+  const agent = await machine.agent({ command: olderBinary(machine) });
+  await agent.call("open_page", { url: origin });
+  await machine.must(["open", "--close"]);
+  await machine.must(["install"]);
+  await machine.must(["open", origin]);
+  await machine.must(["doctor"]);
+  await machine.must(["capture"]);
+});
