@@ -1,0 +1,86 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { appOf } from "./apps/index.mjs";
+import { useStage } from "./stage.mjs";
+
+const stage = useStage();
+const FORM = `<input aria-label="Name"> <button class="target">Save</button>`;
+
+/** Uses the toolbar, the page outside and the keys, then comments on the target. */
+async function markInside(tab) {
+  const { page } = tab;
+  await tab.click("button", /^Box/);
+  await tab.drag({ x: 900, y: 40 }, { x: 1000, y: 90 });
+  await tab.click("button", /^Undo/);
+  await tab.click("button", /^Select/);
+  await tab.pick(".target");
+  await page.keyboard.type("Make it ");
+  await page.keyboard.press("Escape");
+  await tab.gone(".panel");
+  await page.keyboard.press("Enter");
+  await tab.say("blue");
+  const [note, ...others] = await stage.submit(tab);
+
+  assert.deepEqual([note.comment, note.elementText, others], ["Make it blue", "Save", []]);
+  assert.ok(note.classes.includes("target"));
+  assert.ok(await page.locator(".target").isVisible(), "it is still open");
+}
+
+for (const [library, kinds] of Object.entries({
+  radix: ["dialog", "menu", "popover", "tooltip"],
+  mui: ["dialog", "menu"],
+  headless: ["dialog", "menu", "popover"],
+})) {
+  let app;
+  for (const kind of kinds) {
+    test(`a ${library} ${kind} stays open while one comments in it`, async () => {
+      const tab = await stage.visit((app ??= await appOf(library)), `/?${kind}`);
+      await tab.page.locator("#open")[kind === "tooltip" ? "hover" : "click"]();
+      await tab.page.locator(".target").waitFor();
+      await tab.open();
+      await markInside(tab);
+      if (kind === "tooltip") return;
+      await tab.page.keyboard.press("Escape");
+      await tab.page.locator(".target").waitFor({ state: "hidden" });
+    });
+  }
+}
+
+for (const [name, html] of Object.entries({
+  "a modal dialog": `<button id="open" onclick="box.showModal()">Open</button>
+    <dialog id="box" closedby="any" style="overflow:hidden;transform:scale(1.1)">${FORM}</dialog>`,
+  "a popover": `<button id="open" popovertarget="box">Open</button><div id="box" popover>${FORM}</div>`,
+  "a modal dialog in a shadow root": `<button id="open" onclick="box.shadowRoot.firstChild.showModal()">Open</button>
+    <div id="box"><template shadowrootmode="open"><dialog><slot></slot></dialog></template>${FORM}</div>`,
+})) {
+  test(`${name} stays open while one comments in it`, async () => {
+    const tab = await stage.visit(html);
+    await tab.page.click("#open");
+    await tab.open();
+    await markInside(tab);
+  });
+
+  test(`${name} can be opened while browsing, and then marked`, async () => {
+    const tab = await stage.annotate(html);
+    await tab.click("button", /^Browse/);
+    await tab.page.click("#open");
+    await markInside(tab);
+  });
+}
+
+test("the overlay goes on after the dialog that held it is closed or removed", async () => {
+  const tab = await stage.annotate(
+    `<h1>Title</h1><p>Text</p><dialog id="one">One</dialog><dialog id="two">Two</dialog>`,
+  );
+  for (const [id, end, target] of [["one", "close", "h1"], ["two", "remove", "p"]]) {
+    const dialog = await tab.page.locator(`#${id}`).elementHandle();
+    await dialog.evaluate((element) => element.showModal());
+    await tab.page.locator(`#${id} > annotation-overlay`).waitFor({ state: "attached" });
+    await tab.note(`#${id}`);
+    await dialog.evaluate((element, how) => element[how](), end);
+    await tab.ready();
+    await tab.note(target);
+  }
+  const notes = await stage.submit(tab);
+  assert.deepEqual(notes.map(({ tagName }) => tagName), ["dialog", "h1", "dialog", "p"]);
+});
