@@ -32,6 +32,23 @@ export function useStage(options = {}) {
       return stage.received();
     },
 
+    /** All that is in one of the extension's own stores. */
+    stored: async (name) =>
+      (await stage.browser.worker()).evaluate(async (store) => {
+        const done = (request) => new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+        const database = await done(indexedDB.open("annotation-overlay"));
+        return done(database.transaction(store).objectStore(store).getAll());
+      }, name),
+
+    /** The tab's drafts that are safely stored. */
+    drafts: async (tab) =>
+      (await stage.stored("drafts"))
+        .filter(({ url }) => url === tab.page.url())
+        .map(({ draft }) => draft)
+        .toSorted((a, b) => a.number - b.number),
+
+    cropped: (tab) => until(async () => (await stage.drafts(tab)).at(-1).marks[0].crop, "the crop"),
+
     async received() {
       const { annotations } = await stage.agent.call("watch_annotations", { detail: "full" });
       return annotations.toSorted((a, b) => a.number - b.number);

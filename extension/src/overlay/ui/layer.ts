@@ -30,7 +30,6 @@ export function createLayer(): Layer {
     // Resizing inside the callback would raise an error in the page.
     if (!surface.checkVisibility()) requestAnimationFrame(raise);
   });
-  vanishing.observe(surface);
 
   function raise(): void {
     const nest = findNest(host);
@@ -40,6 +39,7 @@ export function createLayer(): Layer {
       (nest.moveBefore ?? nest.insertBefore).call(nest, host, null);
     surface.togglePopover(false);
     surface.togglePopover(true);
+    vanishing.observe(surface);
     // The top layer still inherits the page's CSS `zoom`.
     surface.style.zoom = `${Number(surface.style.zoom || 1) / surface.currentCSSZoom}`;
   }

@@ -1,0 +1,66 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { until } from "../support/index.mjs";
+import { around, pageOf, useStage } from "./stage.mjs";
+
+const stage = useStage();
+let script;
+
+async function visit() {
+  if (!script) {
+    const out = join(stage.world.dir, "bundle");
+    execFileSync(process.execPath, [join(import.meta.dirname, "../../extension/build.mjs"), out]);
+    script = readFileSync(join(out, "annotation-overlay.js"), "utf8");
+  }
+  const body = `<h1>Shop</h1><button id="buy">Buy</button><textarea></textarea><script src="/overlay.js"></script>`;
+  const tab = await stage.visit({ "/": pageOf(body, `<meta charset="utf-8">`), "/overlay.js": script });
+  tab.call = (name) => tab.page.evaluate((it) => window["__annotationOverlay"][it](), name);
+  tab.notes = async () => JSON.parse(await tab.call("serialize")).notes;
+  return tab;
+}
+
+async function comment(tab, selector, words) {
+  await tab.clickOn(selector);
+  await until(() => tab.inOverlay((root) => root.activeElement?.shadowRoot?.activeElement?.matches("textarea")));
+  await tab.page.keyboard.type(words);
+  await tab.page.keyboard.press("Enter");
+  await tab.gone(".panel");
+}
+
+test("the standalone script marks, serializes, survives a reload, and clears", async () => {
+  const tab = await visit();
+  assert.equal(await tab.page.locator("annotation-overlay").count(), 0);
+  await tab.call("activate");
+  await comment(tab, "#buy", "Make it 2 px bigger");
+  await tab.page.keyboard.press("2");
+  await tab.drag(...around(await tab.rectOf("h1")));
+  await tab.call("deactivate");
+  await tab.gone("[role=toolbar]");
+  await tab.page.reload();
+  assert.deepEqual(
+    (await tab.notes()).map(({ comment: words, marks }) => [words, marks[0].element.tagName]),
+    [["Make it 2 px bigger", "button"], ["", "h1"]],
+  );
+  await tab.call("clear");
+  assert.deepEqual(await tab.notes(), []);
+});
+
+test("its submit returns the JSON and copies it, and import takes that to the agent", async () => {
+  const tab = await visit();
+  await tab.call("activate");
+  await comment(tab, "#buy", "From the script");
+  const input = await tab.call("submit");
+  await tab.gone("[role=toolbar]");
+  await tab.page.click("textarea");
+  await tab.page.keyboard.press("Control+v");
+  assert.equal(await tab.page.inputValue("textarea"), input);
+  assert.deepEqual(await tab.notes(), []);
+
+  const { code, stderr } = await stage.world.run(["import", "-"], { input });
+  assert.equal(code, 0, stderr);
+  const [{ comment: words, selector }] = await stage.received();
+  assert.deepEqual([words, selector], ["From the script", "#buy"]);
+});
