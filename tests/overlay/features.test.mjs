@@ -16,7 +16,9 @@ async function holding(tab, key, work) {
 }
 
 test("a click with Shift or Ctrl adds an element to the note, and another takes it out", async () => {
-  const tab = await stage.annotate(`<div style="margin-left:400px">${SHOP.replace("flex", "grid;width:80px")}</div>`);
+  const tab = await stage.annotate(
+    `<div style="margin-left:400px">${SHOP.replace("flex", "grid;width:80px")}</div>`,
+  );
   await tab.pick("#one");
   await tab.page.keyboard.type("Align ");
   await holding(tab, "Shift", () => tab.pick("#two"));
@@ -24,7 +26,10 @@ test("a click with Shift or Ctrl adds an element to the note, and another takes 
   await holding(tab, "Shift", () => tab.pick("#two"));
   await tab.say("these");
   const notes = await stage.submit(tab);
-  assert.deepEqual(notes.map((note) => [note.comment, selectorsOf(note)]), [["Align these", ["#one", "#three"]]]);
+  assert.deepEqual(
+    notes.map((note) => [note.comment, selectorsOf(note)]),
+    [["Align these", ["#one", "#three"]]],
+  );
 });
 
 test("a drag takes the elements inside it, a box lists them, and an arrow links both ends", async () => {
@@ -38,7 +43,10 @@ test("a drag takes the elements inside it, a box lists them, and an arrow links 
   await tab.drag(centerOf(three), centerOf(one));
   const [drag, box, arrow] = await stage.submit(tab);
   assert.deepEqual(selectorsOf(drag), ["#one", "#two"]);
-  assert.deepEqual(box.encloses.map(({ selector }) => selector), ["#two", "#three"]);
+  assert.deepEqual(
+    box.encloses.map(({ selector }) => selector),
+    ["#two", "#three"],
+  );
   assert.deepEqual([arrow.from.selector, arrow.selector], ["#three", "#one"]);
 });
 
@@ -52,11 +60,17 @@ test("a label beside a new box is that box's label", async () => {
   await tab.clickOn({ x: 700, y: 400 });
   await tab.say("");
   const [note, ...others] = await stage.submit(tab);
-  assert.deepEqual([note.type, note.comment, note.marks[0].type, others], ["circle", "Wider", "text", []]);
+  assert.deepEqual(
+    [note.type, note.comment, note.marks[0].type, others],
+    ["circle", "Wider", "text", []],
+  );
 });
 
 test("all 40 like it is one step, and one undo", async () => {
-  const items = Array.from({ length: 40 }, (_, at) => `<li>Item ${at} <button class="buy">Buy</button></li>`);
+  const items = Array.from(
+    { length: 40 },
+    (_, at) => `<li>Item ${at} <button class="buy">Buy</button></li>`,
+  );
   const tab = await stage.annotate(`<ul>${items.join("")}</ul>`);
   await tab.pick(".buy >> nth=2");
   await (await tab.panel()).getByRole("button", { name: "All 40 like it" }).click();
@@ -73,7 +87,9 @@ test("all 40 like it is one step, and one undo", async () => {
 });
 
 test("the arrow keys walk from the hovered element, and from the open card, which names it", async () => {
-  const tab = await stage.annotate(`<section id="card"><p id="text"><b id="word">Word</b></p><p id="next">Next</p></section>`);
+  const tab = await stage.annotate(
+    `<section id="card"><p id="text"><b id="word">Word</b></p><p id="next">Next</p></section>`,
+  );
   const { mouse, keyboard } = tab.page;
   const { x, y } = centerOf(await tab.rectOf("#word"));
   await mouse.move(x, y);
@@ -90,28 +106,40 @@ test("the arrow keys walk from the hovered element, and from the open card, whic
 
 test("pins cover no text", async () => {
   const sentence = "The quick brown fox jumps over the lazy dog. ".repeat(4);
-  const tab = await stage.annotate(`<h1>Title</h1><p style="width:400px">${sentence}<a href="#">a link</a> ${sentence}</p>
+  const tab =
+    await stage.annotate(`<h1>Title</h1><p style="width:400px">${sentence}<a href="#">a link</a> ${sentence}</p>
     <table><tr><td>Name<td>Price<tr><td id="cell">Apple<td>1.20</table>`);
   for (const target of ["h1", "a", "#cell"]) await tab.note(target);
-  const covering = await tab.page.evaluate((pins) => {
-    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-    const lines = [];
-    while (walker.nextNode()) {
-      const range = new Range();
-      range.selectNode(walker.currentNode);
-      lines.push(...range.getClientRects());
-    }
-    return pins.filter(({ x, y, w, h }) =>
-      lines.some((line) => line.width && line.left < x + w && line.right > x && line.top < y + h && line.bottom > y),
-    );
-  }, await tab.all(".pin"));
+  const covering = await tab.page.evaluate(
+    (pins) => {
+      const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+      const lines = [];
+      while (walker.nextNode()) {
+        const range = new Range();
+        range.selectNode(walker.currentNode);
+        lines.push(...range.getClientRects());
+      }
+      return pins.filter(({ x, y, w, h }) =>
+        lines.some(
+          (line) =>
+            line.width &&
+            line.left < x + w &&
+            line.right > x &&
+            line.top < y + h &&
+            line.bottom > y,
+        ),
+      );
+    },
+    await tab.all(".pin"),
+  );
   assert.deepEqual(covering, []);
 });
 
 test("marks without words are pointed out, open by a double click, and do not block Submit", async () => {
   const tab = await stage.annotate(SHOP);
   await tab.page.keyboard.press("2");
-  for (const target of ["#one", "#two", "#three"]) await tab.drag(...around(await tab.rectOf(target)));
+  for (const target of ["#one", "#two", "#three"])
+    await tab.drag(...around(await tab.rectOf(target)));
   await tab.click(".reminder", /3 without a comment/);
   await tab.say("First");
   const { x, y } = centerOf(await tab.rectOf("#two"));
@@ -119,7 +147,10 @@ test("marks without words are pointed out, open by a double click, and do not bl
   await tab.say("Second");
   await tab.find(".reminder", /1 without a comment/);
   const notes = await stage.submit(tab);
-  assert.deepEqual(notes.map(({ comment }) => comment ?? ""), ["First", "Second", ""]);
+  assert.deepEqual(
+    notes.map(({ comment }) => comment ?? ""),
+    ["First", "Second", ""],
+  );
 });
 
 test("marks can be moved, edited, recoloured, labelled and deleted, and undo keeps the words", async () => {
@@ -154,7 +185,13 @@ test("marks can be moved, edited, recoloured, labelled and deleted, and undo kee
 
   const notes = await stage.submit(tab);
   assert.deepEqual(
-    notes.map(({ selector, comment, color, intent, severity }) => [selector, comment, color, intent, severity]),
+    notes.map(({ selector, comment, color, intent, severity }) => [
+      selector,
+      comment,
+      color,
+      intent,
+      severity,
+    ]),
     [
       ["#three", "Move me here", RED, undefined, undefined],
       ["#two", "Why?", "#4080f0", "question", "blocking"],
@@ -173,7 +210,9 @@ for (const how of ["paste", "drop"]) {
       const data = new DataTransfer();
       data.items.add(new File([await canvas.convertToBlob()], "a.png", { type: "image/png" }));
       const init = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data };
-      field.dispatchEvent(type === "paste" ? new ClipboardEvent(type, init) : new DragEvent(type, init));
+      field.dispatchEvent(
+        type === "paste" ? new ClipboardEvent(type, init) : new DragEvent(type, init),
+      );
     }, how);
     await panel.locator("img").waitFor();
     await tab.say("Like this");
@@ -193,7 +232,12 @@ test("freezing pauses animations and video, and lets them go on afterwards", asy
     await video.play();
   });
   const states = () =>
-    tab.page.evaluate(() => [...document.getAnimations().map((one) => one.playState), document.querySelector("video").paused].join());
+    tab.page.evaluate(() =>
+      [
+        ...document.getAnimations().map((one) => one.playState),
+        document.querySelector("video").paused,
+      ].join(),
+    );
   await tab.page.keyboard.press("f");
   await until(async () => (await states()) === "paused,paused,true");
   await tab.page.keyboard.press("Escape");
@@ -205,15 +249,23 @@ for (const [name, closed, open] of [
   ["a transition", "visibility:hidden;opacity:0;transition:.05s", "visibility:visible;opacity:1"],
 ]) {
   test(`freezing holds open a menu that :hover shows by ${name}`, async () => {
-    const tab = await stage.annotate(`<style>ul{position:absolute;${closed}} nav:hover ul{${open}}</style>
+    const tab =
+      await stage.annotate(`<style>ul{position:absolute;${closed}} nav:hover ul{${open}}</style>
       <nav style="width:200px"><b>Menu</b><ul><li id="item">Item</li></ul></nav>`);
     const { page } = tab;
     await page.keyboard.press("b");
     await page.hover("b");
-    await until(() => page.evaluate(() => item.checkVisibility({ visibilityProperty: true }) && !document.getAnimations().length));
+    await until(() =>
+      page.evaluate(
+        () =>
+          item.checkVisibility({ visibilityProperty: true }) && !document.getAnimations().length,
+      ),
+    );
     await page.keyboard.press("Alt+f");
     await page.mouse.move(700, 400, { steps: 3 });
-    await until(() => page.evaluate(() => !document.querySelector("nav:hover") && document.getAnimations().length));
+    await until(() =>
+      page.evaluate(() => !document.querySelector("nav:hover") && document.getAnimations().length),
+    );
     await tab.note("#item");
     assert.equal((await stage.submit(tab))[0].selector, "#item");
     await page.locator("#item").waitFor({ state: "hidden" });
@@ -221,7 +273,7 @@ for (const [name, closed, open] of [
 }
 
 test("the list shows this page's and this site's notes, and exports them", async () => {
-  const tab = await stage.annotate(`${SHOP}<p id="far" style="margin-top:2000px">Far</p>`);
+  const tab = await stage.annotate(`${SHOP}<p id="far" style="margin:2000px 0">Far</p>`);
   const { page } = tab;
   await page.evaluate(() => history.pushState(null, "", "/other"));
   await tab.note("#two", "Elsewhere");
@@ -236,7 +288,10 @@ test("the list shows this page's and this site's notes, and exports them", async
   assert.equal(await panel.getByText("Elsewhere").count(), 0);
 
   async function exported(name) {
-    const [download] = await Promise.all([page.waitForEvent("download"), panel.getByLabel(`Export ${name}`).click()]);
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      panel.getByLabel(`Export ${name}`).click(),
+    ]);
     return readFileSync(await download.path());
   }
   assert.match(`${await exported("MD")}`, /Down there[^]*Up here/);
@@ -262,7 +317,11 @@ test("drafts and half-typed comments survive a reload, a hot update and a restar
   await tab.note("#one", "Done");
   await tab.pick("#two");
   await tab.page.keyboard.type("Half");
-  await tab.page.evaluate(() => document.querySelector("main").setHTMLUnsafe(`<h2>New</h2>${document.querySelector("main").innerHTML}`));
+  await tab.page.evaluate(() =>
+    document
+      .querySelector("main")
+      .setHTMLUnsafe(`<h2>New</h2>${document.querySelector("main").innerHTML}`),
+  );
   await tab.page.keyboard.type(" typ");
   await until(async () => (await stage.drafts(tab)).at(-1).comment === "Half typ");
   await tab.page.reload();
@@ -274,6 +333,12 @@ test("drafts and half-typed comments survive a reload, a hot update and a restar
   await tab.click(".pin", /Note 2/);
   await tab.say("ed");
   const notes = await stage.submit(tab);
-  assert.deepEqual(notes.map(({ selector, comment }) => [selector, comment]), [["#one", "Done"], ["#two", "Half typed"]]);
+  assert.deepEqual(
+    notes.map(({ selector, comment }) => [selector, comment]),
+    [
+      ["#one", "Done"],
+      ["#two", "Half typed"],
+    ],
+  );
   assert.ok(readPng(notes[0].cropPath).width > 0);
 });

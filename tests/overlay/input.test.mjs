@@ -6,7 +6,7 @@ import { around, centerOf, useStage } from "./stage.mjs";
 const stage = useStage();
 
 /** It listens before the overlay does, in the capturing phase, on the window. */
-const LISTENING = `<a id="link" href="/away">Away</a> <input id="field" autofocus> <p id="text">Some words</p>
+const LISTENING = `<a id="link" href="?away">Away</a> <input id="field" autofocus> <p id="text">Some words</p>
   <script>
     heard = [];
     for (const type of "keydown keyup keypress input pointerdown mousedown click dblclick contextmenu".split(" "))
@@ -25,7 +25,7 @@ test("the page hears no click or key while one marks, and all of them afterwards
   await tab.note("#link", "a secret");
   await page.mouse.click(600, 400, { button: "right" });
   assert.deepEqual(await heard(tab), []);
-  assert.equal(new URL(page.url()).pathname, "/");
+  assert.equal(new URL(page.url()).search, "");
 
   await page.keyboard.press("Escape");
   await tab.gone("[role=toolbar]");
@@ -33,7 +33,7 @@ test("the page hears no click or key while one marks, and all of them afterwards
   assert.equal(await page.inputValue("#field"), "5?", "the focus is back where it was");
   assert.ok((await heard(tab)).includes("keydown5"));
   await page.click("#link");
-  await page.waitForURL("**/away");
+  await page.waitForURL(/away$/);
 });
 
 test("a click on the toolbar does not reach the page's document", async () => {
@@ -134,7 +134,11 @@ test("the Enter that ends a composition does not confirm", async () => {
   const tab = await stage.annotate(`<h1>Title</h1>`);
   await tab.pick("h1");
   const panel = await tab.panel();
-  await tab.cdp.send("Input.imeSetComposition", { text: "にほん", selectionStart: 3, selectionEnd: 3 });
+  await tab.cdp.send("Input.imeSetComposition", {
+    text: "にほん",
+    selectionStart: 3,
+    selectionEnd: 3,
+  });
   await until(async () => (await panel.inputValue("textarea")) === "にほん");
   const enter = { type: "rawKeyDown", key: "Enter", code: "Enter", windowsVirtualKeyCode: 229 };
   await tab.cdp.send("Input.dispatchKeyEvent", enter);
@@ -145,11 +149,26 @@ test("the Enter that ends a composition does not confirm", async () => {
   assert.equal(comment, "日本\nok");
 });
 
+test("words typed the moment that the toolbar shows are all kept", async () => {
+  const tab = await stage.visit(`<h1>Title</h1>`);
+  const title = centerOf(await tab.rectOf("h1"));
+  await tab.press();
+  await tab.find("[role=toolbar]");
+  await tab.clickOn(title);
+  await tab.page.keyboard.type("Far too big, by 2");
+  await tab.say("");
+  assert.equal((await stage.submit(tab))[0].comment, "Far too big, by 2");
+});
+
 test("a pen draws", async () => {
   const tab = await stage.annotate(`<h1>Title</h1>`);
   await tab.page.keyboard.press("4");
   const [from, to] = around(await tab.rectOf("h1"));
-  for (const [type, at] of [["mousePressed", from], ["mouseMoved", to], ["mouseReleased", to]]) {
+  for (const [type, at] of [
+    ["mousePressed", from],
+    ["mouseMoved", to],
+    ["mouseReleased", to],
+  ]) {
     const pen = { pointerType: "pen", button: "left", buttons: 1, force: 0.5, clickCount: 1 };
     await tab.cdp.send("Input.dispatchMouseEvent", { type, ...at, ...pen });
   }
@@ -166,7 +185,8 @@ test("on a phone a tap selects, a swipe scrolls, and a finger draws", async () =
   await tab.cdp.send("Emulation.setTouchEmulationEnabled", { enabled: true });
   await tab.open();
   async function touch(first, ...rest) {
-    const send = (type, ...touchPoints) => tab.cdp.send("Input.dispatchTouchEvent", { type, touchPoints });
+    const send = (type, ...touchPoints) =>
+      tab.cdp.send("Input.dispatchTouchEvent", { type, touchPoints });
     await send("touchStart", first);
     for (const point of rest) await send("touchMove", point);
     await send("touchEnd");
@@ -181,7 +201,13 @@ test("on a phone a tap selects, a swipe scrolls, and a finger draws", async () =
   await tab.find(".pin", /Note 2/);
   await touch(centerOf(await tab.find(".primary")));
   const notes = await stage.received();
-  assert.deepEqual(notes.map(({ type, tagName }) => [type, tagName]), [["select", "h1"], ["circle", "p"]]);
+  assert.deepEqual(
+    notes.map(({ type, tagName }) => [type, tagName]),
+    [
+      ["select", "h1"],
+      ["circle", "p"],
+    ],
+  );
 });
 
 test("a note can be made and sent with the keyboard alone", async () => {

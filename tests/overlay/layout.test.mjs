@@ -6,7 +6,8 @@ import { around, centerOf, pageOf, RED, useStage } from "./stage.mjs";
 
 const stage = useStage();
 const middleOf = (tab, selector) => async () => centerOf(await tab.rectOf(selector));
-const rows = (count) => Array.from({ length: count }, (_, at) => `<p id="row-${at}">Row ${at}</p>`).join("");
+const rows = (count) =>
+  Array.from({ length: count }, (_, at) => `<p id="row-${at}">Row ${at}</p>`).join("");
 
 test("marks follow rows in a scrolling box, and hide when they leave it", async () => {
   const tab = await stage.annotate(
@@ -59,7 +60,12 @@ test("a mark on empty space has no element, and scrolls with the page", async ()
 const TEAL = "#008080";
 const SWATCH = `<div id="it" style="margin:1000px 0 2000px 100px;width:120px;height:60px;background:${TEAL}"></div>`;
 const emulate = (metrics) => (tab) =>
-  tab.cdp.send("Emulation.setDeviceMetricsOverride", { width: 0, height: 0, mobile: false, ...metrics });
+  tab.cdp.send("Emulation.setDeviceMetricsOverride", {
+    width: 0,
+    height: 0,
+    mobile: false,
+    ...metrics,
+  });
 
 async function zoom(factor) {
   const worker = await stage.browser.worker();
@@ -75,7 +81,10 @@ for (const [name, prepare] of Object.entries({
   "a pixel ratio of 2": emulate({ deviceScaleFactor: 2 }),
   "a pixel ratio of 3": emulate({ deviceScaleFactor: 3, width: 700, height: 600 }),
   "an emulated phone": emulate({ deviceScaleFactor: 3, width: 390, height: 700, mobile: true }),
-  "a browser zoom of 150%": async (tab) => (await zoom(1.5), until(() => tab.page.evaluate(() => devicePixelRatio === 1.5))),
+  "a browser zoom of 150%": async (tab) => (
+    await zoom(1.5),
+    until(() => tab.page.evaluate(() => devicePixelRatio === 1.5))
+  ),
   "a CSS zoom on the root": (tab) => tab.page.addStyleTag({ content: "html{zoom:1.25}" }),
 })) {
   test(`the crop hits its element at ${name}, also after scrolling away`, async () => {
@@ -102,12 +111,18 @@ for (const [name, prepare] of Object.entries({
 }
 
 test("it works under a strict policy with Trusted Types, and breaks none of it", async () => {
-  const policy = "default-src 'none'; frame-src 'none'; require-trusted-types-for 'script'; trusted-types 'none'";
+  const policy =
+    "default-src 'none'; frame-src 'none'; require-trusted-types-for 'script'; trusted-types 'none'";
   const tab = await stage.visit((_request, response) =>
-    response.writeHead(200, { "content-type": "text/html", "content-security-policy": policy }).end(`<h1>Title</h1>`),
+    response
+      .writeHead(200, { "content-type": "text/html", "content-security-policy": policy })
+      .end(`<h1>Title</h1>`),
   );
   const complaints = [];
-  tab.page.on("console", (message) => /policy|trusted/i.test(message.text()) && complaints.push(message.text()));
+  tab.page.on(
+    "console",
+    (message) => /policy|trusted/i.test(message.text()) && complaints.push(message.text()),
+  );
   await tab.open();
   await tab.note("h1", "Still works");
   const [{ comment }] = await stage.submit(tab);
@@ -115,7 +130,10 @@ test("it works under a strict policy with Trusted Types, and breaks none of it",
 });
 
 test("resets, a root font size of 62.5% and a transformed root leave the overlay as it is", async () => {
-  const look = async (tab) => [await tab.all(".toolbar, .toolbar button"), (await tab.all(".layer"))[0].w];
+  const look = async (tab) => [
+    await tab.all(".toolbar, .toolbar button"),
+    (await tab.all(".layer"))[0].w,
+  ];
   const plain = await stage.annotate(`<h1>Title</h1>`);
   await plain.find(".project", /./);
   const expected = await look(plain);
@@ -138,7 +156,10 @@ test("a page hydrates without complaint while it is being marked", async () => {
   await until(() => tab.page.evaluate(() => window.hydrated));
   await tab.note("#wish");
   assert.deepEqual(await tab.page.evaluate(() => window.problems), []);
-  assert.deepEqual((await stage.submit(tab)).map(({ selector }) => selector), ["#buy", "#wish"]);
+  assert.deepEqual(
+    (await stage.submit(tab)).map(({ selector }) => selector),
+    ["#buy", "#wish"],
+  );
 });
 
 for (const part of ["body", "documentElement"]) {
@@ -147,7 +168,8 @@ for (const part of ["body", "documentElement"]) {
     const tab = await stage.annotate(body);
     await tab.note("#buy");
     await tab.page.evaluate(
-      ([name, html]) => document[name].replaceWith(new DOMParser().parseFromString(html, "text/html")[name]),
+      ([name, html]) =>
+        document[name].replaceWith(new DOMParser().parseFromString(html, "text/html")[name]),
       [part, pageOf(`<p>A new banner</p>${body}`)],
     );
     await tab.follows(".select", middleOf(tab, "#buy"));
@@ -157,7 +179,11 @@ for (const part of ["body", "documentElement"]) {
   });
 }
 
-for (const [kind, there] of Object.entries({ history: "/settings", hash: "/#/settings", query: "/?tab=2" })) {
+for (const [kind, there] of Object.entries({
+  history: "/settings",
+  hash: "/#/settings",
+  query: "/?tab=2",
+})) {
   test(`with routing by ${kind}, each route keeps its own notes`, async () => {
     const tab = await stage.annotate(`<h1 id="title">Title</h1><p>Text</p>`);
     const { page } = tab;
@@ -170,7 +196,10 @@ for (const [kind, there] of Object.entries({ history: "/settings", hash: "/#/set
     await tab.follows(".select", middleOf(tab, "h1"));
     await tab.count(".pin", 1);
     const notes = await stage.submit(tab);
-    assert.deepEqual(notes.map(({ comment, url }) => [comment, url]), [["Home", new URL("/", page.url()).href]]);
+    assert.deepEqual(
+      notes.map(({ comment, url }) => [comment, url]),
+      [["Home", new URL("/", page.url()).href]],
+    );
 
     await page.evaluate((url) => history.pushState(null, "", url), there);
     await tab.open();

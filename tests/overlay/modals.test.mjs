@@ -72,7 +72,10 @@ test("the overlay goes on after the dialog that held it is closed or removed", a
   const tab = await stage.annotate(
     `<h1>Title</h1><p>Text</p><dialog id="one">One</dialog><dialog id="two">Two</dialog>`,
   );
-  for (const [id, end, target] of [["one", "close", "h1"], ["two", "remove", "p"]]) {
+  for (const [id, end, target] of [
+    ["one", "close", "h1"],
+    ["two", "remove", "p"],
+  ]) {
     const dialog = await tab.page.locator(`#${id}`).elementHandle();
     await dialog.evaluate((element) => element.showModal());
     await tab.page.locator(`#${id} > annotation-overlay`).waitFor({ state: "attached" });
@@ -82,5 +85,8 @@ test("the overlay goes on after the dialog that held it is closed or removed", a
     await tab.note(target);
   }
   const notes = await stage.submit(tab);
-  assert.deepEqual(notes.map(({ tagName }) => tagName), ["dialog", "h1", "dialog", "p"]);
+  assert.deepEqual(
+    notes.map(({ tagName }) => tagName),
+    ["dialog", "h1", "dialog", "p"],
+  );
 });

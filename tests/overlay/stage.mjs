@@ -35,7 +35,10 @@ export function useStage(options = {}) {
     /** All that is in one of the extension's own stores. */
     stored: async (name) =>
       (await stage.browser.worker()).evaluate(async (store) => {
-        const done = (request) => new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+        const done = (request) =>
+          new Promise((resolve) =>
+            request.addEventListener("success", () => resolve(request.result)),
+          );
         const database = await done(indexedDB.open("annotation-overlay"));
         return done(database.transaction(store).objectStore(store).getAll());
       }, name),
@@ -121,8 +124,6 @@ export function withHands(tab) {
         async () => (await tab.all(selector)).length === expected,
         `${expected} of ${selector}`,
       ),
-
-    gone: (selector) => tab.count(selector, 0),
 
     /** Waits until a mark's outline lies where `expected` says, within two pixels. */
     async follows(selector, expected) {

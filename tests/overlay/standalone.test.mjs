@@ -16,7 +16,10 @@ async function visit() {
     script = readFileSync(join(out, "annotation-overlay.js"), "utf8");
   }
   const body = `<h1>Shop</h1><button id="buy">Buy</button><textarea></textarea><script src="/overlay.js"></script>`;
-  const tab = await stage.visit({ "/": pageOf(body, `<meta charset="utf-8">`), "/overlay.js": script });
+  const tab = await stage.visit({
+    "/": pageOf(body, `<meta charset="utf-8">`),
+    "/overlay.js": script,
+  });
   tab.call = (name) => tab.page.evaluate((it) => window["__annotationOverlay"][it](), name);
   tab.notes = async () => JSON.parse(await tab.call("serialize")).notes;
   return tab;
@@ -24,7 +27,9 @@ async function visit() {
 
 async function comment(tab, selector, words) {
   await tab.clickOn(selector);
-  await until(() => tab.inOverlay((root) => root.activeElement?.shadowRoot?.activeElement?.matches("textarea")));
+  await until(() =>
+    tab.inOverlay((root) => root.activeElement?.shadowRoot?.activeElement?.matches("textarea")),
+  );
   await tab.page.keyboard.type(words);
   await tab.page.keyboard.press("Enter");
   await tab.gone(".panel");
@@ -42,7 +47,10 @@ test("the standalone script marks, serializes, survives a reload, and clears", a
   await tab.page.reload();
   assert.deepEqual(
     (await tab.notes()).map(({ comment: words, marks }) => [words, marks[0].element.tagName]),
-    [["Make it 2 px bigger", "button"], ["", "h1"]],
+    [
+      ["Make it 2 px bigger", "button"],
+      ["", "h1"],
+    ],
   );
   await tab.call("clear");
   assert.deepEqual(await tab.notes(), []);

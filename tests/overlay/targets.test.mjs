@@ -8,17 +8,53 @@ const MIDDLE = { x: 200, y: 130 };
 const FULL = "position:fixed;inset:0";
 
 for (const [name, html, expected] of [
-  ["an element in an open shadow root", `<x-a><template shadowrootmode="open"><p id="it" style="${AT}">Hi</p></template></x-a>`, "x-a >>> #it"],
-  ["an element in a closed root inside another", `<x-a><template shadowrootmode="closed"><x-b><template shadowrootmode="closed"><p id="it" style="${AT}">Hi</p></template></x-b></template></x-a>`, "x-a >>> x-b >>> #it"],
-  ["a slotted element", `<x-a><template shadowrootmode="closed"><div style="background:tan;${AT}"><slot></slot></div></template><div id="it" style="height:60px"></div></x-a>`, "#it"],
-  ["a shape in an SVG", `<svg style="${AT}"><circle id="it" cx="100" cy="30" r="20"/></svg>`, "#it"],
-  ["an icon as a whole", `<svg id="it" style="position:absolute;left:188px;top:118px" width="24" height="24"><path d="M0 0h24v24H0z"/></svg>`, "#it"],
+  [
+    "an element in an open shadow root",
+    `<x-a><template shadowrootmode="open"><p id="it" style="${AT}">Hi</p></template></x-a>`,
+    "x-a >>> #it",
+  ],
+  [
+    "an element in a closed root inside another",
+    `<x-a><template shadowrootmode="closed"><x-b><template shadowrootmode="closed"><p id="it" style="${AT}">Hi</p></template></x-b></template></x-a>`,
+    "x-a >>> x-b >>> #it",
+  ],
+  [
+    "a slotted element",
+    `<x-a><template shadowrootmode="closed"><div style="background:tan;${AT}"><slot></slot></div></template><div id="it" style="height:60px"></div></x-a>`,
+    "#it",
+  ],
+  [
+    "a shape in an SVG",
+    `<svg style="${AT}"><circle id="it" cx="100" cy="30" r="20"/></svg>`,
+    "#it",
+  ],
+  [
+    "an icon as a whole",
+    `<svg id="it" style="position:absolute;left:188px;top:118px" width="24" height="24"><path d="M0 0h24v24H0z"/></svg>`,
+    "#it",
+  ],
   ["a canvas", `<canvas id="it" style="${AT}"></canvas>`, "#it"],
   ["a disabled control", `<button id="it" disabled style="${AT}">Pay</button>`, "#it"],
-  ["an element that lets the pointer through", `<p style="${AT}">Under</p><div><p id="it" style="${AT};background:tan;pointer-events:none">Tip</p></div>`, "#it"],
-  ["an element under a transparent cover", `<p id="it" style="${AT}">Hi</p><div style="${FULL}"><a href="/" style="${AT}"></a></div>`, "#it"],
-  ["an element under a faded-out menu and confetti", `<p id="it" style="${AT}">Hi</p><ul style="${AT};opacity:0;pointer-events:none;background:tan"><li>Item</li></ul><canvas style="${AT};pointer-events:none"></canvas>`, "#it"],
-  ["an invisible checkbox", `<label style="${AT}">Done</label><input id="it" type="checkbox" style="${AT};opacity:0">`, "#it"],
+  [
+    "an element that lets the pointer through",
+    `<p style="${AT}">Under</p><div><p id="it" style="${AT};background:tan;pointer-events:none">Tip</p></div>`,
+    "#it",
+  ],
+  [
+    "an element under a transparent cover",
+    `<p id="it" style="${AT}">Hi</p><div style="${FULL}"><a href="/" style="${AT}"></a></div>`,
+    "#it",
+  ],
+  [
+    "an element under a faded-out menu and confetti",
+    `<p id="it" style="${AT}">Hi</p><ul style="${AT};opacity:0;pointer-events:none;background:tan"><li>Item</li></ul><canvas style="${AT};pointer-events:none"></canvas>`,
+    "#it",
+  ],
+  [
+    "an invisible checkbox",
+    `<label style="${AT}">Done</label><input id="it" type="checkbox" style="${AT};opacity:0">`,
+    "#it",
+  ],
 ]) {
   test(`${name} can be picked`, async () => {
     const tab = await stage.annotate(html);
@@ -30,9 +66,15 @@ for (const [name, html, expected] of [
 
 test("an element in nested, scaled frames is picked, quoted, and followed as they scroll", async () => {
   const tab = await stage.annotate({
-    "/": pageOf(`<iframe id="outer" src="/outer" width="900" height="700" style="scale:.75;border:6px solid"></iframe>`),
-    "/outer": pageOf(`<iframe id="inner" src="/inner" width="600" height="400" style="padding:10px"></iframe>`),
-    "/inner": pageOf(`<div style="height:100px"></div><button id="it">Story</button><p style="margin-bottom:900px"><span>Some words</span></p>`),
+    "/": pageOf(
+      `<iframe id="outer" src="/outer" width="900" height="700" style="scale:.75;border:6px solid"></iframe>`,
+    ),
+    "/outer": pageOf(
+      `<iframe id="inner" src="/inner" width="600" height="400" style="padding:10px"></iframe>`,
+    ),
+    "/inner": pageOf(
+      `<div style="height:100px"></div><button id="it">Story</button><p style="margin-bottom:900px"><span>Some words</span></p>`,
+    ),
   });
   const frame = tab.page.frameLocator("#outer").frameLocator("#inner");
   const middle = async () => centerOf(await tab.rectOf(frame.locator("#it")));
@@ -43,7 +85,9 @@ test("an element in nested, scaled frames is picked, quoted, and followed as the
   await tab.say("Backwards");
   await tab.page.mouse.move(x, y);
   await tab.page.mouse.wheel(0, 60);
-  await frame.locator("html").evaluate((html) => new Promise((done) => setInterval(() => html.scrollTop && done())));
+  await frame
+    .locator("html")
+    .evaluate((html) => new Promise((done) => setInterval(() => html.scrollTop && done())));
   await tab.follows(".select", middle);
   const notes = await stage.submit(tab);
   assert.equal(notes[0].selector, "#outer >>> #inner >>> #it");
@@ -51,7 +95,9 @@ test("an element in nested, scaled frames is picked, quoted, and followed as the
 });
 
 test("a cross-origin frame is picked as an element, and gets no click", async () => {
-  const other = await stage.world.serve({ "/": `<body onclick="document.title = 'clicked'" style="height:99px">` });
+  const other = await stage.world.serve({
+    "/": `<body onclick="document.title = 'clicked'" style="height:99px">`,
+  });
   const tab = await stage.annotate(`<iframe id="it" src="${other}" style="${AT}"></iframe>`);
   await tab.note(MIDDLE);
   const [{ selector }] = await stage.submit(tab);

@@ -12,7 +12,10 @@ const overlaps = (a, b) => a.x < b.x + b.w && b.x < a.x + a.w && a.y < b.y + b.h
 test("nothing runs on a page until asked", async () => {
   const tab = await stage.visit(`<h1>Title</h1>`);
   const scripts = [];
-  tab.cdp.on("Debugger.scriptParsed", ({ url }) => url.startsWith("chrome-extension:") && scripts.push(url));
+  tab.cdp.on(
+    "Debugger.scriptParsed",
+    ({ url }) => url.startsWith("chrome-extension:") && scripts.push(url),
+  );
   await tab.cdp.send("Debugger.enable");
   assert.deepEqual(scripts, []);
   await tab.open();
@@ -23,7 +26,8 @@ test("the toolbar can be dragged, and is there again on the next page", async ()
   const tab = await stage.annotate(`<h1>Title</h1>`);
   const home = centerOf(await tab.find(".grip"));
   const there = { x: 100, y: 300 };
-  const isThere = (on) => until(async () => Math.abs(centerOf(await on.find(".grip")).y - there.y) < 2);
+  const isThere = (on) =>
+    until(async () => Math.abs(centerOf(await on.find(".grip")).y - there.y) < 2);
   await tab.drag(home, there);
   await isThere(tab);
   await until(async () => (await stage.stored("settings"))[0].dock.y < 1);
@@ -34,11 +38,15 @@ test("the toolbar can be dragged, and is there again on the next page", async ()
 });
 
 test("neither the toolbar nor the card covers the target", async () => {
-  const tab = await stage.annotate(`<p id="it" style="position:fixed;inset:auto 40px 20px;background:tan">Cookies</p>`);
+  const tab = await stage.annotate(
+    `<p id="it" style="position:fixed;inset:auto 40px 20px;background:tan">Cookies</p>`,
+  );
   const target = await tab.rectOf("#it");
   await tab.clickOn({ x: target.x + 10, y: target.y + 10 });
   await tab.typing();
-  await until(async () => (await tab.all(".toolbar, .panel")).every((part) => !overlaps(part, target)));
+  await until(async () =>
+    (await tab.all(".toolbar, .panel")).every((part) => !overlaps(part, target)),
+  );
 });
 
 test("everything fits a viewport of 320 pixels", async () => {
@@ -47,7 +55,11 @@ test("everything fits a viewport of 320 pixels", async () => {
   await tab.open();
   const fits = async (selector) => {
     await tab.find(selector);
-    await until(async () => (await tab.all(selector)).every(({ x, y, w, h }) => x >= 0 && y >= 0 && x + w <= 320 && y + h <= 568));
+    await until(async () =>
+      (await tab.all(selector)).every(
+        ({ x, y, w, h }) => x >= 0 && y >= 0 && x + w <= 320 && y + h <= 568,
+      ),
+    );
   };
   await tab.pick("h1");
   await fits(".panel");
@@ -61,17 +73,26 @@ test("everything fits a viewport of 320 pixels", async () => {
 async function violations(tab) {
   return tab.inOverlay(async (root) => {
     Object.defineProperty(root.host, "shadowRoot", { value: root, configurable: true });
-    await Promise.allSettled(root.getAnimations().filter((one) => one.animationName !== "pulse").map((one) => one.finished));
+    await Promise.allSettled(
+      root
+        .getAnimations()
+        .filter((one) => one.animationName !== "pulse")
+        .map((one) => one.finished),
+    );
     const { violations: found, passes } = await window.axe.run(root.host, { iframes: false });
     if (!passes.some(({ id }) => id === "button-name")) return ["nothing was checked"];
-    return found.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
+    return found.flatMap(({ id, nodes }) =>
+      nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+    );
   });
 }
 
 for (const colorScheme of ["light", "dark"]) {
   test(`axe finds nothing in the ${colorScheme} theme`, async () => {
     const lines = ["a", "b", "c", "d", "e"];
-    const tab = await stage.visit(lines.map((id) => `<p id="${id}" style="width:99px;margin:50px">${id}</p>`).join(""));
+    const tab = await stage.visit(
+      lines.map((id) => `<p id="${id}" style="width:99px;margin:50px">${id}</p>`).join(""),
+    );
     await tab.page.emulateMedia({ colorScheme });
     await tab.page.evaluate(AXE);
     await tab.open();

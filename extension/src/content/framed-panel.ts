@@ -8,6 +8,7 @@ import type { Theme } from "../shared/theme.ts";
 export class FramedPanel implements Panel {
   readonly element = document.createElement("iframe");
   #shown: { view: PanelView; theme: Theme } | undefined;
+  #ready = false;
 
   constructor(
     secret: string,
@@ -28,7 +29,8 @@ export class FramedPanel implements Panel {
     if (!opening) return;
     // It takes the keys at once, but is seen only when it has its new content and height.
     Object.assign(this.element.style, { visibility: "", opacity: "0" });
-    this.element.focus({ preventScroll: true });
+    // Until the frame has loaded, the overlay takes the keys for it.
+    if (this.#ready) this.element.focus({ preventScroll: true });
   }
 
   hide(): void {
@@ -40,6 +42,7 @@ export class FramedPanel implements Panel {
 
   hear(event: PanelEvent): void {
     if (event.type === "ready") {
+      this.#ready = true;
       this.#send();
       if (this.#shown) this.element.focus({ preventScroll: true });
     } else if (event.type === "resize") {

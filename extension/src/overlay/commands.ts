@@ -170,7 +170,9 @@ export function createCommands(
     );
     if (isOurs && chord === "Escape") return event.repeat || (escape(), true);
     if (isOurs && onControl && /^(Enter| )$/.test(chord)) return false;
-    if (chord === "Tab" && focused?.matches(".shield")) focused.parentElement!.querySelector<HTMLElement>(".grip")!.focus();
+    if (isOurs && !onControl && cards.typeAhead(event)) return true;
+    if (chord === "Tab" && focused?.matches(".shield"))
+      focused.parentElement!.querySelector<HTMLElement>(".grip")!.focus();
     else if (isOurs && onControl && arrow) behaviourOf(focused, "nudge")?.(arrow[1]);
     else if (isOurs && arrow && state.marking && state.tool === "select") hand.walk(arrow[0]);
     else if (command === named.comment && hand.walked) hand.pick(event.shiftKey);

@@ -2,6 +2,7 @@
 // It runs in the page's own world, so it keeps nothing from the page.
 
 import { startOverlay } from "../overlay/index.ts";
+import { GATE_LISTENS, requeueBlurListeners } from "../overlay/input/blur.ts";
 import { createInlinePanel } from "../panel/inline.tsx";
 import { copyText } from "../shared/clipboard.ts";
 import { randomId } from "../shared/ids.ts";
@@ -70,6 +71,7 @@ function start(): StandaloneApi {
     createPanel: (onAction) => createInlinePanel(onAction, services),
   };
 
+  addEventListener(GATE_LISTENS, requeueBlurListeners);
   const overlay = startOverlay(outside);
   overlay.setPreferences(shelf.preferences);
   overlay.setDrafts(shelf.drafts);

@@ -3,7 +3,10 @@ import { build } from "esbuild";
 import { pageOf } from "../stage.mjs";
 
 /** The pages of one of the React apps in this folder. */
-export async function appOf(name, html = pageOf(`<div id="root"></div><script src="/app.js"></script>`)) {
+export async function appOf(
+  name,
+  html = pageOf(`<div id="root"></div><script src="/app.js"></script>`),
+) {
   const { outputFiles } = await build({
     entryPoints: [join(import.meta.dirname, `${name}.jsx`)],
     bundle: true,

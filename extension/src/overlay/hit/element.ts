@@ -2,7 +2,7 @@
 // one that would get a click.
 
 import { placementOf, rectOf } from "../../page/rects.ts";
-import { innerOf, isIgnored, lineageOf, rootOf, type Root } from "../../page/tree.ts";
+import { innerOf, isIgnored, lineageOf, type Root } from "../../page/tree.ts";
 import type { Point } from "../../wire.ts";
 import { areaOf, viewportRect } from "../geometry.ts";
 import { sheetOf } from "../ui/dom.ts";
@@ -32,14 +32,17 @@ export function restorePointerEvents(): void {
 }
 
 /** All that lies at a point, topmost first, through shadow roots and same-origin frames. */
-function* stackAt(root: Root, at: Point): Generator<Element> {
+function* stackAt(root: Root, at: Point, met = new Set<Node>()): Generator<Element> {
+  met.add(root);
   solidify(root);
   const { x, y, scaleX, scaleY } = placementOf(root.ownerDocument ?? root);
   for (const element of root.elementsFromPoint((at.x - x) / scaleX, (at.y - y) / scaleY)) {
-    if (rootOf(element) !== root || isIgnored(element) || !isSeen(element)) continue;
+    if (met.has(element) || isIgnored(element) || !isSeen(element)) continue;
+    // A shadow root's list is the same list in finer detail, with what is slotted in its place.
     const inner = innerOf(element);
-    if (inner) yield* stackAt(inner, at);
-    yield element;
+    if (inner && !met.has(inner)) yield* stackAt(inner, at, met);
+    if (!met.has(element)) yield element;
+    met.add(element);
   }
 }
 

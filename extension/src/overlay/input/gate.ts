@@ -6,6 +6,7 @@ import type { Point } from "../../wire.ts";
 import { distance } from "../geometry.ts";
 import type { State } from "../state.ts";
 import type { Layer } from "../ui/layer.ts";
+import { GATE_LISTENS } from "./blur.ts";
 import { behaviourOf, type Drag } from "./controls.ts";
 import type { Hand } from "./hand.ts";
 
@@ -38,7 +39,8 @@ export class Gate {
   #hasDragged = false;
   /** Set while we move the focus ourselves. */
   #isMovingFocus = false;
-  #pageFocus: Element | undefined;
+  #pageFocus: HTMLElement | undefined;
+  #hasBorrowed = false;
   /** The standalone script's panel, which has listeners of its own. */
   panel: Element | undefined;
 
@@ -77,20 +79,28 @@ export class Gate {
 
   /** Notes where the page had the focus. It is not told that it has lost it. */
   borrowFocus(): void {
-    let focused = document.activeElement;
-    for (let inner; (inner = focused && innerOf(focused)?.activeElement);) focused = inner;
-    if (focused !== this.layer.host) this.#pageFocus = focused ?? undefined;
+    if (!this.#hasBorrowed) dispatchEvent(new Event(GATE_LISTENS));
+    this.#hasBorrowed = true;
+    this.#pageFocus = this.#focusInPage();
   }
 
+  /** Unless the person or the page has put it somewhere else since. */
   returnFocus(): void {
-    this.#isMovingFocus = true;
-    if (this.layer.root.activeElement) {
-      (this.layer.root.activeElement as HTMLElement).blur();
+    if (!this.#focusInPage()) {
+      this.#isMovingFocus = true;
+      (this.layer.root.activeElement as HTMLElement | null)?.blur();
       window.focus();
-      (this.#pageFocus as HTMLElement | undefined)?.focus({ preventScroll: true });
+      this.#pageFocus?.focus({ preventScroll: true });
+      this.#isMovingFocus = false;
     }
-    this.#isMovingFocus = false;
     this.#pageFocus = undefined;
+  }
+
+  #focusInPage(): HTMLElement | undefined {
+    let focused = document.activeElement;
+    for (let inner; (inner = focused && innerOf(focused)?.activeElement);) focused = inner;
+    const isNowhere = !focused || focused === this.layer.host || focused === document.body;
+    return isNowhere ? undefined : (focused as HTMLElement);
   }
 
   destroy(): void {

@@ -21,7 +21,10 @@ export function createShield(listen: (view: Window) => void): Shield {
   });
   return {
     element,
-    focus: () => element.contentWindow?.focus(),
+    focus() {
+      element.focus({ preventScroll: true });
+      element.contentWindow?.focus();
+    },
     setCursor(cursor) {
       const style = page()?.style;
       if (style && style.cursor !== cursor) style.cursor = cursor;

@@ -52,6 +52,19 @@ export class Cards {
     this.open({ kind: "note", id, reviewing });
   }
 
+  /** Takes a key that is meant for a card whose frame is still loading. */
+  typeAhead({ key, ctrlKey, metaKey }: KeyboardEvent): boolean {
+    const { state, notebook } = this.parts;
+    const draft = notebook.draft(state.openNote);
+    if (!draft || ctrlKey || metaKey) return false;
+    if (key === "Enter") this.confirm();
+    else if (key === "Backspace")
+      notebook.put({ ...draft, comment: draft.comment.replace(/.$/u, "") });
+    else if (/^.$/u.test(key)) notebook.put({ ...draft, comment: draft.comment + key });
+    else return false;
+    return true;
+  }
+
   /** What was typed stays in the draft. */
   close(): void {
     const { state, notebook } = this.parts;

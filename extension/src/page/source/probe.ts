@@ -1,6 +1,7 @@
 // Runs in the page's world, where frameworks keep their debug data. It knows nothing of the
 // person's feedback, and nothing that it says is trusted.
 
+import { GATE_LISTENS, requeueBlurListeners } from "../../overlay/input/blur.ts";
 import { ANSWER, ASK, detailOf, emit } from "./events.ts";
 import { MOST_FRAMES, type ProbedFrame } from "./frame.ts";
 import { reportErrors } from "./probe/errors.ts";
@@ -29,5 +30,6 @@ async function answer(event: Event): Promise<void> {
 if (!(INSTALLED in window)) {
   Object.defineProperty(window, INSTALLED, {});
   addEventListener(ASK, answer, true);
+  addEventListener(GATE_LISTENS, requeueBlurListeners);
   reportErrors();
 }
