@@ -316,6 +316,6 @@ pub(super) fn listed<T>(items: Vec<T>) -> Option<Vec<T>> {
     (!items.is_empty()).then_some(items)
 }
 
-pub(super) fn json_length(value: &impl Serialize) -> usize {
+pub(crate) fn json_length(value: &impl Serialize) -> usize {
     serde_json::to_vec(value).map_or(0, |json| json.len())
 }

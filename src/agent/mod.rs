@@ -171,6 +171,6 @@ impl Agent {
     }
 }
 
-fn display_name(name: &str) -> String {
+pub(crate) fn display_name(name: &str) -> String {
     name.chars().filter(|letter| !letter.is_control()).take(60).collect()
 }

@@ -38,6 +38,9 @@ enum Command {
     /// Run the native host, as a browser does
     #[command(hide = true)]
     Host {
+        /// Serve the host on the person's machine, and not a browser
+        #[arg(long)]
+        remote: bool,
         /// What browsers add: the extension's origin, a manifest, a window
         #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
         caller: Vec<String>,
@@ -49,7 +52,7 @@ impl Cli {
     pub fn from_arguments() -> Self {
         let first = std::env::args_os().nth(1).unwrap_or_default();
         if first.as_encoded_bytes().starts_with(b"chrome-extension://") {
-            return Self { command: Command::Host { caller: Vec::new() } };
+            return Self { command: Command::Host { remote: false, caller: Vec::new() } };
         }
         Self::parse()
     }
@@ -79,8 +82,9 @@ impl Command {
             }
             Self::Notes(command) => until_stopped(command.run(&home)).await,
             Self::Exchange(command) => command.run(&home).map(|()| ExitCode::SUCCESS),
-            Self::Host { .. } => {
-                until_stopped(host::run(&home, tokio::io::stdin(), tokio::io::stdout())).await
+            Self::Host { remote, .. } => {
+                let peer = if remote { host::Peer::Host } else { host::Peer::Extension };
+                until_stopped(host::run(&home, peer, tokio::io::stdin(), tokio::io::stdout())).await
             }
         }
     }

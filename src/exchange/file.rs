@@ -7,6 +7,7 @@ use url::Url;
 
 use crate::{
     model::*,
+    project::Remote,
     protocol::{Failure, FailureCode, check},
     store::session_id,
 };
@@ -48,7 +49,8 @@ impl SharedNote {
             draft: note.draft,
             url: Some(note.url),
             title: title.into(),
-            project: note.project.map(|root| root.to_string_lossy().into()),
+            project: (note.project.as_deref().and_then(Remote::path_of))
+                .map(|root| root.to_string_lossy().into()),
             screenshot: note.screenshot,
             status: Some(note.status),
             revision: Some(note.revision),

@@ -7,13 +7,14 @@ use std::{
 };
 
 use anyhow::Result;
+use serde::de::DeserializeOwned;
 use tokio::{runtime::Handle, task::spawn_blocking};
 
 use super::Host;
 use crate::{
     exchange,
     model::*,
-    project::{Project, Scope, origin_of},
+    project::{Project, Remote, Scope, origin_of},
     protocol::*,
     relay,
     settings::Settings,
@@ -25,7 +26,10 @@ use crate::{
 /// up a submission.
 pub fn is_ordered(call: &HostCall) -> bool {
     use HostCall::*;
-    matches!(call, Submit { .. } | Act { .. } | Site { .. } | Route { .. })
+    match call {
+        Errand { errand } => errand.is_ordered(),
+        _ => matches!(call, Submit { .. } | Act { .. } | Site { .. } | Route { .. }),
+    }
 }
 
 impl Host {
@@ -41,6 +45,7 @@ impl Host {
             HostCall::Act { id, note, action } => Outcome::of(self.store.act(&id, &note, &action)),
             HostCall::Site { url } => {
                 self.router.refresh(&url);
+                self.remotes.nudge.send_replace(());
                 Outcome::of(self.site(&url))
             }
             HostCall::Route { url, project, agent } => {
@@ -51,11 +56,12 @@ impl Host {
                 let trail = source::trace(probe);
                 Outcome::of(self.router.learn(&url, &trail).map(|()| trail))
             }
-            HostCall::Place { url, element } => Outcome::of(self.place(&url, &element)),
+            HostCall::Place { url, element } => Outcome::of(self.place(&url, element)),
             HostCall::OpenInEditor { url, source } => {
                 Outcome::of(self.open_in_editor(&url, &source))
             }
             HostCall::Prove { note, inspection } => Outcome::of(self.prove(&note, inspection)),
+            HostCall::Errand { errand } => self.run_errand(errand),
             HostCall::Diagnose => {
                 Outcome::of(Ok(Handle::current().block_on(setup::diagnose(&self.home))))
             }
@@ -75,7 +81,9 @@ impl Host {
             project: self.router.project(&submission.url)?,
             agent: agent.map(|AgentInfo { id, name, .. }| Holder { id, name }),
         };
-        self.store.submit(submission, &destination)
+        self.store.submit(submission, &destination)?;
+        self.remotes.hurry(destination.project.as_deref());
+        Ok(())
     }
 
     fn chosen_agent(&self, url: &str) -> Option<AgentInfo> {
@@ -88,7 +96,7 @@ impl Host {
         let (notes, numbers) = self.store.site(&origin_of(url), project.as_deref())?;
         let agents = self.agents();
         let mut choices: BTreeSet<_> = self.store.projects()?.into_iter().collect();
-        choices.retain(|project| project.is_dir());
+        choices.retain(|project| Remote::of(Some(project)).is_some() || project.is_dir());
         choices
             .extend(agents.iter().filter_map(|agent| agent.project.clone()).chain(project.clone()));
         let seeing = agents.into_iter().filter(|agent| sees(agent, project.as_deref()));
@@ -104,8 +112,16 @@ impl Host {
 
     fn choose(&self, url: &str, project: Option<PathBuf>, agent: Option<AgentId>) -> Result<()> {
         let before = self.router.project(url)?;
-        let project = project.as_deref().map(Project::of).transpose()?.flatten();
-        self.router.choose(url, project.as_ref().map(Project::root), agent.clone())?;
+        let project = match project {
+            Some(name)
+                if Remote::of(Some(&name)).is_some_and(|own| self.router.atlas.knows(&own)) =>
+            {
+                Some(name)
+            }
+            Some(directory) => Project::of(&directory)?.map(|project| project.root().to_owned()),
+            None => None,
+        };
+        self.router.choose(url, project.as_deref(), agent.clone())?;
         // An agent must be able to read the notes that are sent to it.
         if let Some(chosen) = self.chosen_agent(url)
             && !sees(&chosen, self.router.project(url)?.as_deref())
@@ -119,19 +135,30 @@ impl Host {
     fn code_of(&self, url: &str) -> Result<Option<PathBuf>> {
         let mut worked_in: BTreeSet<_> =
             self.agents().into_iter().filter_map(|one| one.project).collect();
+        worked_in.retain(|project| Remote::of(Some(project)).is_none());
         let only = worked_in.pop_first().filter(|_| worked_in.is_empty());
         Ok(self.router.project(url)?.or(only))
     }
 
-    fn place(&self, url: &str, element: &MarkedElement) -> Result<Location> {
-        let location = self.code_of(url)?.and_then(|root| source::locate(&root, &[element]).pop());
-        Ok(location.unwrap_or_default())
+    fn place(&self, url: &str, element: MarkedElement) -> Result<Location> {
+        let Some(project) = self.code_of(url)? else { return Ok(Location::default()) };
+        match Remote::split(&project) {
+            Some((remote, Some(path))) => {
+                let errand = Errand::Place { project: path.into(), element: element.into() };
+                self.forward(&remote, HostCall::Errand { errand })
+            }
+            _ => Ok(source::locate(&project, &[&element]).pop().unwrap_or_default()),
+        }
     }
 
     fn open_in_editor(&self, url: &str, source: &Source) -> Result<()> {
         let project = self.code_of(url)?.ok_or_else(|| {
             FailureCode::NotFound.because("This page has no project. Choose one in the toolbar.")
         })?;
+        if let Some(remote) = Remote::of(Some(&project)) {
+            let message = format!("This file is behind `{remote}`. Open it in your editor there.");
+            return Err(FailureCode::NotFound.because(message).into());
+        }
         source::open_in_editor(&project, source, Settings::load(&self.home)?.editor.as_deref())
     }
 
@@ -146,16 +173,31 @@ impl Host {
         exchange::render(&self.store, format, drafts, notes)
     }
 
-    fn prove(&self, note: &NoteId, inspection: Inspection) -> Result<()> {
-        self.store.prove(&self.store.entry(note, Depth::Whole)?.note, inspection)?;
+    fn prove(&self, id: &NoteId, inspection: Inspection) -> Result<()> {
+        let note = self.store.entry(id, Depth::Whole)?.note;
+        if let Some(remote) = Remote::of(note.project.as_deref()) {
+            return self.forward(&remote, HostCall::Prove { note: id.clone(), inspection });
+        }
+        self.store.prove(&note, inspection)?;
         relay::ring(&self.home);
         Ok(())
+    }
+
+    /// Has a call answered on the machine of its project.
+    fn forward<T: DeserializeOwned>(&self, remote: &Remote, call: HostCall) -> Result<T> {
+        Handle::current().block_on(self.remotes.forward(remote, call))
     }
 }
 
 fn sees(agent: &AgentInfo, project: Option<&Path>) -> bool {
-    agent
-        .project
-        .as_deref()
-        .is_none_or(|own| Scope::of(own).is_ok_and(|scope| scope.covers(project)))
+    let own = agent.project.as_deref();
+    match (own.and_then(Remote::split), project.and_then(Remote::split)) {
+        (None, None) => {
+            own.is_none_or(|own| Scope::of(own).is_ok_and(|scope| scope.covers(project)))
+        }
+        (Some((machine, own)), Some((other, path))) => {
+            machine == other && own.zip(path).is_none_or(|(own, path)| path.starts_with(own))
+        }
+        _ => false,
+    }
 }

@@ -4,9 +4,9 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use anyhow::Result;
-use tokio::{sync::mpsc, task::spawn_blocking, time::sleep};
+use tokio::{sync::mpsc, time::sleep};
 
-use super::Host;
+use super::{Host, Peer};
 use crate::{
     housekeeping,
     model::*,
@@ -34,7 +34,7 @@ struct Desk<'a> {
 /// Ends when the queue does.
 pub async fn work(host: &Arc<Host>, mut queue: mpsc::Receiver<Job>) {
     let mut desk = Desk { host, cursor: None, next_look: Millis::MAX };
-    desk.cursor = desk.blocking(|host| host.store.last_event()).await.ok();
+    desk.cursor = host.blocking(|host| host.store.last_event()).await.ok();
     loop {
         tokio::select! {
             job = queue.recv() => match job {
@@ -49,15 +49,6 @@ pub async fn work(host: &Arc<Host>, mut queue: mpsc::Receiver<Job>) {
 }
 
 impl Desk<'_> {
-    /// Off the runtime's thread, so that a locked store does not stop the relay.
-    async fn blocking<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&Host) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let host = self.host.clone();
-        spawn_blocking(move || work(&host)).await?
-    }
-
     async fn call(&mut self, id: u32, call: HostCall) {
         let writes = !matches!(call, HostCall::Site { .. });
         let outcome = self.host.answer(call).await;
@@ -85,7 +76,7 @@ impl Desk<'_> {
             host.browser.send_if_modified(|known| known.replace(browser.clone()) != Some(browser));
             Ok(())
         };
-        _ = self.blocking(publish).await;
+        _ = self.host.blocking(publish).await;
     }
 
     /// Catches up with other processes, and with the clock.
@@ -99,7 +90,7 @@ impl Desk<'_> {
             }
             host.store.next_lapse()
         };
-        let next_lapse = self.blocking(tidy).await;
+        let next_lapse = self.host.blocking(tidy).await;
         let routine = now() + housekeeping::INTERVAL.as_millis() as Millis;
         self.next_look =
             next_lapse.as_ref().map_or(routine, |lapse| lapse.unwrap_or(routine).min(routine));
@@ -111,7 +102,7 @@ impl Desk<'_> {
     async fn tell_changes(&mut self) -> Result<()> {
         loop {
             let cursor = self.cursor;
-            let (cursor, message) = self.blocking(move |host| changes(host, cursor)).await?;
+            let (cursor, message) = self.host.blocking(move |host| changes(host, cursor)).await?;
             self.cursor = Some(cursor);
             let Some(message) = message else { return Ok(()) };
             self.host.committed.send_replace(());
@@ -127,7 +118,9 @@ fn changes(host: &Host, cursor: Option<i64>) -> Result<(i64, Option<ToExtension>
     let cursor = cursor.map_or(latest, |cursor| if cursor > latest { 0 } else { cursor });
     let events = host.store.events(cursor, BATCH)?;
     let Some(cursor) = events.last().map(|event| event.sequence) else { return Ok((cursor, None)) };
-    let followed = events.into_iter().filter(|event| host.router.knows(&origin_of(&event.url)));
+    let followed = events
+        .into_iter()
+        .filter(|event| host.peer == Peer::Host || host.router.knows(&origin_of(&event.url)));
     let mut removed: BTreeSet<_> = followed.map(|event| event.annotation_id).collect();
     let mut notes = Vec::new();
     for entry in host.store.entries(&Vec::from_iter(removed.clone()), Depth::Whole)? {

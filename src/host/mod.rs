@@ -4,6 +4,7 @@
 
 mod calls;
 mod desk;
+mod remote;
 mod router;
 mod servers;
 
@@ -32,8 +33,18 @@ use crate::{
     webhooks,
 };
 
+/// Who is on a host's stdin and stdout.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Peer {
+    Extension,
+    /// The host on the person's machine. This one starts no links of its own.
+    Host,
+}
+
 /// What the host's tasks share.
 struct Host {
+    peer: Peer,
+    remotes: remote::Remotes,
     home: Home,
     store: Store,
     router: Router,
@@ -52,14 +63,17 @@ struct Host {
 /// Serves one extension until its stream ends, or the program is upgraded.
 pub async fn run(
     home: &Home,
+    peer: Peer,
     input: impl AsyncRead + Unpin,
     output: impl AsyncWrite + Unpin + Send + 'static,
 ) -> Result<()> {
     let extension = Outlet::new(output);
     let store = Store::new(home);
     let host = Arc::new(Host {
+        peer,
+        remotes: remote::Remotes::default(),
         home: home.clone(),
-        router: Router::new(store.clone()),
+        router: Router::new(home, store.clone()),
         store,
         extension,
         browser: watch::Sender::default(),
@@ -172,6 +186,21 @@ impl Host {
         let agents = self.agents.borrow();
         let by_id: BTreeMap<_, _> = agents.values().map(|agent| (&agent.id, agent)).collect();
         by_id.into_values().cloned().collect()
+    }
+
+    /// Off the runtime's thread, so that a locked store does not stop the relay.
+    async fn blocking<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Self) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let host = self.clone();
+        tokio::task::spawn_blocking(move || work(&host)).await?
+    }
+
+    /// Tells everybody of a commit that was made away from the desk.
+    fn tell_of_commit(&self) {
+        crate::relay::ring(&self.home);
+        self.look.notify_one();
     }
 
     async fn reply(&self, id: u32, outcome: Outcome) {

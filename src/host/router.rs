@@ -1,5 +1,5 @@
 //! A page's project: the person's choice, else that of its source paths, else that of the local
-//! process that serves its port.
+//! process that serves its port, else what is known of other machines.
 
 use std::{
     collections::HashMap,
@@ -9,15 +9,21 @@ use std::{
 
 use anyhow::Result;
 
+use super::remote::atlas::{self, Atlas};
 use crate::{
+    home::Home,
     model::{AgentId, SourceTrail},
-    project::{PortOwner, Project, local_port, origin_of},
+    project::{PortOwner, Project, Remote, local_port, origin_of},
     protocol::RouteReason,
-    source,
+    relay, source,
     store::{Choice, Store},
 };
 
 pub struct Router {
+    home: Home,
+    pub atlas: Atlas,
+    /// On a remote machine: the projects that the person's host has found, by origin.
+    dictated: Mutex<HashMap<String, Option<PathBuf>>>,
     store: Store,
     origins: Mutex<HashMap<String, Origin>>,
 }
@@ -30,12 +36,26 @@ struct Origin {
 }
 
 impl Router {
-    pub fn new(store: Store) -> Self {
-        Self { store, origins: Mutex::default() }
+    pub fn new(home: &Home, store: Store) -> Self {
+        let (atlas, dictated, origins) = Default::default();
+        Self { home: home.clone(), atlas, dictated, store, origins }
     }
 
     fn origins(&self) -> MutexGuard<'_, HashMap<String, Origin>> {
         self.origins.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn dictated(&self) -> MutexGuard<'_, HashMap<String, Option<PathBuf>>> {
+        self.dictated.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn dictate(&self, origins: Vec<(String, Option<PathBuf>)>) {
+        *self.dictated() = origins.into_iter().collect();
+    }
+
+    /// The page's port, if `remote` could be serving it.
+    pub fn port_on(&self, remote: &Remote, url: &str) -> Option<u16> {
+        atlas::port_on(remote, url, self.owner(url).as_ref())
     }
 
     /// Whether the extension has shown a page of `origin`.
@@ -69,6 +89,9 @@ impl Router {
     }
 
     pub fn route(&self, url: &str) -> Result<(Option<PathBuf>, RouteReason)> {
+        if let Some(project) = self.dictated().get(&origin_of(url)) {
+            return Ok((project.clone(), RouteReason::Chosen));
+        }
         let owner = self.owner(url);
         if let Some(Choice { project, by_person, .. }) = self.remembered(url, owner.as_ref())? {
             return Ok((
@@ -82,11 +105,14 @@ impl Router {
             Some(file) => {
                 file.parent().and_then(Project::of_sources).zip(Some(RouteReason::Source))
             }
-            None => owner.and_then(|owner| owner.project).zip(Some(RouteReason::Port)),
+            None => {
+                owner.as_ref().and_then(|owner| owner.project.clone()).zip(Some(RouteReason::Port))
+            }
         };
-        Ok(found.map_or((None, RouteReason::Unknown), |(project, why)| {
-            (Some(project.root().into()), why)
-        }))
+        let has_agents = || !relay::live_servers(&self.home).is_empty();
+        let found = found.map(|(project, why)| (project.root().into(), why));
+        let found = found.or_else(|| self.atlas.route(url, owner.as_ref(), has_agents));
+        Ok(found.map_or((None, RouteReason::Unknown), |(project, why)| (Some(project), why)))
     }
 
     pub fn project(&self, url: &str) -> Result<Option<PathBuf>> {

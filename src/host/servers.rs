@@ -9,23 +9,31 @@ use std::{
 };
 
 use anyhow::Result;
-use tokio::time::sleep;
+use tokio::{
+    sync::oneshot,
+    time::{sleep, timeout},
+};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::Host;
+use super::{Host, Peer, remote};
 use crate::{
     model::*,
+    project::Remote,
     protocol::*,
     relay::{self, Directory, Outlet},
 };
 
 static NEXT_REQUEST: AtomicU32 = AtomicU32::new(1);
 
-/// A server's request that the extension has yet to answer.
+/// A request that the extension has yet to answer.
 pub struct Relayed {
-    server: Outlet,
-    id: u32,
+    asker: Asker,
     deadline: Millis,
+}
+
+enum Asker {
+    Server { server: Outlet, id: u32 },
+    Task(oneshot::Sender<Outcome>),
 }
 
 /// Keeps a link to every server. Returns once this program has been replaced by an upgrade, so
@@ -35,6 +43,7 @@ pub async fn follow(host: &Arc<Host>) -> Result<()> {
     let built = || program.metadata().and_then(|file| file.modified()).ok();
     let running = built();
     let mut links: HashMap<AgentId, AbortOnDropHandle<()>> = HashMap::new();
+    let mut remotes = remote::Links::default();
     loop {
         let record = host.announce()?;
         let directory = Directory::watch(&host.home)?;
@@ -47,6 +56,9 @@ pub async fn follow(host: &Arc<Host>) -> Result<()> {
                 let link = || AbortOnDropHandle::new(tokio::spawn(link(host.clone(), id.clone())));
                 links.entry(id.clone()).or_insert_with(link);
             }
+            if host.peer == Peer::Extension {
+                remotes.update(host);
+            }
             host.look.notify_one();
             directory.changed().await;
         }
@@ -56,7 +68,8 @@ pub async fn follow(host: &Arc<Host>) -> Result<()> {
         }
         // The servers listen on new sockets now.
         links.clear();
-        host.agents.send_replace(Default::default());
+        host.agents
+            .send_modify(|all| all.retain(|_, own| Remote::of(own.project.as_deref()).is_some()));
     }
 }
 
@@ -106,7 +119,8 @@ async fn listen(
                 host.agents.send_modify(|agents| _ = agents.insert(socket.clone(), agent));
             }
             Ok(FromServer::Request { id, deadline, request }) => {
-                host.pass_on(Relayed { server: server.clone(), id, deadline }, request).await;
+                let asker = Asker::Server { server: server.clone(), id };
+                host.pass_on(Relayed { asker, deadline }, request).await;
             }
             Err(failure) => tracing::warn!("From a server: {failure}"),
         }
@@ -124,9 +138,26 @@ impl Host {
         self.extension.send(&ToExtension::Request { id, deadline, request }).await;
     }
 
+    /// Asks the extension, for an agent that is not on one of our sockets.
+    pub(super) async fn ask_extension(
+        &self,
+        deadline: Millis,
+        request: TabRequest,
+    ) -> Result<serde_json::Value> {
+        let (sender, answer) = oneshot::channel();
+        self.pass_on(Relayed { asker: Asker::Task(sender), deadline }, Box::new(request)).await;
+        let late =
+            || FailureCode::Timeout.because("The browser did not answer in time. Try again.");
+        let outcome = timeout(until(deadline), answer).await.ok().and_then(Result::ok);
+        Ok(outcome.ok_or_else(late)?.into_result()?)
+    }
+
     pub(super) async fn pass_back(&self, id: u32, outcome: Outcome) {
         match self.requests.lock().ok().and_then(|mut requests| requests.remove(&id)) {
-            Some(Relayed { server, id, .. }) => _ = server.offer(&FromHost::Reply { id, outcome }),
+            Some(Relayed { asker: Asker::Server { server, id }, .. }) => {
+                _ = server.offer(&FromHost::Reply { id, outcome })
+            }
+            Some(Relayed { asker: Asker::Task(answer), .. }) => _ = answer.send(outcome),
             // Late answers are common, and harmless.
             None if id < NEXT_REQUEST.load(Ordering::Relaxed) => {}
             None => {

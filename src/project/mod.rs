@@ -1,12 +1,16 @@
 //! Which project an agent works in, and which one a page comes from.
 
 mod port;
+mod remote;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-pub use self::port::{PortOwner, local_port};
+pub use self::{
+    port::{PortOwner, local_port},
+    remote::Remote,
+};
 use crate::protocol::FailureCode;
 
 /// The nearest git worktree root, else a plain directory.

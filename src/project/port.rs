@@ -43,6 +43,9 @@ const FORWARDERS: &[&str] = &[
     "wslrelay",
 ];
 
+/// Of those, the ones whose other end is another machine.
+const TUNNELS: &[&str] = &["autossh", "code", "cursor", "gh", "ssh", "wslrelay"];
+
 /// The port of a page that this machine serves.
 pub fn local_port(url: &str) -> Option<u16> {
     let url = Url::parse(url).ok()?;
@@ -71,9 +74,17 @@ impl PortOwner {
         });
         let listeners::Process { pid, name, .. } =
             listeners.min_by_key(|one| one.process.pid)?.process;
-        let directory = working_directory(pid).filter(|_| !forwards(&name));
+        let directory = working_directory(pid).filter(|_| !is_among(FORWARDERS, &name));
         let project = directory.and_then(|directory| Project::of(&directory).ok()?);
         Some(Self { pid, name, project })
+    }
+
+    pub fn is_forwarder(&self) -> bool {
+        is_among(FORWARDERS, &self.name)
+    }
+
+    pub fn is_tunnel(&self) -> bool {
+        is_among(TUNNELS, &self.name)
     }
 
     pub fn is_running(&self) -> bool {
@@ -87,13 +98,13 @@ impl PortOwner {
     }
 }
 
-fn forwards(process: &str) -> bool {
+fn is_among(programs: &[&str], process: &str) -> bool {
     let process = process.to_lowercase();
     let names = |forwarder: &&str| {
         let rest = process.strip_prefix(forwarder);
         rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
     };
-    FORWARDERS.iter().any(names)
+    programs.iter().any(names)
 }
 
 fn working_directory(pid: u32) -> Option<PathBuf> {

@@ -65,6 +65,11 @@ pub enum HostCall {
     },
     /// The checks of `doctor`, for the status page.
     Diagnose,
+    /// From the host on the person's machine, and never from an extension.
+    #[cfg_attr(test, ts(skip))]
+    Errand {
+        errand: super::Errand,
+    },
 }
 
 /// What each call answers, by its method.
@@ -89,6 +94,8 @@ pub enum RouteReason {
     Chosen,
     Source,
     Port,
+    /// It comes from another machine, whose agents all work in this project.
+    Agent,
     Unknown,
 }
 

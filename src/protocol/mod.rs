@@ -8,11 +8,12 @@ pub mod check;
 mod extension;
 mod failure;
 pub mod frame;
+mod remote;
 mod server;
 #[cfg(test)]
 mod typescript;
 
-pub use {browser::*, calls::*, extension::*, failure::*, server::*};
+pub use {browser::*, calls::*, extension::*, failure::*, remote::*, server::*};
 
 /// Raised whenever an older peer would misread a message.
 pub const VERSION: u32 = 1;

@@ -132,10 +132,11 @@ impl Hub {
         let (sender, reply) = oneshot::channel();
         self.0.hosts.send_if_modified(|hosts| {
             let is_ours =
-                |host: &&mut Host| matches!(&host.browser, Some(Ok(info)) if info.id == *browser);
-            if let Some(host) =
-                hosts.values_mut().find(is_ours).filter(|host| host.outlet.offer(&message))
-            {
+                |host: &Host| matches!(&host.browser, Some(Ok(info)) if info.id == *browser);
+            // After a remote link died in silence, its host lingers beside the new one.
+            let latest =
+                hosts.iter_mut().filter(|(_, host)| is_ours(host)).max_by_key(|one| *one.0);
+            if let Some((_, host)) = latest.filter(|(_, host)| host.outlet.offer(&message)) {
                 host.replies.retain(|_, waiting| !waiting.is_closed());
                 host.replies.insert(id, sender);
             }

@@ -74,7 +74,9 @@ pub struct Files {
 
 impl Files {
     pub fn of(project: &Path) -> Option<Self> {
-        Some(Self { root: dunce::canonicalize(project).ok()?, listing: OnceLock::new() })
+        // A project on another machine has a relative name.
+        let root = project.is_absolute().then(|| dunce::canonicalize(project).ok())??;
+        Some(Self { root, listing: OnceLock::new() })
     }
 
     pub fn absolute(&self, file: &str) -> PathBuf {

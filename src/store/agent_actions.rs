@@ -80,7 +80,8 @@ impl Store {
                 };
                 let note = &entry.note;
                 let ours = note.holder.is_none() || entry.is_held_by(&agent.id);
-                if ours && note.revision == *revision && !note.awaits_answer() {
+                if ours && !entry.is_remote() && note.revision == *revision && !note.awaits_answer()
+                {
                     apply(db, entry, agent, &resolve)?;
                     cleared += 1;
                 } else {
@@ -138,7 +139,7 @@ impl Store {
 
 fn at_revision(db: &Connection, id: &NoteId, revision: u32) -> Result<Option<Entry>> {
     let entry = Entry::find(db, id, Depth::Outline)?;
-    Ok(entry.filter(|entry| entry.note.revision == revision))
+    Ok(entry.filter(|entry| entry.note.revision == revision && !entry.is_remote()))
 }
 
 fn see(db: &Connection, entry: &mut Entry, agent: &Holder) -> Result<()> {
@@ -152,6 +153,9 @@ fn permit(entry: &Entry, agent: &Holder, action: &AgentAction) -> Result<(), Fai
     let note = &entry.note;
     let refuse =
         |why: String| Err(FailureCode::Conflict.because(format!("Note {} {why}", note.draft.id)));
+    if entry.is_remote() {
+        return refuse("is for an agent on another machine. Leave it to that agent.".into());
+    }
     let too_late = match note.status {
         Status::Pending | Status::Acknowledged => false,
         Status::Resolved => *action == AgentAction::Acknowledge,

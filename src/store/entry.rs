@@ -7,7 +7,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 use serde::{Deserialize, Serialize};
 
 use super::columns::{Json, project_text};
-use crate::{model::*, protocol::FailureCode};
+use crate::{model::*, project::Remote, protocol::FailureCode};
 
 /// What the person did to a note that an agent had already seen.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -119,6 +119,9 @@ impl Entry {
     pub(super) fn save(&mut self, db: &Connection) -> Result<()> {
         let note = &self.note;
         let open = note.status.is_open();
+        // A remote note is held against every agent here, by a holder that never lapses.
+        let afar = self.is_remote().then(|| AgentId::of_commands("another machine"));
+        let holder = afar.as_ref().or(note.holder.as_ref().map(|holder| &holder.id));
         let sql = if self.sequence == 0 {
             "INSERT INTO notes (session, project, status, question, holder, hold_until, delivered,
                 updated_at, entry, id, submission) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
@@ -133,8 +136,8 @@ impl Entry {
             note.status,
             note.awaits_answer(),
             // A closed note remembers its agent for a reopening, but nobody holds it.
-            note.holder.as_ref().filter(|_| open).map(|holder| &holder.id),
-            self.hold_until.filter(|_| open),
+            holder.filter(|_| open),
+            self.hold_until.filter(|_| open && afar.is_none()),
             self.delivered,
             note.updated_at,
             Json(&*self),
@@ -164,6 +167,11 @@ impl Entry {
 
     pub(super) fn picture_ids(&self) -> Vec<PictureId> {
         self.note.pictures().cloned().collect()
+    }
+
+    /// Whether it is for the agents of another machine.
+    pub fn is_remote(&self) -> bool {
+        Remote::of(self.note.project.as_deref()).is_some()
     }
 
     pub fn is_held_by(&self, agent: &AgentId) -> bool {

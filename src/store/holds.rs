@@ -65,7 +65,7 @@ impl Entry {
         };
     }
 
-    fn release(&mut self, db: &Connection) -> Result<()> {
+    pub(super) fn release(&mut self, db: &Connection) -> Result<()> {
         let holder = self.note.holder.take();
         self.note.status = Status::Pending;
         self.hold_until = None;

@@ -10,8 +10,11 @@ mod deliveries;
 mod entry;
 mod events;
 mod expiry;
+mod guests;
 mod holds;
 mod imports;
+mod mirror;
+mod parcels;
 mod person_actions;
 mod pictures;
 mod query;
@@ -30,6 +33,7 @@ pub use self::{
     events::EventFilter,
     holds::{Taken, Waiting, Withdrawal},
     imports::Imported,
+    parcels::{Parcel, Queued, Reception},
     person_actions::Destination,
     pictures::Pictures,
     query::{Filter, Session},

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use rusqlite::{Connection, params};
 
-use super::{Depth, Entry, News, Outlast, Store, events::log, holds::UNACKNOWLEDGED_HOLD, sites};
+use super::{
+    Depth, Entry, News, Outlast, Store, events::log, holds::UNACKNOWLEDGED_HOLD, parcels, sites,
+};
 use crate::{model::*, protocol::check};
 
 /// Where a submission goes.
@@ -28,7 +30,13 @@ impl Store {
                     Some(entry) if entry.note.draft == *draft => {}
                     Some(entry) => {
                         replaced.extend(entry.picture_ids());
-                        edit(db, entry, draft.clone())?;
+                        let (draft, pictures) = (Box::new(draft.clone()), Vec::new());
+                        parcels::pass_on(
+                            db,
+                            &entry.note,
+                            &PersonAction::Edit { draft: draft.clone(), pictures },
+                        )?;
+                        edit(db, entry, *draft)?;
                     }
                     None => {
                         insert(db, draft.clone(), &submission, destination)?;
@@ -36,6 +44,7 @@ impl Store {
                     }
                 }
             }
+            parcels::hand_over(db, destination.project.as_deref(), &added)?;
             self.announce(db, Occasion::Submitted, &added)?;
             Ok(replaced)
         })
@@ -54,6 +63,7 @@ impl Store {
             }
             let entry = Entry::get(db, note, Depth::Outline)?;
             let before = entry.picture_ids();
+            parcels::pass_on(db, &entry.note, action)?;
             match action {
                 PersonAction::Edit { draft, .. } => edit(db, entry, (**draft).clone())?,
                 PersonAction::Answer { text } | PersonAction::Reopen { text } => {
@@ -69,7 +79,7 @@ impl Store {
     }
 
     /// Runs `work` unless action `id` is done. `work` gives the pictures that it may have dropped.
-    fn once(
+    pub(super) fn once(
         &self,
         id: &ActionId,
         pictures: &[Picture],

@@ -5,8 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{Depth, Entry, Outlast, Store, columns::*, events::log};
-use crate::{model::*, project::origin_of, protocol::PageNumber};
+use super::{Depth, Entry, Outlast, Parcel, Store, columns::*, events::log, parcels};
+use crate::{
+    model::*,
+    project::{Remote, origin_of},
+    protocol::PageNumber,
+};
 
 /// The latest notes of one origin that its pages are given.
 const SITE_NOTES: u32 = 2_000;
@@ -104,21 +108,70 @@ impl Store {
     /// Moves the unheld, pending notes of `origin` in project `from`, or in none, to project `to`.
     pub fn reroute(&self, origin: &str, from: Option<&Path>, to: Option<&Path>) -> Result<()> {
         self.write(Outlast::PowerCut, |db| {
-            let movable = "SELECT sequence FROM sessions JOIN notes ON session = sessions.id
+            let pending = "SELECT sequence FROM sessions JOIN notes ON session = sessions.id
                 WHERE origin = ?1 AND sessions.project IN (?2, '') AND sessions.project <> ?3
-                AND status = 'pending' AND holder IS NULL";
+                AND status = 'pending' ORDER BY sequence";
             let keys = [origin, &project_text(from), &project_text(to)];
-            for mut entry in Entry::select(db, movable, keys, Depth::Outline)? {
-                let note = &mut entry.note;
-                let title = "SELECT title FROM sessions WHERE id = ?";
-                let title: String = db.query_one(title, [&note.session_id], |row| row.get(0))?;
-                note.project = to.map(Path::to_owned);
-                note.session_id = session_id(&note.url, to);
-                join_session(db, note, &title)?;
-                log(db, EventKind::Moved, note, None)?;
-                entry.save(db)?;
+            let mut here = Vec::new();
+            for entry in Entry::select(db, pending, keys, Depth::Outline)? {
+                match Remote::of(entry.note.project.as_deref()) {
+                    _ if entry.note.holder.is_some() => {}
+                    Some(remote) => {
+                        let (note, to) = (entry.note.draft.id, to.map(Path::to_owned));
+                        parcels::queue(db, &remote, &Parcel::Recall { note, to })?;
+                    }
+                    None => here.push(entry),
+                }
             }
-            Ok(())
+            move_notes(db, here, to)
         })
     }
+
+    /// The origins with strays: pending notes of no project, which no agent has taken or read.
+    pub fn origins_with_strays(&self) -> Result<Vec<String>> {
+        self.read(|db| {
+            let mut select = db.prepare_cached(&format!("SELECT DISTINCT origin FROM {STRAYS}"))?;
+            Ok(select.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
+        })
+    }
+
+    /// Moves the strays of `origin` to project `to`.
+    pub fn route_strays(&self, origin: &str, to: &Path) -> Result<()> {
+        self.write(Outlast::PowerCut, |db| {
+            let strays = format!("SELECT sequence FROM {STRAYS} AND origin = ? ORDER BY sequence");
+            move_notes(db, Entry::select(db, &strays, [origin], Depth::Outline)?, Some(to))
+        })
+    }
+}
+
+const STRAYS: &str = "notes JOIN sessions ON session = sessions.id
+    WHERE notes.project = '' AND status = 'pending' AND holder IS NULL
+    AND NOT entry ->> '$.note.seen'";
+
+pub(super) fn title(db: &Connection, session: &SessionId) -> Result<String> {
+    let sql = "SELECT title FROM sessions WHERE id = ?";
+    Ok(db.prepare_cached(sql)?.query_one([session], |row| row.get(0))?)
+}
+
+/// Gives notes to project `to`, on whichever machine that is. Their holders stay behind.
+pub(super) fn move_notes(db: &Connection, entries: Vec<Entry>, to: Option<&Path>) -> Result<()> {
+    let mut submissions: Vec<(ActionId, Vec<NoteId>)> = Vec::new();
+    for mut entry in entries {
+        let note = &mut entry.note;
+        let title = title(db, &note.session_id)?;
+        note.project = to.map(Path::to_owned);
+        note.session_id = session_id(&note.url, to);
+        if note.status.is_open() {
+            note.status = Status::Pending;
+        }
+        (note.holder, entry.hold_until, entry.delivered) = (None, None, false);
+        join_session(db, note, &title)?;
+        log(db, EventKind::Moved, note, None)?;
+        entry.save(db)?;
+        match submissions.last_mut().filter(|(id, _)| *id == entry.submission) {
+            Some((_, notes)) => notes.push(entry.note.draft.id),
+            None => submissions.push((entry.submission, vec![entry.note.draft.id])),
+        }
+    }
+    submissions.iter().try_for_each(|(_, notes)| parcels::hand_over(db, to, notes))
 }

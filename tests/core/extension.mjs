@@ -134,7 +134,7 @@ export async function startExtension(world, { answer, protocol = 1, ...options }
 }
 
 /** Throws on anything that a browser would not take from a host's stdout. */
-function readMessages(stream, onMessage) {
+export function readMessages(stream, onMessage) {
   let bytes = Buffer.alloc(0);
   let joined = "";
   stream.on("data", (more) => {

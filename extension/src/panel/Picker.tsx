@@ -14,8 +14,12 @@ const FOUND: Record<RouteReason, (name: string) => string> = {
   chosen: () => "From the page's source or its server",
   source: (name) => `${name}, from the page's source`,
   port: (name) => `${name}, which serves this page`,
+  agent: (name) => `${name}, where the remote agent works`,
   unknown: () => "None found, so every agent sees the notes",
 };
+
+/** A project on another machine is named whole, since its name says which. */
+const placeOf = (project: string) => (project.startsWith("via ") ? project : baseName(project));
 
 export function Picker({ route, agents, link }: PickerView): JSX.Element {
   const { emit, services } = usePanel();
@@ -78,7 +82,7 @@ export function Picker({ route, agents, link }: PickerView): JSX.Element {
               // An agent of another project would not see the notes, so its project comes with it.
               onChoose={choose(route.agents.includes(id) ? chosen : (project ?? chosen), id)}
             >
-              {project ? baseName(project) : "Every project"}
+              {project ? placeOf(project) : "Every project"}
               {watching && <span class="watching"> · waiting for notes</span>}
             </Option>
           ))}

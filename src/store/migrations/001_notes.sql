@@ -121,3 +121,12 @@ CREATE TABLE deliveries (
     body     TEXT NOT NULL
 ) STRICT;
 CREATE INDEX deliveries_by_time ON deliveries (url, due);
+
+-- What other machines have yet to acknowledge, in order. `note` is NULL for a bundle of notes.
+CREATE TABLE parcels (
+    sequence INTEGER PRIMARY KEY AUTOINCREMENT,
+    remote   TEXT NOT NULL,
+    note     TEXT,
+    parcel   TEXT NOT NULL
+) STRICT;
+CREATE INDEX parcels_by_remote ON parcels (remote, sequence);

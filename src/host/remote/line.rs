@@ -1,0 +1,131 @@
+//! The pipe to a host on another machine, and calls over it.
+
+use std::{
+    collections::HashMap,
+    process::Stdio,
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicI64, AtomicU32, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+use anyhow::{Context, Result, bail};
+use serde::de::DeserializeOwned;
+use tokio::{
+    process::{Child, ChildStdout, Command},
+    sync::oneshot,
+    time::timeout,
+};
+
+use crate::{
+    model::{Millis, now},
+    protocol::*,
+    relay::Outlet,
+};
+
+/// How long an answer may take, a machine's waking included, before the link counts as dead.
+const PATIENCE: Duration = Duration::from_secs(60);
+/// The slowest link that still carries pictures, in bytes a second.
+const SLOWEST: usize = 20_000;
+
+pub struct Line {
+    outlet: Outlet,
+    waiting: Mutex<HashMap<u32, oneshot::Sender<Outcome>>>,
+    next_call: AtomicU32,
+    /// Our clock less theirs.
+    skew: AtomicI64,
+}
+
+/// The reading end. Dropping it ends the command.
+pub struct Incoming {
+    reader: frame::Reader<ChildStdout>,
+    _command: Child,
+}
+
+impl Line {
+    pub fn open(command: &[String]) -> Result<(Self, Incoming)> {
+        let (program, arguments) = command.split_first().context("The command is empty")?;
+        let mut child = Command::new(program)
+            .args(arguments)
+            .args([env!("CARGO_PKG_NAME"), "host", "--remote"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .kill_on_drop(true)
+            .spawn()
+            .with_context(|| format!("Cannot run {program}. Give --via its whole path"))?;
+        let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("piped above");
+        let line = Self {
+            outlet: Outlet::new(input),
+            waiting: Mutex::default(),
+            next_call: AtomicU32::default(),
+            skew: AtomicI64::default(),
+        };
+        Ok((line, Incoming { reader: frame::Reader::new(output), _command: child }))
+    }
+
+    fn waiting(&self) -> MutexGuard<'_, HashMap<u32, oneshot::Sender<Outcome>>> {
+        self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub async fn send(&self, message: &FromExtension) {
+        _ = timeout(PATIENCE, self.outlet.send(message)).await;
+    }
+
+    /// Sends `call`, and gives the wait for its answer, so that several can be on their way.
+    pub async fn start<T: DeserializeOwned>(
+        &self,
+        call: HostCall,
+    ) -> impl Future<Output = Result<T>> + use<T> {
+        let bytes = match &call {
+            HostCall::Errand { errand: Errand::Keep { picture } } => picture.base64.len(),
+            _ => 0,
+        };
+        let patience = PATIENCE + Duration::from_secs((bytes / SLOWEST) as u64);
+        let (id, (sender, answer)) = (self.next_call.fetch_add(1, Relaxed), oneshot::channel());
+        self.waiting().insert(id, sender);
+        self.send(&FromExtension::Call { id, call: Box::new(call) }).await;
+        async move {
+            match timeout(patience, answer).await {
+                Ok(Ok(outcome)) => Ok(outcome.into_result()?),
+                Ok(Err(_)) => bail!("The link was lost. Try again."),
+                Err(_) => {
+                    bail!("The other machine did not answer within {} s.", patience.as_secs())
+                }
+            }
+        }
+    }
+
+    pub async fn call<T: DeserializeOwned>(&self, call: HostCall) -> Result<T> {
+        self.start(call).await.await
+    }
+
+    pub async fn errand<T: DeserializeOwned>(&self, errand: Errand) -> Result<T> {
+        self.call(HostCall::Errand { errand }).await
+    }
+
+    pub fn settle(&self, id: u32, outcome: Outcome) {
+        _ = self.waiting().remove(&id).map(|waiting| waiting.send(outcome));
+    }
+
+    /// Fails the calls that still wait.
+    pub fn hang_up(&self) {
+        self.waiting().clear();
+    }
+
+    pub fn set_clock(&self, theirs: Millis) {
+        self.skew.store(now().saturating_sub(theirs), Relaxed);
+    }
+
+    pub fn our_time(&self, theirs: Millis) -> Millis {
+        theirs.saturating_add(self.skew.load(Relaxed))
+    }
+}
+
+impl Incoming {
+    pub async fn next(&mut self) -> Result<ToExtension> {
+        let json = self.reader.next().await.context("The command has ended")?;
+        json.and_then(|json| frame::decode(&json))
+            .context("It printed something else. The shell there must print nothing as it starts")
+    }
+}

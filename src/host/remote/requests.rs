@@ -1,0 +1,47 @@
+//! A remote agent's requests to the browser. They reach only the tabs routed to its machine.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde_json::Value;
+
+use super::{Host, view::View};
+use crate::{model::*, project::Remote, protocol::*};
+
+/// No agent waits longer than this.
+const LONGEST: Millis = 60_000;
+
+pub async fn answer(
+    host: &Arc<Host>,
+    remote: &Remote,
+    deadline: Millis,
+    TabRequest { tab, url, action }: TabRequest,
+) -> Result<Value> {
+    let deadline = deadline.min(now() + LONGEST);
+    match &action {
+        BrowserRequest::Ping => {
+            return host.ask_extension(deadline, TabRequest { tab: None, url: None, action }).await;
+        }
+        BrowserRequest::SetMode { message: Some(message), .. } => check::words(message)?,
+        _ => {}
+    }
+    let own = remote.clone();
+    let View { mut tabs, .. } = host.blocking(move |host| View::of(host, &own)).await?;
+    tabs.retain(|one| tab.is_none_or(|id| one.id == id));
+    tabs.retain(|one| url.as_ref().is_none_or(|url| *one.url == *url));
+    let tab = tabs.into_iter().max_by_key(|one| one.opened_at).ok_or_else(not_routed)?;
+    // With its address too, the extension takes no other page in place of a closed tab.
+    let request = TabRequest { tab: Some(tab.id), url: Some(tab.url.to_string()), action };
+    let answer = host.ask_extension(deadline, request).await?;
+    // The tab may have gone to another site meanwhile.
+    let shown = answer["tabUrl"].as_str().unwrap_or_default().to_owned();
+    let project = host.blocking(move |host| host.router.project(&shown)).await?;
+    if remote.has(project.as_deref()) { Ok(answer) } else { Err(not_routed().into()) }
+}
+
+fn not_routed() -> Failure {
+    FailureCode::NoPermission.because(
+        "The browser is on another machine, and no such tab is routed to this one. Ask the person \
+         to press Alt+A on the page, and to choose this project in the toolbar.",
+    )
+}

@@ -1,0 +1,73 @@
+//! Notes that the host on the person's machine hands to this one.
+
+use anyhow::{Result, ensure};
+use rusqlite::Connection;
+
+use super::{Depth, Entry, Outlast, Store, events::log, holds::UNACKNOWLEDGED_HOLD, sites};
+use crate::{
+    home::HOME_VARIABLE,
+    model::*,
+    protocol::{Bundle, Standing, check},
+};
+
+/// It outlasts the note, and so tells one that was removed from one that never came.
+fn receipt(note: &NoteId) -> ActionId {
+    ActionId::named(&format!("received {note}"))
+}
+
+impl Store {
+    /// Stores the notes that are not here yet. Receiving a bundle again changes nothing.
+    pub fn receive(&self, Bundle { id, title, live, notes }: Bundle) -> Result<()> {
+        notes.iter().try_for_each(|note| check::draft(&note.draft))?;
+        self.once(&id, &[], |db| {
+            let mut added = Vec::new();
+            for mut note in notes {
+                db.prepare_cached("INSERT OR IGNORE INTO actions VALUES (?)")?
+                    .execute([receipt(&note.draft.id)])?;
+                if let Some(known) = Entry::find(db, &note.draft.id, Depth::Outline)? {
+                    ensure!(
+                        !known.is_remote(),
+                        "Both ends use one store. Set {HOME_VARIABLE} for the remote end."
+                    );
+                    continue;
+                }
+                note.session_id = sites::session_id(&note.url, note.project.as_deref());
+                sites::join_session(db, &note, &title)?;
+                log(db, EventKind::Submitted, &note, None)?;
+                added.push(note.draft.id.clone());
+                let hold_until = note.holder.as_ref().map(|_| now() + UNACKNOWLEDGED_HOLD);
+                Entry { live, hold_until, ..Entry::new(note, id.clone()) }.save_whole(db)?;
+            }
+            self.announce(db, Occasion::Submitted, &added).map(|()| Vec::new())
+        })
+    }
+
+    /// Lets go of a note, unless an agent has taken it. Says whether it is gone from here.
+    pub fn give_up(&self, id: &NoteId) -> Result<bool> {
+        let dropped = self.write(Outlast::PowerCut, |db| {
+            let Some(entry) = Entry::find(db, id, Depth::Outline)? else {
+                return Ok(Some(Vec::new()));
+            };
+            if entry.note.status != Status::Pending || entry.note.holder.is_some() {
+                return Ok(None);
+            }
+            db.prepare_cached("DELETE FROM actions WHERE id = ?")?.execute([receipt(id)])?;
+            log(db, EventKind::Moved, &entry.note, None)?;
+            entry.delete(db).map(|()| Some(entry.picture_ids()))
+        })?;
+        dropped.map_or(Ok(false), |dropped| self.discard_unnamed(&dropped).map(|()| true))
+    }
+
+    pub fn standings(&self, notes: &[NoteId]) -> Result<Vec<Standing>> {
+        self.read(|db| notes.iter().map(|id| standing(db, id)).collect())
+    }
+}
+
+fn standing(db: &Connection, id: &NoteId) -> Result<Standing> {
+    if let Some(entry) = Entry::find(db, id, Depth::Outline)? {
+        return Ok(Standing::Here(Box::new(entry.note)));
+    }
+    let was_here =
+        db.prepare_cached("SELECT 1 FROM actions WHERE id = ?")?.exists([receipt(id)])?;
+    Ok(if was_here { Standing::Removed } else { Standing::Unknown })
+}
