@@ -20,6 +20,9 @@ export function stylesOf(element: Element): string {
     .join("; ");
 }
 
+/** Resets, and the rule by which the overlay makes everything clickable. */
+const UNTELLING = /^\*(,|$)|annotation-overlay/;
+
 interface Scope {
   file?: string;
   condition?: string;
@@ -75,7 +78,7 @@ export function rulesFor(element: Element): AppliedRule[] {
 
 function applies(element: Element, selector: string): boolean {
   try {
-    return !/^\*(,|$)/.test(selector) && element.matches(selector);
+    return !UNTELLING.test(selector) && element.matches(selector);
   } catch {
     return false;
   }
