@@ -219,7 +219,11 @@ fn element_in(markup: &Markup, frame: &SourceFrame, lineage: &[ElementSketch]) -
         return Some(tag.opening.start);
     }
     // The record is outdated, or else a script has changed the element.
-    let fits = markup.tags.iter().filter_map(|tag| Some((tag, fit(markup, tag, lineage)?)));
+    let fits = markup.tags.iter().filter_map(|tag| {
+        // Vue's `<component :is>` can be any element.
+        let as_any = (tag.name == "component").then(|| evidence(tag, element));
+        Some((tag, as_any.or_else(|| fit(markup, tag, lineage))?))
+    });
     let rivals: Vec<_> = fits.filter(|(_, score)| recorded.is_none() || *score > 0).collect();
     let tag = if rivals.is_empty() { recorded } else { clear_winner(rivals.into_iter()) };
     recorded_code(markup, frame).or(tag.map(|tag| tag.opening.start))

@@ -34,27 +34,46 @@ test("a full note has the rules that apply, the styles, the role and the name", 
   const { send } = await start(t);
   const note = await send(".pay");
   assert.deepEqual(note.rules, [
-    { selector: ".pay", declarations: "padding: 8px 16px; color: rgb(1, 2, 3);", file: "/shop.css" },
-    { selector: ".pay", declarations: "font-size: 20px;", condition: "(min-width: 600px)", file: "/shop.css" },
+    {
+      selector: ".pay",
+      declarations: "padding: 8px 16px; color: rgb(1, 2, 3);",
+      file: "/shop.css",
+    },
+    {
+      selector: ".pay",
+      declarations: "font-size: 20px;",
+      condition: "(min-width: 600px)",
+      file: "/shop.css",
+    },
     { selector: ":is(form) > .pay", declarations: "border-radius: 6px;", file: "/shop.css" },
   ]);
   assert.match(note.styles, /font-size: 20px; .*padding: 8px 16px; /);
   assert.deepEqual([note.role, note.accessibleName], ["button", "Pay the bill"]);
-  assert.equal(note.html, `<button class="pay" type="button"><span aria-hidden="true">→</span> Pay the bill</button>`);
+  assert.equal(
+    note.html,
+    `<button class="pay" type="button"><span aria-hidden="true">→</span> Pay the bill</button>`,
+  );
 });
 
 test("a form's excerpt has neither its values nor the secrets in its address", async (t) => {
   const { tab, send } = await start(t);
   await tab.page.addStyleTag({ content: "form { padding-bottom: 300px }" });
   const { html } = await send("#form");
-  assert.match(html, /^<form id="form" action="\/pay\?session=…">.*<input id="password" type="password">/);
+  assert.match(
+    html,
+    /^<form id="form" action="\/pay\?session=…">.*<input id="password" type="password">/,
+  );
   assert.doesNotMatch(html, /hidden-\d/);
 });
 
 test("errors and failed requests since the overlay opened arrive without secrets", async (t) => {
   const { origin, tab, send } = await start(t);
   await tab.page.evaluate(async () => {
-    console.error("No %s at %s", "cart", "https://ada:hidden-1@api.test/cart?key=hidden-2#hidden-3");
+    console.error(
+      "No %s at %s",
+      "cart",
+      "https://ada:hidden-1@api.test/cart?key=hidden-2#hidden-3",
+    );
     console.error("Refused Bearer hidden-4", { password: "hidden-5" });
     setTimeout(() => null.total);
     void Promise.reject(new RangeError("Too many"));
@@ -73,7 +92,9 @@ test("errors and failed requests since the overlay opened arrive without secrets
 test("debug data that is broken, or names another origin, costs neither the note nor a request", async (t) => {
   const { world, tab, send } = await start(t);
   const requests = [];
-  const other = await world.serve((request, response) => response.end(void requests.push(request.url)));
+  const other = await world.serve((request, response) =>
+    response.end(void requests.push(request.url)),
+  );
   await tab.page.evaluate((origin) => {
     const owner = { type: { name: "\ud800" }, _debugSource: { fileName: 7, lineNumber: -1.5 } };
     owner._debugOwner = owner;

@@ -64,7 +64,9 @@ test("a line is followed through an edit by its excerpt", async (t) => {
 });
 
 test("files with a byte order mark and Windows line ends keep their lines", async (t) => {
-  const { sourceOf } = await start(t, { "Cart.jsx": `\ufeff${CART}${CART}`.replaceAll("\n", "\r\n") });
+  const { sourceOf } = await start(t, {
+    "Cart.jsx": `\ufeff${CART}${CART}`.replaceAll("\n", "\r\n"),
+  });
   assert.equal(await sourceOf([{ file: "Cart.jsx", line: 5, column: 3 }]), "Cart.jsx:5");
 });
 
@@ -72,6 +74,11 @@ test("a tag whose name is a variable is believed, and a component's call is not"
   const { sourceOf } = await start(t, { "A.jsx": `const Tag = as;\n<Tag />;\n<Shop />;` });
   assert.equal(await sourceOf([{ file: "A.jsx", line: 2, column: 1 }]), "A.jsx:2");
   assert.equal(await sourceOf([{ file: "A.jsx", line: 3, column: 1 }]), "A.jsx");
+});
+
+test("no line is stated when a dynamic tag fits as well as a written one", async (t) => {
+  const { sourceOf } = await start(t, { "A.vue": `<div>\n<component :is="tag" />\n</div>` });
+  assert.equal(await sourceOf([{ file: "A.vue" }], [{ tag: "div" }]), "A.vue");
 });
 
 test("of two apps with the same file name, the one that has the element is chosen", async (t) => {

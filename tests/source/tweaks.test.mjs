@@ -22,13 +22,14 @@ async function start(t) {
   await tab.pick("#buy");
   const panel = await tab.panel();
   await panel.getByRole("button", { name: "Adjust" }).click();
-  const styleOf = (name) => button.evaluate((element, property) => getComputedStyle(element)[property], name);
+  const styleOf = (name) =>
+    button.evaluate((element, property) => getComputedStyle(element)[property], name);
   return {
     agent,
     tab,
     panel,
     button,
-    field: (label) => panel.getByLabel(label, { exact: true }),
+    field: (label) => panel.locator(".tweaks").getByLabel(label, { exact: true }),
     shows: (name, value) => until(async () => (await styleOf(name)) === value, `${name}: ${value}`),
     restored: () => until(async () => (await markup()) === original, "the page as it was"),
   };
@@ -73,7 +74,7 @@ test("reset and undo restore the page exactly, and redo previews again", async (
 
   await field("Size").fill("30");
   await shows("fontSize", "30px");
-  await field("Size").press("Enter");
+  await panel.getByLabel("Comment", { exact: true }).last().press("Enter");
   await tab.gone("iframe[src*='frame.html']");
   await tab.page.keyboard.press("Control+z");
   await restored();

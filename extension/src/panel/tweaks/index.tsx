@@ -2,6 +2,7 @@
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { isPlainEnter } from "../keys.ts";
 import type { TweakAction, TweakField, TweakView } from "./view.ts";
 
 export type { TweakAction, TweakView } from "./view.ts";
@@ -26,15 +27,18 @@ const COMMON_FONTS = ["system-ui", "sans-serif", "serif", "monospace"];
 interface Props {
   view: TweakView;
   onAction: (action: TweakAction) => void;
+  /** Enter in a field. */
+  onConfirm?: () => void;
 }
 
-export function TweakControls({ view, onAction }: Props): JSX.Element {
+export function TweakControls({ view, onAction, onConfirm }: Props): JSX.Element {
   return (
     <div class="tweaks" role="group" aria-label="Adjust the element">
       {view.fields.map((field) => (
         <Control
           key={field.property}
           field={field}
+          confirm={onConfirm}
           set={(to) => onAction({ property: field.property, to })}
         />
       ))}
@@ -53,7 +57,13 @@ function stepped(field: TweakField, value: string, steps: number): string {
   );
 }
 
-function Control({ field, set }: { field: TweakField; set: (to?: string) => void }): JSX.Element {
+interface ControlProps {
+  field: TweakField;
+  set: (to?: string) => void;
+  confirm?: () => void;
+}
+
+function Control({ field, set, confirm }: ControlProps): JSX.Element {
   // What is being typed stays as typed, though it may not be a value yet.
   const [typed, setTyped] = useState<string>();
   const value = field.to ?? field.from;
@@ -97,7 +107,7 @@ function Control({ field, set }: { field: TweakField; set: (to?: string) => void
           value={typed ?? (value === "#00000000" ? "transparent" : value)}
           onFocus={(event) => field.kind !== "text" && event.currentTarget.select()}
           onInput={(event) => type(event.currentTarget.value)}
-          onKeyDown={step}
+          onKeyDown={(event) => (isPlainEnter(event) ? confirm?.() : step(event))}
           onBlur={() => setTyped(undefined)}
         />
         <datalist id={`${id}-choices`}>

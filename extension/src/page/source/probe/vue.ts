@@ -5,6 +5,7 @@ import { MOST_FRAMES, type ProbedFrame } from "../frame.ts";
 interface VNode {
   /** The component whose template has it. For a slot's content, that is not the one around it. */
   ctx?: Instance;
+  props?: { innerHTML?: string };
 }
 
 interface Instance {
@@ -19,13 +20,15 @@ function nameOf({ type }: Instance): string {
 
 export function vue(element: Element): ProbedFrame[] | undefined {
   // Long runs of static markup are set as HTML, and have no nodes of their own.
-  let holder: Element | null = element;
-  while (holder && !("__vnode" in holder)) holder = holder.parentElement;
-  if (!holder) return;
+  let holder: (Element & { __vnode?: VNode }) | null = element;
+  while (holder && !holder.__vnode) holder = holder.parentElement;
+  const vnode = holder?.__vnode;
+  // What `v-html` puts on the page is in no template.
+  if (!vnode || (holder !== element && vnode.props?.innerHTML)) return;
 
   const frames: ProbedFrame[] = [];
   let component: string | undefined;
-  let owner = (holder.__vnode as VNode).ctx;
+  let owner = vnode.ctx;
   for (; owner && frames.length < MOST_FRAMES; owner = owner.vnode.ctx ?? owner.parent) {
     frames.push({ file: owner.type.__file ?? "", component });
     component = nameOf(owner);
