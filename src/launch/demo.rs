@@ -30,6 +30,8 @@ pub async fn make_note(devtools: &mut DevTools, page: &Value) -> Result<()> {
     let measure = json!({ "expression": BUTTON_CENTRE, "returnByValue": true });
     let measured = devtools.call_in(page, "Runtime.evaluate", measure).await?;
     let [x, y] = [0, 1].map(|axis| &measured["result"]["value"][axis]);
+    let is_covered = format!("document.elementFromPoint({x}, {y}).matches('annotation-overlay')");
+    devtools.until(page, &is_covered).await?;
     let click = [("mouseMoved", "none"), ("mousePressed", "left"), ("mouseReleased", "left")];
     for (kind, button) in click {
         let event = json!({ "type": kind, "x": x, "y": y, "button": button, "clickCount": 1 });

@@ -26,7 +26,7 @@ pub use self::keeper::keep;
 use crate::{
     home::{HOME_VARIABLE, Home, create_private_dir},
     model::{AgentId, now},
-    protocol::{BrowserInfo, Failure, FailureCode, Outcome, frame},
+    protocol::*,
     relay::{Hub, socket},
     setup,
 };
@@ -41,12 +41,12 @@ const HOST_PATIENCE: Duration = Duration::from_secs(15);
 /// Opens `url`, or the demo page, and gives the tab's URL once the toolbar is shown.
 pub async fn open(home: &Home, url: Option<&str>) -> Result<String> {
     let url = url.map_or_else(|| demo::page(home), |url| Ok(page_url(url)?))?;
-    open_tab(home, &Request::Open { url: url.into(), make_note: false }).await
+    open_tab(home, url, false).await
 }
 
 /// Opens the demo page and submits a note on it, as a person would.
 pub async fn demonstrate(home: &Home) -> Result<String> {
-    open_tab(home, &Request::Open { url: demo::page(home)?.into(), make_note: true }).await
+    open_tab(home, demo::page(home)?, true).await
 }
 
 /// Closes the browser, and says whether it was open.
@@ -95,22 +95,32 @@ fn page_url(text: &str) -> Result<Url, Failure> {
 }
 
 /// Returns once agents can reach the tab.
-async fn open_tab(home: &Home, request: &Request) -> Result<String> {
+async fn open_tab(home: &Home, url: Url, make_note: bool) -> Result<String> {
     let hub = Hub::open(home, &AgentId::random())?;
+    create_private_dir(&directory(home))?;
+    // Of two callers at once, one starts the keeper and the other finds it.
+    let _turn = lock(directory(home).join("caller.lock")).await?;
     let asked_at = now();
-    let url = ask_keeper(home, request).await?;
-    let has_it = |browser: &BrowserInfo| browser.tabs.iter().any(|it| it.tab.opened_at >= asked_at);
-    hub.wait_for_browser(HOST_PATIENCE, has_it).await.context(
+    let url = ask_keeper(home, &Request::Open { url: url.into(), make_note }).await?;
+
+    let new_tab = |browser: &BrowserInfo| {
+        let mut tabs = browser.tabs.iter().map(|routed| &routed.tab);
+        tabs.find(|tab| tab.opened_at >= asked_at).map(|tab| tab.id)
+    };
+    let browser = hub.wait_for_browser(HOST_PATIENCE, |one| new_tab(one).is_some()).await.context(
         "The page is open, but the extension has not reached its host. Run `annotation-overlay \
          doctor`.",
     )?;
+    if !make_note {
+        // The press shows the toolbar, and this answers once it has.
+        let action = BrowserRequest::SetMode { enabled: true, message: None };
+        let request = TabRequest { tab: new_tab(&browser), url: None, action };
+        hub.request::<Mode>(&browser.id, request, HOST_PATIENCE).await?;
+    }
     Ok(url)
 }
 
 async fn ask_keeper(home: &Home, request: &Request) -> Result<String> {
-    create_private_dir(&directory(home))?;
-    // Of two callers at once, one starts the keeper and the other finds it.
-    let _turn = lock(directory(home).join("caller.lock")).await?;
     if let Ok(stream) = connect(home).await
         && let Some(answer) = ask(stream, request).await
     {

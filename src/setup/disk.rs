@@ -9,6 +9,8 @@ use std::{
 
 use anyhow::{Context, Result};
 
+const RETIRED: &str = "retired";
+
 /// Makes changes, or only notes them.
 #[derive(Debug, Default)]
 pub struct Disk {
@@ -59,11 +61,11 @@ impl Disk {
         let copy = || -> io::Result<()> {
             let staged = staging_path(to)?;
             fs::hard_link(from, &staged).or_else(|_| fs::copy(from, &staged).map(drop))?;
-            // Windows lets a running program be renamed, but not replaced.
+            // Windows lets a running program be renamed, but neither replaced nor removed.
             if cfg!(windows) && to.exists() {
-                let aside = staging_path(to)?;
-                fs::rename(to, &aside)?;
-                fs::remove_file(aside).ok();
+                let beside = parent(to)?.read_dir()?.flatten().map(|file| file.path());
+                beside.filter(|path| is_retired(path)).for_each(|path| _ = fs::remove_file(path));
+                fs::rename(to, staging_path(to)?.with_extension(RETIRED))?;
             }
             fs::rename(staged, to)
         };
@@ -108,6 +110,10 @@ fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
 
 fn staging_path(target: &Path) -> io::Result<PathBuf> {
     Ok(parent(target)?.join(format!(".{}.tmp", uuid::Uuid::new_v4())))
+}
+
+fn is_retired(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == RETIRED)
 }
 
 /// The directory that holds `path`, created if need be.

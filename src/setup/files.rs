@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use include_dir::{Dir, DirEntry};
 
 use super::{browsers::Family, disk::Disk};
@@ -39,15 +39,16 @@ pub fn all(home: &Home) -> [PathBuf; 4] {
 
 /// Copies the running binary, and writes its launcher and the extension that it carries.
 pub fn install(home: &Home, disk: &mut Disk) -> Result<()> {
+    ensure_ours(home)?;
     if !disk.dry_run {
         disk.will_create(home.data());
         create_private_dir(home.data())?;
     }
-    // First, since an extension reloads as soon as a newer host greets it.
+    disk.write_script(&launcher(home), &launcher_script(home)?)?;
+    // Before the program, since an extension reloads as soon as a newer host greets it.
     install_extension(home, disk)?;
     let running = env::current_exe().context("Cannot tell where this program is")?;
-    disk.copy_program(&dunce::canonicalize(running)?, &program(home))?;
-    disk.write_script(&launcher(home), &launcher_script(home)?)
+    disk.copy_program(&dunce::canonicalize(running)?, &program(home))
 }
 
 /// Writes the extension that this binary carries.
@@ -56,6 +57,18 @@ pub fn install_extension(home: &Home, disk: &mut Disk) -> Result<()> {
         let built = bundle::FILES.get_dir(family.folder()).expect("the build has this folder");
         mirror(built, &extension(home, family), disk)
     })
+}
+
+/// Refuses a data directory whose `extension` folder is somebody's own, since we would empty it.
+pub fn ensure_ours(home: &Home) -> Result<()> {
+    let folder = home.extension();
+    let is_used = folder.read_dir().is_ok_and(|mut entries| entries.next().is_some());
+    ensure!(
+        !is_used || launcher(home).exists(),
+        "{} is not part of an installation. Move it away, or set {HOME_VARIABLE} to an empty folder.",
+        folder.display()
+    );
+    Ok(())
 }
 
 fn launcher_script(home: &Home) -> Result<String> {

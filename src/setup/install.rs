@@ -84,6 +84,7 @@ pub fn install_profile(home: &Home, profile: &Path) -> Result<()> {
 
 /// Takes away all but the notes and settings, and with `purge` those too.
 pub async fn uninstall(home: &Home, purge: bool, dry_run: bool) -> Result<Vec<Step>> {
+    files::ensure_ours(home)?;
     let disk = &mut Disk { dry_run, ..Disk::default() };
     let record: Record = record::load(&Record::path(home))?;
     let mut steps = Vec::new();

@@ -149,6 +149,16 @@ test("uninstall leaves what another installation has registered since", async (t
   assert.deepEqual(machine.contents(), before);
 });
 
+test("a folder of the person's own is never taken for the extension", async (t) => {
+  const machine = await startMachine(t, { "project/extension/mine.js": "1" });
+  machine.env.ANNOTATION_OVERLAY_HOME = machine.at("project");
+  const before = machine.contents();
+  for (const command of ["install", "open", "uninstall"]) {
+    assert.match((await machine.run([command])).stderr, /not part of an installation/);
+  }
+  assert.deepEqual(machine.contents(), before);
+});
+
 test("a sandboxed browser is named, with the reason why it cannot be used", async (t) => {
   const machine = await startMachine(t, {
     "snap/chromium/": "",

@@ -59,14 +59,13 @@ pub fn remove(text: &str, keys: &[&str]) -> Result<String> {
     let previous = before.clone().next().expect("a brace comes before a property");
     let comma = comma_first(after).or_else(|| comma_first(before));
 
-    let mut cuts = vec![property.start()..property.end()];
-    cuts.extend(comma.map(|comma| comma.start()..comma.end()));
     // Its line goes with it, unless what follows would then join a comment.
     let rest_of_line = text[property.end()..].lines().next().unwrap_or_default();
     let alone = matches!(rest_of_line.trim(), "" | ",");
-    if alone || !matches!(previous.token, Token::CommentLine(_)) {
-        cuts[0].start = previous.end();
-    }
+    let joins_comment = !alone && matches!(previous.token, Token::CommentLine(_));
+    let start = if joins_comment { property.start() } else { previous.end() };
+    let mut cuts = Vec::from_iter(comma.map(|comma| comma.start()..comma.end()));
+    cuts.push(start..property.end());
     cuts.sort_by_key(|cut| std::cmp::Reverse(cut.start));
     let mut edited = text.to_owned();
     cuts.into_iter().for_each(|cut| edited.replace_range(cut, ""));
