@@ -55,7 +55,7 @@ impl Detail {
 pub struct Annotation {
     pub id: NoteId,
     pub number: u32,
-    /// What the person did to it since an agent first saw it.
+    /// What the person did to it after sending it.
     pub change: Option<News>,
     pub comment: Option<String>,
     pub intent: Option<Intent>,

@@ -8,7 +8,7 @@ use std::{
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Agent, Annotation, Detail, Presenter, Receipt};
+use super::{Agent, Annotation, Detail, Memory, Presenter, Receipt};
 use crate::{
     housekeeping,
     model::*,
@@ -74,8 +74,7 @@ impl Agent {
         });
         let own = notes.iter().flat_map(|note| note.illustrations.clone());
         let mut memory = self.memory();
-        let open = notes.iter().filter(|note| note.open);
-        memory.shown.extend(open.map(|note| (note.id.clone(), note.revision)));
+        memory.remember(notes);
         Feedback {
             count: annotations.len(),
             annotations,
@@ -176,6 +175,13 @@ pub(super) struct Shown {
     pub unread: bool,
     screenshot: Option<PictureId>,
     illustrations: Vec<Illustration>,
+}
+
+impl Memory {
+    pub(super) fn remember(&mut self, notes: &[Shown]) {
+        let open = notes.iter().filter(|note| note.open);
+        self.shown.extend(open.map(|note| (note.id.clone(), note.revision)));
+    }
 }
 
 impl Shown {

@@ -1,15 +1,23 @@
 //! Moving notes along: acknowledge, reply, resolve, dismiss, clear and delete.
 
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Agent, AgentAction};
-use crate::{model::*, protocol::FailureCode, relay, store::Depth};
+use super::{Agent, AgentAction, Detail};
+use crate::{
+    model::*,
+    protocol::{Failure, FailureCode},
+    relay,
+    store::{Depth, Unread},
+};
 
 /// The browser takes two pictures a second, so a long list is not proved to its end.
 const PROOF_TIME: Duration = Duration::from_secs(10);
+
+/// Any more come with the next refusal.
+const UNREAD_SHOWN: usize = 10;
 
 /// Where a note stands.
 #[serde_with::skip_serializing_none]
@@ -50,12 +58,17 @@ impl Agent {
         if notes.is_empty() {
             return Err(FailureCode::Invalid.because("Give the id of at least one note.").into());
         }
-        let mut seen = std::collections::HashSet::new();
-        let notes: Vec<_> = notes.iter().filter(|id| seen.insert(*id)).cloned().collect();
+        let notes: Vec<_> = {
+            let (shown, mut named) = (&self.memory().shown, HashSet::new());
+            let once = notes.iter().filter(|id| named.insert(*id));
+            once.map(|id| (id.clone(), shown.get(id).copied())).collect()
+        };
         self.release_lapsed()?;
-        let applied = self.store.apply(&self.holder(), &notes, action);
+        let notes = match self.store.apply(&self.holder(), &notes, action) {
+            Ok(notes) => notes,
+            Err(error) => return Err(self.show_unread(error.downcast()?).await?.into()),
+        };
         relay::ring(&self.home);
-        let notes = applied?;
         let state = |note: &Note| NoteState {
             id: note.draft.id.clone(),
             number: note.draft.number,
@@ -72,6 +85,17 @@ impl Agent {
             _ = tokio::time::timeout(PROOF_TIME, prove_all).await;
         }
         Ok(States { ok: true, annotations })
+    }
+
+    /// A refusal that shows the notes as they are now, so that the next try passes.
+    async fn show_unread(&self, unread: Unread) -> Result<Failure> {
+        let mut changed = Vec::new();
+        for id in unread.0.iter().take(UNREAD_SHOWN) {
+            changed.push(self.present(id, Detail::Brief, true).await?);
+        }
+        let changed = serde_json::to_string(&changed)?;
+        Ok(FailureCode::Conflict
+            .because(format!("{unread} Take this into account, then try again: {changed}")))
     }
 
     /// Resolves the notes that this agent was shown, as they were shown.

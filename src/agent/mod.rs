@@ -31,7 +31,7 @@ use crate::{
     home::Home,
     model::*,
     project::Scope,
-    protocol::AgentInfo,
+    protocol::{AgentInfo, FailureCode},
     relay::{self, Hub},
     store::Store,
 };
@@ -50,6 +50,8 @@ pub struct Agent {
     home: Home,
     store: Store,
     id: AgentId,
+    /// A server's own id. Commands share theirs, and several may run at once.
+    socket: AgentId,
     hub: OnceLock<Hub>,
     memory: Mutex<Memory>,
 }
@@ -72,7 +74,8 @@ impl Agent {
     /// An agent that lasts as long as this value: browsers show it as connected, and its holds
     /// end with it.
     pub fn server(home: &Home, options: AgentOptions) -> Result<Self> {
-        let agent = Self::new(home, options, |_| AgentId::random())?;
+        let mut agent = Self::command(home, options)?;
+        agent.id = agent.socket.clone();
         // The call that needs the socket reports this to the agent.
         if let Err(error) = agent.hub() {
             tracing::warn!("{error:#}");
@@ -83,21 +86,36 @@ impl Agent {
     /// An agent that is the same from one run to the next, given the same name and project.
     /// Its holds end by time alone.
     pub fn command(home: &Home, options: AgentOptions) -> Result<Self> {
-        Self::new(home, options, |Memory { name, scope, .. }| {
-            let root = scope.root().unwrap_or(Path::new(""));
-            AgentId::of_commands(&format!("{name}\n{}", root.display()))
-        })
-    }
-
-    fn new(home: &Home, options: AgentOptions, id: impl Fn(&Memory) -> AgentId) -> Result<Self> {
         let scope = match options.project {
             Some(directory) => Scope::of(&directory)?,
             None => Scope::of(Path::new(".")).unwrap_or_default(),
         };
         let name = display_name(options.name.as_deref().unwrap_or("Agent"));
+        let root = scope.root().unwrap_or(Path::new(""));
+        let id = AgentId::of_commands(&format!("{name}\n{}", root.display()));
         let memory = Memory { name, latest_scope: scope.clone(), scope, ..Memory::default() };
-        let (id, memory) = (id(&memory), Mutex::new(memory));
-        Ok(Self { home: home.clone(), store: Store::new(home), id, hub: OnceLock::new(), memory })
+        Ok(Self {
+            home: home.clone(),
+            store: Store::new(home),
+            id,
+            socket: AgentId::random(),
+            hub: OnceLock::new(),
+            memory: Mutex::new(memory),
+        })
+    }
+
+    /// Makes a command the same agent as a running server, so that either gets its answers.
+    pub fn joining(self, server: AgentId) -> Result<Self> {
+        if !relay::is_running(&self.home, &server) {
+            let message =
+                format!("No server {server} is running. Leave out --as, or use the MCP tools.");
+            return Err(FailureCode::NotFound.because(message).into());
+        }
+        Ok(Self { id: server, ..self })
+    }
+
+    pub fn id(&self) -> &AgentId {
+        &self.id
     }
 
     /// Changes the name that the person sees.
@@ -129,7 +147,7 @@ impl Agent {
         let mut memory = self.memory();
         change(&mut memory);
         // A command that only passes by is no agent to send notes to.
-        if let Some(hub) = self.hub.get().filter(|_| !self.id.is_command() || memory.watches > 0) {
+        if let Some(hub) = self.hub.get().filter(|_| self.id == self.socket || memory.watches > 0) {
             hub.present(AgentInfo {
                 id: self.id.clone(),
                 name: memory.name.clone(),
@@ -152,9 +170,7 @@ impl Agent {
 
     fn hub(&self) -> Result<&Hub> {
         if self.hub.get().is_none() {
-            // Commands share an id, and several may run at once.
-            let socket = if self.id.is_command() { AgentId::random() } else { self.id.clone() };
-            _ = self.hub.set(Hub::open(&self.home, &socket)?);
+            _ = self.hub.set(Hub::open(&self.home, &self.socket)?);
             self.update(|_| ());
         }
         let hub = self.hub.get().expect("set above");
@@ -163,7 +179,7 @@ impl Agent {
 
     /// Frees what dead or idle agents hold. No host may be running to do it.
     fn release_lapsed(&self) -> Result<()> {
-        let is_running = |id: &AgentId| *id == self.id || relay::is_running(&self.home, id);
+        let is_running = |id: &AgentId| *id == self.socket || relay::is_running(&self.home, id);
         if self.store.release_lapsed(is_running)? {
             relay::ring(&self.home);
         }

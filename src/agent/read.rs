@@ -23,7 +23,7 @@ const SESSIONS: usize = 100;
 #[derive(Debug, Clone, Default, Deserialize, schemars::JsonSchema, clap::Args)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct ReadQuery {
-    /// Your directory, if it has changed
+    /// Your directory, if not where you started
     #[arg(skip)]
     pub project: Option<PathBuf>,
     /// Only this page's notes
@@ -84,7 +84,9 @@ impl Agent {
 
     /// A session, with one page of its notes in every state.
     pub async fn session(&self, id: &SessionId, cursor: Option<String>) -> Result<SessionFeedback> {
-        let query = ReadQuery { session_id: Some(id.clone()), cursor, ..ReadQuery::default() };
+        let project = self.memory().latest_scope.root().map(PathBuf::from);
+        let query =
+            ReadQuery { project, session_id: Some(id.clone()), cursor, ..ReadQuery::default() };
         let feedback = self.page(&query, clap::ValueEnum::value_variants().to_vec()).await?;
         Ok(SessionFeedback { session: self.store.session(id)?, feedback })
     }
@@ -98,12 +100,23 @@ impl Agent {
 
     /// One note, with nothing left out for size.
     pub async fn show(&self, id: &NoteId, detail: Detail) -> Result<Annotation> {
-        let scope = self.enter(None)?;
+        self.present(id, detail, false).await
+    }
+
+    pub(super) async fn present(
+        &self,
+        id: &NoteId,
+        detail: Detail,
+        bounded: bool,
+    ) -> Result<Annotation> {
+        let scope = self.memory().latest_scope.clone();
         let mut entries = [self.store.entry(id, detail.depth())?];
         self.locate(&mut entries, &scope).await?;
         let [entry] = entries;
-        self.mark_read(&[Shown::of(&entry, &self.id)]);
-        Ok(Presenter { bounded: false, ..self.presenter(detail, &scope) }.annotation(entry))
+        let shown = [Shown::of(&entry, &self.id)];
+        self.mark_read(&shown);
+        self.memory().remember(&shown);
+        Ok(Presenter { bounded, ..self.presenter(detail, &scope) }.annotation(entry))
     }
 
     pub async fn overview(&self) -> Result<Overview> {

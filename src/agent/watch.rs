@@ -26,7 +26,7 @@ const LOCATION_BYTES: usize = 400;
 #[derive(Debug, Clone, Default, Deserialize, schemars::JsonSchema, clap::Args)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct WatchQuery {
-    /// Your directory, if it has changed
+    /// Your directory, if not where you started
     #[arg(skip)]
     pub project: Option<PathBuf>,
     /// Only this page's notes

@@ -10,7 +10,7 @@ use crate::{
     agent::*,
     home::Home,
     housekeeping,
-    model::{NoteId, SessionId},
+    model::{AgentId, NoteId, SessionId},
     store::EventFilter,
 };
 
@@ -38,6 +38,9 @@ pub struct With<T: Args> {
     own: T,
     #[command(flatten)]
     identity: Identity,
+    /// Act as this running MCP server, whose instructions give its id
+    #[arg(long = "as", value_name = "ID")]
+    server: Option<AgentId>,
     /// Print the JSON that the MCP tool returns
     #[arg(long)]
     json: bool,
@@ -45,7 +48,11 @@ pub struct With<T: Args> {
 
 impl<T: Args> With<T> {
     fn start(self, home: &Home) -> Result<(T, Agent, Printer)> {
-        Ok((self.own, start(home, self.identity.into())?, Printer { json: self.json }))
+        let mut agent = start(home, self.identity.into())?;
+        if let Some(server) = self.server {
+            agent = agent.joining(server)?;
+        }
+        Ok((self.own, agent, Printer { json: self.json }))
     }
 }
 

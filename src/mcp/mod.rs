@@ -142,7 +142,11 @@ impl ServerHandler for Server {
                 env!("CARGO_PKG_NAME"),
                 env!("CARGO_PKG_VERSION"),
             ))
-            .with_instructions(self.name_tools(INSTRUCTIONS))
+            .with_instructions(format!(
+                "{} To wait in the background instead, run `annotation-overlay watch --as {}`.",
+                self.name_tools(INSTRUCTIONS),
+                self.agent.id()
+            ))
     }
 
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {

@@ -1,5 +1,7 @@
 //! What an agent does to the store.
 
+use std::fmt;
+
 use anyhow::Result;
 use rusqlite::Connection;
 
@@ -34,12 +36,36 @@ impl AgentAction {
     }
 }
 
+/// Notes that the person has changed since the agent read them.
+#[derive(Debug)]
+pub struct Unread(pub Vec<NoteId>);
+
+impl fmt::Display for Unread {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("The person has changed a note since you read it, so nothing was closed.")
+    }
+}
+
+impl std::error::Error for Unread {}
+
+impl Entry {
+    /// Whether `agent` knows the person's latest change. That another has read it is no proof.
+    fn is_read_by(&self, agent: &AgentId, shown: Option<u32>) -> bool {
+        if self.news.is_none() || !self.note.status.is_open() || shown == Some(self.note.revision) {
+            return true;
+        }
+        // A command remembers nothing, so unless it is the holder, any reading must do.
+        if self.is_held_by(agent) { self.delivered } else { shown.is_none() && self.note.seen }
+    }
+}
+
 impl Store {
-    /// Applies `action` to all of `notes`, or to none.
+    /// Applies `action` to all of `notes`, or to none. Each comes with the revision that `agent`
+    /// remembers having been shown. Closing fails with [`Unread`] if the person has changed one.
     pub fn apply(
         &self,
         agent: &Holder,
-        notes: &[NoteId],
+        notes: &[(NoteId, Option<u32>)],
         action: &AgentAction,
     ) -> Result<Vec<Note>> {
         if let Some((kind, text)) = action.message() {
@@ -49,22 +75,19 @@ impl Store {
                 return Err(FailureCode::Invalid.because(message).into());
             }
         }
-        let outcome = self.write(Outlast::Crash, |db| {
-            let entries = notes.iter().map(|id| Entry::get(db, id, Depth::Outline));
-            let mut entries = entries.collect::<Result<Vec<_>>>()?;
-            entries.iter().try_for_each(|entry| permit(entry, agent, action))?;
-            let unread = |entry: &&mut Entry| entry.news.is_some() && !entry.note.seen;
-            if action.closes()
-                && let Some(entry) = entries.iter_mut().find(unread)
-            {
-                // The refusal shows the change, so that much is committed.
-                see(db, entry, agent)?;
-                return Ok(Err(changed_meanwhile(&entry.note)));
+        self.write(Outlast::Crash, |db| {
+            let (mut applied, mut unread) = (Vec::new(), Vec::new());
+            for (id, shown) in notes {
+                let entry = Entry::get(db, id, Depth::Outline)?;
+                permit(&entry, agent, action)?;
+                let has_read = entry.is_read_by(&agent.id, *shown);
+                if action.closes() && !has_read {
+                    unread.push(id.clone());
+                }
+                applied.push(apply(db, entry, agent, action, has_read)?);
             }
-            let notes = entries.into_iter().map(|entry| apply(db, entry, agent, action));
-            notes.collect::<Result<_>>().map(Ok)
-        })?;
-        Ok(outcome?)
+            if unread.is_empty() { Ok(applied) } else { Err(Unread(unread).into()) }
+        })
     }
 
     /// Resolves each note that is still at the revision shown, unless it awaits an answer or
@@ -82,7 +105,7 @@ impl Store {
                 let ours = note.holder.is_none() || entry.is_held_by(&agent.id);
                 if ours && !entry.is_remote() && note.revision == *revision && !note.awaits_answer()
                 {
-                    apply(db, entry, agent, &resolve)?;
+                    apply(db, entry, agent, &resolve, true)?;
                     cleared += 1;
                 } else {
                     kept += 1;
@@ -171,7 +194,9 @@ fn permit(entry: &Entry, agent: &Holder, action: &AgentAction) -> Result<(), Fai
     // any note. So a command and a server share a hold, though only one can claim the work.
     let shared = match action {
         AgentAction::Acknowledge => {
-            other.id.is_command() && !agent.id.is_command() && note.status == Status::Pending
+            let unclaimed =
+                note.status == Status::Pending || entry.partner.as_ref() == Some(&agent.id);
+            other.id.is_command() && !agent.id.is_command() && unclaimed
         }
         _ => other.id.is_command() || agent.id.is_command(),
     };
@@ -182,20 +207,13 @@ fn permit(entry: &Entry, agent: &Holder, action: &AgentAction) -> Result<(), Fai
     }
 }
 
-fn changed_meanwhile(note: &Note) -> Failure {
-    let latest = note.thread.iter().rfind(|message| message.role == Role::Person);
-    let now = serde_json::json!({
-        "comment": note.draft.comment,
-        "latestAnswer": latest.map(|message| &message.text),
-    });
-    FailureCode::Conflict.because(format!(
-        "The person has changed note {} since it was last read, so nothing was closed. Take this \
-         into account, then try again: {now}",
-        note.draft.id
-    ))
-}
-
-fn apply(db: &Connection, mut entry: Entry, agent: &Holder, action: &AgentAction) -> Result<Note> {
+fn apply(
+    db: &Connection,
+    mut entry: Entry,
+    agent: &Holder,
+    action: &AgentAction,
+    has_read: bool,
+) -> Result<Note> {
     let was_open = entry.note.status.is_open();
     let (status, event) = match action {
         AgentAction::Acknowledge => (Status::Acknowledged, EventKind::Acknowledged),
@@ -211,10 +229,14 @@ fn apply(db: &Connection, mut entry: Entry, agent: &Holder, action: &AgentAction
         note.thread.push(ThreadMessage { role: Role::Agent, kind, by, text, at: now() });
     }
     if was_open {
-        note.holder.get_or_insert_with(|| agent.clone());
-        // A change that no agent has read must still wake the holder's next watch.
-        note.seen |= entry.news.is_none();
-        entry.delivered = note.seen;
+        note.seen |= has_read;
+        if note.holder.as_ref().is_none_or(|holder| holder.id == agent.id) {
+            note.holder = Some(agent.clone());
+            // A change that it has not read must still wake its next watch.
+            entry.delivered = has_read;
+        } else if *action == AgentAction::Acknowledge {
+            entry.partner = Some(agent.id.clone());
+        }
         entry.extend_hold();
     }
     log(db, event, &entry.note, Some(agent))?;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::columns::{Json, project_text};
 use crate::{model::*, project::Remote, protocol::FailureCode};
 
-/// What the person did to a note that an agent had already seen.
+/// What the person last did to a note after sending it.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum News {
@@ -49,6 +49,8 @@ pub struct Entry {
     pub hold_until: Option<Millis>,
     /// Whether the holder has been given this revision.
     pub delivered: bool,
+    /// The server that acknowledged what a command holds.
+    pub partner: Option<AgentId>,
     pub news: Option<News>,
     pub located: Option<Located>,
 }
@@ -62,6 +64,7 @@ impl Entry {
             live: false,
             hold_until: None,
             delivered: false,
+            partner: None,
             news: None,
             located: None,
         }

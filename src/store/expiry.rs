@@ -12,6 +12,8 @@ use crate::{model::*, settings::Retention};
 
 const DAY: Millis = 86_400_000;
 const WEBHOOK_DAYS: u32 = 7;
+/// A browser that is killed before an acknowledgement resends when it next runs.
+const RESEND_DAYS: u32 = 365;
 /// How long a picture lasts that no note names: a capture, or what a killed process left.
 const UNNAMED_PICTURE_LIFE: Duration = Duration::from_millis(DAY as u64);
 
@@ -44,6 +46,7 @@ impl Store {
                 db.execute(&format!("DELETE FROM {owed} WHERE at <= ?"), before(WEBHOOK_DAYS))?;
             }
             db.execute("DELETE FROM events WHERE at <= ?", before(retention.event_days))?;
+            db.execute("DELETE FROM actions WHERE at <= ?", before(RESEND_DAYS))?;
             db.execute("DELETE FROM withdrawals WHERE at <= ?", before(retention.event_days))?;
             db.execute(
                 "DELETE FROM sessions WHERE updated_at <= ?

@@ -27,7 +27,7 @@ use rusqlite::{Connection, TransactionBehavior};
 
 use self::database::Database;
 pub use self::{
-    agent_actions::AgentAction,
+    agent_actions::{AgentAction, Unread},
     deliveries::{Announcement, Attempt, Backlog, Delivery},
     entry::{Depth, Entry, Located, News},
     events::EventFilter,

@@ -91,8 +91,9 @@ impl Store {
         }
         self.pictures().receive(pictures)?;
         let dropped = self.write(Outlast::PowerCut, |db| {
-            let new =
-                db.prepare_cached("INSERT OR IGNORE INTO actions VALUES (?)")?.execute([id])?;
+            let new = db
+                .prepare_cached("INSERT OR IGNORE INTO actions VALUES (?, ?)")?
+                .execute(params![id, now()])?;
             if new == 1 { work(db) } else { Ok(Vec::new()) }
         })?;
         let received = pictures.iter().map(|picture| picture.id.clone());
@@ -161,9 +162,7 @@ fn answer(db: &Connection, mut entry: Entry, text: &str) -> Result<Option<Occasi
 /// Makes the note new to agents again, its holder first.
 pub(super) fn renew(entry: &mut Entry, news: News) {
     let note = &mut entry.note;
-    if note.seen || entry.news.is_some() {
-        entry.news = Some(news);
-    }
+    entry.news = Some(news);
     if !note.status.is_open() {
         note.status = Status::Pending;
     }

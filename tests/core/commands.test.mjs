@@ -51,7 +51,32 @@ test("an agent can wait in a shell and answer through MCP", async (t) => {
   await agent.call("reply", { annotationId: note.id, message: "Sure?" });
   await extension.act(note, "answer", { text: "Yes" });
   assert.equal((await json(world, "watch")).annotations[0].thread.at(-1).text, "Yes");
+  await agent.call("acknowledge", { annotationId: note.id });
+  await assert.rejects(
+    (await world.agent()).call("acknowledge", { annotationId: note.id }),
+    /taken/,
+  );
   await agent.call("resolve", { annotationId: note.id });
+});
+
+test("with the id from its instructions, a background watch gets the server's answers", async (t) => {
+  const { world, extension, agent } = await startScene(t);
+  const command = /annotation-overlay (watch --as \w+)/
+    .exec(agent.client.getInstructions())[1]
+    .split(" ");
+  const [note] = await extension.submit("Asked through MCP");
+  await agent.call("reply", { annotationId: note.id, message: "Sure?" });
+  const watch = json(world, ...command);
+  await untilWatching(extension);
+  assert.deepEqual(
+    extension.agents().map(({ name }) => name),
+    ["test-agent"],
+  );
+  await extension.act(note, "answer", { text: "Yes" });
+  assert.equal((await watch).annotations[0].thread.at(-1).text, "Yes");
+  await agent.call("resolve", { annotationId: note.id });
+  await agent.close();
+  assert.match((await world.run(command)).stderr, /No server \w+ is running/);
 });
 
 test("a watch that cannot print gives its note back", async (t) => {

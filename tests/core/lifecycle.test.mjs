@@ -74,14 +74,33 @@ test("an edit and a deletion reach the agent that has the note", async (t) => {
   await extension.hears(({ removed }) => removed?.includes(note.id));
 });
 
-test("an edit made during the fix is shown before the note can be closed", async (t) => {
-  const { extension, agent } = await startScene(t);
-  const [note] = await extension.submit("Red");
+test("changes made during the fix are all shown before the note can be closed", async (t) => {
+  const { world, extension, agent } = await startScene(t);
+  const [note, untouched] = await extension.submit(["Red", "Round"]);
+  const annotationId = [untouched.id, note.id];
   await take(agent);
   await extension.act(note, "edit", { draft: { ...note, comment: "No, blue" }, pictures: [] });
-  await assert.rejects(agent.call("resolve", { annotationId: note.id }), /changed note.*No, blue/);
-  const { annotations } = await agent.call("resolve", { annotationId: note.id });
-  assert.equal(annotations[0].status, "resolved");
+  for (const text of ["Navy", "And bold"]) await extension.act(note, "answer", { text });
+  // Neither another's reading nor the agent's own acknowledgement shows it the change.
+  await world.run(["show", note.id]);
+  await agent.call("acknowledge", { annotationId });
+  await assert.rejects(
+    agent.call("resolve", { annotationId }),
+    /changed.*No, blue.*Navy.*And bold/,
+  );
+  assert.equal((await agent.call("list_sessions")).sessions[0].open, 2);
+  const { annotations } = await agent.call("resolve", { annotationId });
+  assert.equal(annotations[1].status, "resolved");
+});
+
+test("an agent that only read a note is also told of an edit that another has read", async (t) => {
+  const { world, extension, agent } = await startScene(t);
+  const [note] = await extension.submit("Red");
+  await agent.call("read_annotations");
+  await extension.act(note, "edit", { draft: { ...note, comment: "No, blue" }, pictures: [] });
+  await world.run(["list"]);
+  await agent.call("acknowledge", { annotationId: note.id });
+  assert.deepEqual(comments(await take(agent)), ["No, blue"]);
 });
 
 test("clear resolves only what this agent was shown, as it was shown", async (t) => {

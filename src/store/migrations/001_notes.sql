@@ -71,7 +71,7 @@ WHEN (old.project, old.status, old.question) <> (new.project, new.status, new.qu
 END;
 
 -- Submissions and actions already carried out. A resend finds its id here.
-CREATE TABLE actions (id TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
+CREATE TABLE actions (id TEXT PRIMARY KEY, at INTEGER NOT NULL) STRICT, WITHOUT ROWID;
 
 -- Deleted notes whose holder has not been told yet.
 CREATE TABLE withdrawals (
