@@ -54,7 +54,7 @@ impl Host {
             HostCall::Picture { id } => Outcome::of(self.store.pictures().pack(&id)),
             HostCall::Locate { url, probe } => {
                 let trail = source::trace(probe);
-                Outcome::of(self.router.learn(&url, &trail).map(|()| trail))
+                Outcome::of(self.learn(&url, &trail).map(|()| trail))
             }
             HostCall::Place { url, element } => Outcome::of(self.place(&url, element)),
             HostCall::OpenInEditor { url, source } => {
@@ -74,21 +74,29 @@ impl Host {
     fn submit(&self, submission: Submission) -> Result<()> {
         let marks = submission.notes.iter().flat_map(|note| &note.marks);
         if let Some(trail) = marks.filter_map(|mark| mark.element.as_ref()?.trail.as_ref()).next() {
-            self.router.learn(&submission.url, trail)?;
+            self.learn(&submission.url, trail)?;
         }
-        let agent = self.chosen_agent(&submission.url);
-        let destination = Destination {
-            project: self.router.project(&submission.url)?,
-            agent: agent.map(|AgentInfo { id, name, .. }| Holder { id, name }),
-        };
+        let project = self.router.project(&submission.url)?;
+        let agent = self.chosen_agent(&submission.url).filter(|one| sees(one, project.as_deref()));
+        let agent = agent.map(|AgentInfo { id, name, .. }| Holder { id, name });
+        let destination = Destination { project, agent };
         self.store.submit(submission, &destination)?;
         self.remotes.hurry(destination.project.as_deref());
         Ok(())
     }
 
+    fn learn(&self, url: &str, trail: &SourceTrail) -> Result<()> {
+        if self.router.learn(url, trail)? {
+            self.tell_of_new_routes();
+        }
+        Ok(())
+    }
+
     fn chosen_agent(&self, url: &str) -> Option<AgentInfo> {
         let chosen = self.router.agent(url)?;
-        self.agents().into_iter().find(|agent| agent.id == chosen)
+        let running = self.agents().into_iter().find(|agent| agent.id == chosen.id);
+        // A command runs only while it waits, and is still the chosen one while it works.
+        running.or(Some(chosen).filter(|chosen| chosen.id.is_command()))
     }
 
     fn site(&self, url: &str) -> Result<Site> {
@@ -121,12 +129,13 @@ impl Host {
             Some(directory) => Project::of(&directory)?.map(|project| project.root().to_owned()),
             None => None,
         };
+        let agent = self.agents().into_iter().find(|one| Some(&one.id) == agent.as_ref());
         self.router.choose(url, project.as_deref(), agent.clone())?;
         // An agent must be able to read the notes that are sent to it.
-        if let Some(chosen) = self.chosen_agent(url)
-            && !sees(&chosen, self.router.project(url)?.as_deref())
+        if let Some(chosen) = &agent
+            && !sees(chosen, self.router.project(url)?.as_deref())
         {
-            self.router.choose(url, chosen.project.as_deref(), agent)?;
+            self.router.choose(url, chosen.project.as_deref(), agent.clone())?;
         }
         self.store.reroute(&origin_of(url), before.as_deref(), self.router.project(url)?.as_deref())
     }

@@ -182,10 +182,22 @@ impl Host {
     }
 
     fn agents(&self) -> Vec<AgentInfo> {
-        // Two commands that wait in one project are one agent.
-        let agents = self.agents.borrow();
-        let by_id: BTreeMap<_, _> = agents.values().map(|agent| (&agent.id, agent)).collect();
-        by_id.into_values().cloned().collect()
+        // Several processes can be one agent. Its server's own word for it counts.
+        let mut by_id: BTreeMap<AgentId, AgentInfo> = BTreeMap::new();
+        for (socket, agent) in &*self.agents.borrow() {
+            let known = by_id.entry(agent.id.clone()).or_insert_with(|| agent.clone());
+            let watching = known.watching || agent.watching;
+            if *socket == agent.id {
+                known.clone_from(agent);
+            }
+            known.watching = watching;
+        }
+        by_id.into_values().collect()
+    }
+
+    /// Hearing of the same agents again, the extension asks for its pages' routes.
+    fn tell_of_new_routes(&self) {
+        self.agents.send_modify(|_| ());
     }
 
     /// Off the runtime's thread, so that a locked store does not stop the relay.

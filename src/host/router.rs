@@ -12,9 +12,9 @@ use anyhow::Result;
 use super::remote::atlas::{self, Atlas};
 use crate::{
     home::Home,
-    model::{AgentId, SourceTrail},
+    model::SourceTrail,
     project::{PortOwner, Project, Remote, local_port, origin_of},
-    protocol::RouteReason,
+    protocol::{AgentInfo, RouteReason},
     relay, source,
     store::{Choice, Store},
 };
@@ -31,8 +31,10 @@ pub struct Router {
 #[derive(Default)]
 struct Origin {
     owner: Option<PortOwner>,
+    /// Whether nobody listened when we last looked.
+    is_down: bool,
     /// Agents do not outlast the browser, so this choice is not stored.
-    agent: Option<AgentId>,
+    agent: Option<AgentInfo>,
 }
 
 impl Router {
@@ -66,18 +68,29 @@ impl Router {
     /// Looks up who serves the page now. A server that is down keeps its port until another
     /// takes it.
     pub fn refresh(&self, url: &str) {
-        let owner = local_port(url).and_then(PortOwner::find);
+        let known = self.origins().get(&origin_of(url)).and_then(|origin| origin.owner.clone());
+        let owner = local_port(url).and_then(|port| {
+            known.clone().filter(|known| known.still_has(port)).or_else(|| PortOwner::find(port))
+        });
         let mut origins = self.origins();
         let origin = origins.entry(origin_of(url)).or_default();
-        origin.owner = owner.or(origin.owner.take());
+        origin.is_down = owner.is_none();
+        if let Some(owner) = owner {
+            if known.is_none_or(|known| known.identity() != owner.identity()) {
+                origin.agent = None;
+            }
+            origin.owner = Some(owner);
+        }
     }
 
     fn owner(&self, url: &str) -> Option<PortOwner> {
-        let known = || self.origins().get(&origin_of(url)).map(|origin| origin.owner.clone());
-        if known().is_none_or(|owner| owner.is_some_and(|owner| !owner.is_running())) {
+        let is_stale = |origin: &Origin| {
+            !origin.is_down && origin.owner.as_ref().is_some_and(|owner| !owner.is_running())
+        };
+        if self.origins().get(&origin_of(url)).is_none_or(is_stale) {
             self.refresh(url);
         }
-        known().flatten()
+        self.origins().get(&origin_of(url))?.owner.clone()
     }
 
     /// What is remembered of the page, unless its port has changed hands since.
@@ -119,25 +132,33 @@ impl Router {
         Ok(self.route(url)?.0)
     }
 
-    pub fn agent(&self, url: &str) -> Option<AgentId> {
+    pub fn agent(&self, url: &str) -> Option<AgentInfo> {
+        // The choice lapses here, if the port has changed hands.
+        self.owner(url);
         self.origins().get(&origin_of(url))?.agent.clone()
     }
 
     /// Takes the page's project from an element's source paths, unless the person has chosen.
-    pub fn learn(&self, url: &str, trail: &SourceTrail) -> Result<()> {
+    /// Says whether that changed it.
+    pub fn learn(&self, url: &str, trail: &SourceTrail) -> Result<bool> {
         let Some(project) = source::home_of(trail).and_then(|home| Project::of_sources(&home))
         else {
-            return Ok(());
+            return Ok(false);
         };
         let (known, reason) = self.route(url)?;
         if reason == RouteReason::Chosen || known.as_deref() == Some(project.root()) {
-            return Ok(());
+            return Ok(false);
         }
-        self.remember(url, Some(project.root()), false)
+        self.remember(url, Some(project.root()), false).map(|()| true)
     }
 
     /// The person's choice. With no project, it is worked out again.
-    pub fn choose(&self, url: &str, project: Option<&Path>, agent: Option<AgentId>) -> Result<()> {
+    pub fn choose(
+        &self,
+        url: &str,
+        project: Option<&Path>,
+        agent: Option<AgentInfo>,
+    ) -> Result<()> {
         self.remember(url, project, true)?;
         self.origins().entry(origin_of(url)).or_default().agent = agent;
         Ok(())

@@ -8,7 +8,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { BINARY, startWorld, until } from "../support/index.mjs";
 import { PAGE, startExtension } from "./extension.mjs";
-import { comments, startDevServer, startScene, take } from "./scene.mjs";
+import { comments, namespaces, startDevServer, startScene, take } from "./scene.mjs";
 
 function folder(...parts) {
   mkdirSync(join(...parts), { recursive: true });
@@ -170,6 +170,46 @@ test("the agent that the person chose gets the note, though another is waiting",
   assert.equal((await take(waiting)).count, 0);
   assert.deepEqual(comments(await take(chosen)), ["For you"]);
 });
+
+test("the chosen agent lapses too when the port changes hands", async (t) => {
+  const { world, extension, agent } = await startScene(t);
+  const server = await startDevServer(world, world.project("first"));
+  const { id } = await until(() => extension.agents()[0]);
+  await extension.route(server.url, null, id);
+  await server.stop();
+  const cwd = world.project("second");
+  await startDevServer(world, cwd, { port: server.port });
+  await extension.submit("Second's", { url: server.url });
+  assert.deepEqual(comments(await take(await world.agent({ cwd }))), ["Second's"]);
+  assert.equal((await take(agent)).count, 0);
+});
+
+test("a chosen command keeps getting the notes between its watches", async (t) => {
+  const { world, extension, agent } = await startScene(t);
+  const watch = () => world.run(["watch", "--json", "--agent", "shell"]);
+  const first = watch();
+  const { id } = await until(() => extension.agents().find(({ name }) => name === "shell"));
+  await extension.route(PAGE, null, id);
+  await extension.submit("one");
+  await first;
+  await until(() => extension.agents().length === 1);
+  await extension.submit("two");
+  assert.equal((await take(agent)).count, 0);
+  assert.deepEqual(comments(JSON.parse((await watch()).stdout)), ["two"]);
+});
+
+test(
+  "a listener that cannot be seen, as Docker's, ends what was known of its port",
+  namespaces,
+  async (t) => {
+    const world = await startWorld(t);
+    const { url } = await startDevServer(world, world.project("earlier"));
+    await (await startExtension(world)).route(url, world.project("chosen"));
+    const through = ["unshare", "-r", "--pid", "--kill-child", "--mount-proc"];
+    const { route } = await (await startExtension(world, { through })).call("site", { url });
+    assert.deepEqual([route.project, route.reason], [undefined, "unknown"]);
+  },
+);
 
 test("a request goes to the project's latest tab, else to the latest focused browser", async (t) => {
   const world = await startWorld(t);

@@ -1,7 +1,12 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { startWorld, until } from "../support/index.mjs";
 import { startExtension } from "./extension.mjs";
+
+/** Options for a test that mounts a disk or hides a process. */
+export const namespaces = {
+  skip: spawnSync("unshare", ["-rm", "true"]).status !== 0 && "no user namespaces",
+};
 
 /** A world with one host and one agent that sees everything. */
 export async function startScene(t, options) {

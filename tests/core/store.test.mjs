@@ -1,21 +1,19 @@
 // The store under faults. Whatever goes wrong, a note is on disk or it is not acknowledged.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { startWorld, until } from "../support/index.mjs";
 import { picture, startExtension, submission } from "./extension.mjs";
-import { comments, startScene, take } from "./scene.mjs";
+import { comments, namespaces, startScene, take } from "./scene.mjs";
 
 const fileOf = (world) => join(world.home, "store/notes.sqlite");
 const sql = (world, text) =>
   execFileSync("sqlite3", ["-cmd", ".timeout 9000", fileOf(world), text]);
 const listed = async (world) => comments(JSON.parse((await world.run(["list", "--json"])).stdout));
-
-const mounts = { skip: spawnSync("unshare", ["-rm", "true"]).status !== 0 && "no user namespaces" };
 
 test("a locked store withholds the acknowledgement, can be read, and takes the resend", async (t) => {
   const { world, extension, agent } = await startScene(t);
@@ -46,7 +44,7 @@ async function startOnSmallDisk(world) {
 
 test(
   "a full disk withholds the acknowledgement, and takes the resend once there is room",
-  mounts,
+  namespaces,
   async (t) => {
     const world = await startWorld(t);
     const { extension, disk } = await startOnSmallDisk(world);
@@ -73,7 +71,7 @@ test(
   },
 );
 
-test("a read-only store withholds the acknowledgement, and says so", mounts, async (t) => {
+test("a read-only store withholds the acknowledgement, and says so", namespaces, async (t) => {
   const world = await startWorld(t);
   await world.run(["list"]);
   const script = `mount --bind -o ro "$0" "$0" && exec "$@"`;

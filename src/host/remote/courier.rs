@@ -101,8 +101,7 @@ impl Courier<'_> {
             line.set_clock(now);
             line.send(&FromExtension::Tabs { tabs, focused_at }).await;
             if host.router.atlas.set_served(remote, served) {
-                // On this, the extension asks for its pages' routes again.
-                host.agents.send_modify(|_| ());
+                host.tell_of_new_routes();
             }
         }
     }
