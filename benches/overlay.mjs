@@ -1,0 +1,116 @@
+// How fast and how small the overlay is. Usage: node benches/overlay.mjs
+// Frame costs are the page's main thread's CPU time, with style, layout, paint and hit testing.
+
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { centerOf, pageOf, withHands } from "../tests/overlay/stage.mjs";
+import { startWorld, until } from "../tests/support/index.mjs";
+
+const [ROWS, CELLS] = [5000, 9];
+const MARKS = 200;
+const FRAMES = 120;
+const OPENINGS = 9;
+
+const row = (_, at) =>
+  `<div class="row" id="r${at}">${Array.from({ length: CELLS }, (__, cell) => `<span>${at}.${cell}</span>`).join("")}</div>`;
+const LARGE = pageOf(
+  Array.from({ length: ROWS }, row).join(""),
+  `<style>.row{display:flex;font:12px/24px sans-serif} span{width:90px;margin-right:40px}</style>`,
+);
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** From the service worker hearing the button, to the frame that has the toolbar in it. */
+async function openingTime(browser, url) {
+  const worker = await browser.worker();
+  const tab = withHands(await browser.open(url));
+  await worker.evaluate(() => {
+    globalThis.pressed = new Promise((resolve) =>
+      chrome.action.onClicked.addListener(() => resolve(Date.now())),
+    );
+  });
+  await tab.page.evaluate(() => {
+    window.painted = new Promise((resolve) => {
+      const afterFrame = () => requestAnimationFrame(() => setTimeout(() => resolve(Date.now())));
+      new MutationObserver(afterFrame).observe(document.documentElement, { childList: true });
+    });
+  });
+  await tab.press();
+  const shown = await tab.page.evaluate(() => window.painted);
+  await tab.ready();
+  await tab.page.close();
+  return shown - (await worker.evaluate(() => globalThis.pressed));
+}
+
+/** The browser answers each input event on its next frame, so a step is a frame. */
+async function costPerFrame(tab, step) {
+  const spent = async () => {
+    const { metrics } = await tab.cdp.send("Performance.getMetrics");
+    return 1000 * metrics.find(({ name }) => name === "TaskDuration").value;
+  };
+  const rounds = [];
+  for (let round = 0; round < 3; round++) {
+    const before = await spent();
+    for (let frame = 0; frame < FRAMES; frame++) await step(frame);
+    rounds.push(((await spent()) - before) / FRAMES);
+  }
+  return median(rounds);
+}
+
+async function frameCosts(browser, url) {
+  const tab = withHands(await browser.open(url));
+  const { mouse, keyboard } = tab.page;
+  await tab.cdp.send("Performance.enable", { timeDomain: "threadTicks" });
+  const wander = (frame) => mouse.move(60 + ((frame * 37) % 1100), 60 + ((frame * 13) % 560));
+  const scroll = (frame) =>
+    tab.page.evaluate((top) => (scrollTo(0, top), new Promise(requestAnimationFrame)), frame);
+  const costs = { "moving the pointer, without the overlay": await costPerFrame(tab, wander) };
+  costs["scrolling, without the overlay"] = await costPerFrame(tab, scroll);
+  await scroll(0);
+
+  await tab.open();
+  await keyboard.press("2");
+  const first = centerOf(await tab.rectOf("#r0 span"));
+  for (let at = 0; at < MARKS; at++) {
+    const [x, y] = [first.x + (at % CELLS) * 130, first.y + Math.floor(at / CELLS) * 24];
+    await mouse.move(x - 40, y - 8);
+    await mouse.down();
+    await mouse.move(x + 20, y + 8);
+    await mouse.up();
+  }
+  await tab.count(".pin", MARKS);
+  // The browser allows two photographs a second, and each mark wants its crop.
+  for (let quiet = 0; quiet < 20; quiet = (await tab.all("[data-keep]")).length ? 0 : quiet + 1) {
+    await tab.page.waitForTimeout(30);
+  }
+
+  await keyboard.press("5");
+  await until(async () => (await mouse.move(145, 640), (await tab.all(".highlight")).length));
+  costs.hover = await costPerFrame(tab, wander);
+  for (const [name, key] of [["drawing an arrow", "1"], ["drawing freehand", "4"]]) {
+    await keyboard.press(key);
+    await mouse.move(20, 20);
+    await mouse.down();
+    costs[name] = await costPerFrame(tab, wander);
+    await keyboard.press("Escape");
+    await mouse.up();
+  }
+  costs.scrolling = await costPerFrame(tab, scroll);
+  return costs;
+}
+
+const world = await startWorld();
+try {
+  const browser = await world.browser();
+  const origin = await world.serve({ "/": pageOf("<h1>Small</h1>"), "/large": LARGE });
+  const openings = [];
+  for (let run = 0; run < OPENINGS; run++) openings.push(await openingTime(browser, origin));
+  const bytes = statSync(join(world.home, "extension/overlay.js")).size;
+  console.log("| what | measured |\n|---|---|");
+  console.log(`| injected script | ${(bytes / 1000).toFixed(1)} KB |`);
+  console.log(`| button to toolbar, median of ${OPENINGS} | ${median(openings)} ms |`);
+  for (const [name, cost] of Object.entries(await frameCosts(browser, `${origin}/large`))) {
+    console.log(`| ${name} | ${cost.toFixed(1)} ms a frame |`);
+  }
+} finally {
+  await world.close();
+}
