@@ -3,7 +3,7 @@
 
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { centerOf, pageOf, withHands } from "../tests/overlay/stage.mjs";
+import { centerOf, pageOf, storedIn, withHands } from "../tests/overlay/stage.mjs";
 import { startWorld, until } from "../tests/support/index.mjs";
 
 const [ROWS, CELLS] = [5000, 9];
@@ -78,15 +78,17 @@ async function frameCosts(browser, url) {
     await mouse.up();
   }
   await tab.count(".pin", MARKS);
-  // The browser allows two photographs a second, and each mark wants its crop.
-  for (let quiet = 0; quiet < 20; quiet = (await tab.all("[data-keep]")).length ? 0 : quiet + 1) {
-    await tab.page.waitForTimeout(30);
-  }
+  await until(async () =>
+    (await storedIn(browser, "drafts")).every(({ draft }) => draft.marks[0].crop),
+  );
 
   await keyboard.press("5");
   await until(async () => (await mouse.move(145, 640), (await tab.all(".highlight")).length));
   costs.hover = await costPerFrame(tab, wander);
-  for (const [name, key] of [["drawing an arrow", "1"], ["drawing freehand", "4"]]) {
+  for (const [name, key] of [
+    ["drawing an arrow", "1"],
+    ["drawing freehand", "4"],
+  ]) {
     await keyboard.press(key);
     await mouse.move(20, 20);
     await mouse.down();

@@ -272,7 +272,7 @@ for (const [name, closed, open] of [
   });
 }
 
-test("the list shows this page's and this site's notes, and exports them", async () => {
+test("the list shows this page's and this site's notes, goes to one, and exports a picture", async () => {
   const tab = await stage.annotate(`${SHOP}<p id="far" style="margin:2000px 0">Far</p>`);
   const { page } = tab;
   await page.evaluate(() => history.pushState(null, "", "/other"));
@@ -287,28 +287,37 @@ test("the list shows this page's and this site's notes, and exports them", async
   await panel.getByText("Down there").waitFor();
   assert.equal(await panel.getByText("Elsewhere").count(), 0);
 
-  async function exported(name) {
-    const [download] = await Promise.all([
-      page.waitForEvent("download"),
-      panel.getByLabel(`Export ${name}`).click(),
-    ]);
-    return readFileSync(await download.path());
-  }
-  assert.match(`${await exported("MD")}`, /Down there[^]*Up here/);
-  assert.match(JSON.stringify(JSON.parse(await exported("JSON"))), /Up here/);
-  const picture = readPng(await exported("PNG"));
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    panel.getByLabel("Export PNG").press("Enter"),
+  ]);
+  const picture = readPng(await download.path());
   assert.ok(picture.count(RED) > 200);
   assert.equal(picture.count("#4f46e5", await tab.find(".primary"), 4), 0);
 
-  await panel.getByText("Copy as Markdown").click();
-  await panel.getByText("Copied").waitFor();
-  await panel.getByText(/site/i).click();
+  await panel.getByRole("button", { name: /site/i }).press("Enter");
   await panel.getByText("Elsewhere").waitFor();
-  await panel.getByText("Down there").click();
+  await panel.getByRole("button", { name: /Down there/ }).press("Enter");
   await tab.typing();
   assert.ok(await page.evaluate(() => scrollY > 1000));
-  await page.keyboard.press("Control+v");
-  await until(async () => /#far[^]*Up here/.test(await panel.inputValue("textarea")));
+});
+
+test("notes that came back together all go once the faulty one is mended", async () => {
+  const tab = await stage.annotate(SHOP);
+  await tab.note("#one", "Fine");
+  await tab.pick("#two");
+  await tab.page.keyboard.insertText("x".repeat(20_001));
+  await tab.page.keyboard.press("Control+Enter");
+  await tab.find(".toast.bad");
+  await tab.gone("[role=toolbar]");
+  await tab.open();
+  await tab.click(".pin.draft", /Note 2/);
+  await tab.typing();
+  await tab.page.keyboard.press("Control+a");
+  await tab.say("Short");
+  assert.equal((await stage.submit(tab)).length, 2);
+  await tab.open();
+  await tab.find(".primary", /^Submit0$/);
 });
 
 test("drafts and half-typed comments survive a reload, a hot update and a restart", async () => {

@@ -32,16 +32,7 @@ export function useStage(options = {}) {
       return stage.received();
     },
 
-    /** All that is in one of the extension's own stores. */
-    stored: async (name) =>
-      (await stage.browser.worker()).evaluate(async (store) => {
-        const done = (request) =>
-          new Promise((resolve) =>
-            request.addEventListener("success", () => resolve(request.result)),
-          );
-        const database = await done(indexedDB.open("annotation-overlay"));
-        return done(database.transaction(store).objectStore(store).getAll());
-      }, name),
+    stored: (name) => storedIn(stage.browser, name),
 
     /** The tab's drafts that are safely stored. */
     drafts: async (tab) =>
@@ -68,6 +59,16 @@ export function useStage(options = {}) {
   });
   after(() => stage.world.close());
   return stage;
+}
+
+/** All that is in one of the extension's own stores. */
+export async function storedIn(browser, name) {
+  return (await browser.worker()).evaluate(async (store) => {
+    const done = (request) =>
+      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+    const database = await done(indexedDB.open("annotation-overlay"));
+    return done(database.transaction(store).objectStore(store).getAll());
+  }, name);
 }
 
 export const centerOf = ({ x, y, w, h }) => ({ x: x + w / 2, y: y + h / 2 });

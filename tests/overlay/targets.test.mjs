@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { EXTENSION_ID } from "../support/browser.mjs";
 import { centerOf, pageOf, useStage } from "./stage.mjs";
 
 const stage = useStage();
@@ -117,4 +118,40 @@ test("right-to-left text is quoted, and the toolbar keeps its order", async () =
   assert.ok((await tab.find("button", /^Arrow/)).x < (await tab.find("button", /^Box/)).x);
   const [{ selectedText }] = await stage.submit(tab);
   assert.equal(selectedText, "עולם יפה");
+});
+
+test("with the optional permission, a cross-origin frame is picked from inside", async () => {
+  const { browser } = stage;
+  const { page: settings } = await browser.open("chrome://extensions");
+  await settings.evaluate(
+    (id) => chrome.developerPrivate.addHostPermission(id, "<all_urls>"),
+    EXTENSION_ID,
+  );
+  const status = await browser.status();
+  await status.getByRole("switch", { checked: false }).click();
+  await status.getByRole("switch", { checked: true }).waitFor();
+
+  const other = await stage.world.serve({
+    "/": pageOf(`<button id="pay">Pay</button><p>Terms</p>`),
+  });
+  const tab = await stage.annotate(
+    `<iframe></iframe><iframe id="it" src="${other.replace("127.0.0.1", "shop.test")}" height="300" style="margin-bottom:2000px"></iframe>`,
+  );
+  const frame = tab.page.frameLocator("#it");
+  const middle = async () => centerOf(await tab.rectOf(frame.locator("#pay")));
+  const { x, y } = await middle();
+  await tab.page.mouse.move(x, y);
+  await tab.find(".tag", /^button/);
+  await tab.note({ x, y });
+  await tab.page.evaluate(() => scrollTo(0, 30));
+  await tab.follows(".select", middle);
+  await tab.note(frame.locator("p"));
+  const notes = await stage.submit(tab);
+  assert.deepEqual(
+    notes.map(({ selector, elementText }) => [selector, elementText]),
+    [
+      ["#it >>> #pay", "Pay"],
+      ["#it >>> p", "Terms"],
+    ],
+  );
 });

@@ -13,6 +13,7 @@ import { callHost } from "./host.ts";
 import { browserId } from "./identity.ts";
 import { outboxLoaded, post } from "./outbox.ts";
 import { onPage, type Page, pages } from "./pages.ts";
+import { peek } from "./peek.ts";
 import { refreshSite, shareDrafts, shareState } from "./sites.ts";
 import { openedTabs, tabsLoaded, updateTab } from "./tabs.ts";
 
@@ -68,6 +69,7 @@ function handlersFor(page: Page, camera: Camera): Handlers<WorkerForOverlay> {
       await dropDraft(id);
       await shareDrafts(origin, page);
     },
+    peek: (path, at) => peek(tabId, path, at),
     shoot: () => camera.shoot(),
     develop: (shot) => camera.develop(shot),
     crop: (shot, area, viewportWidth) => camera.crop(shot, area, viewportWidth),

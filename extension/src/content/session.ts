@@ -89,12 +89,11 @@ export function startSession(onEnd: () => void): void {
     dropDraft: (id) => worker.tell("dropDraft", id),
     crop: (measure) =>
       photographer
-        .take(
-          "nothing",
-          measure,
-          (shot, area) => area && worker.call("crop", shot, area, innerWidth),
+        .take("nothing", measure, (shot, areas) =>
+          Promise.all(areas.map((area) => worker.call("crop", shot, area, innerWidth))),
         )
-        .catch(() => undefined),
+        .catch(() => []),
+    peek: (path, at) => worker.call("peek", path, at).catch(() => undefined),
     async exportPicture() {
       const base64 = await photographer.take("marks", () => {}, develop);
       download("annotations.png", Uint8Array.fromBase64(base64), "image/png");

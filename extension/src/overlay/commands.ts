@@ -139,7 +139,7 @@ export function createCommands(
       name: "Submit",
       keys: ["Mod+Enter"],
       global: { key: "Mod+Enter", when: () => state.shown && notebook.drafts.length > 0 },
-      run: () => void cards.submit(),
+      run: () => cards.submit(),
     },
     close: {
       name: "Close",

@@ -2,6 +2,7 @@
 // themselves, since the gate keeps the pointer's leaving from the page. This handles the rest.
 
 import { childrenOf, roots } from "../page/tree.ts";
+import { showStyle } from "./tweaks/preview.ts";
 
 /** What `:hover` and `:focus` rules commonly change. */
 const HELD = `display visibility opacity transform translate scale rotate clipPath filter maxHeight
@@ -54,7 +55,7 @@ function surroundings(innermostLast: Element[]): Set<Element> {
 
 /**
  * No script can keep `:hover` on. So we note the styles now, and once it has ended, put back those
- * that changed. Animations do that without touching the page's DOM.
+ * that changed. Animations do most of that without touching the page's DOM.
  */
 function holdStyles(hovered: Element[], focused: Element[]): Undo {
   const around = focused.flatMap((one) => [one.parentElement ?? one, one]);
@@ -66,7 +67,7 @@ function holdStyles(hovered: Element[], focused: Element[]): Undo {
       return { element, pseudoElement, style, values: HELD.map((name) => style[name]) };
     }),
   );
-  const holds: Animation[] = [];
+  const holds: Undo[] = [];
   let frame = 0;
 
   function putBack(): void {
@@ -81,8 +82,12 @@ function holdStyles(hovered: Element[], focused: Element[]): Undo {
       );
       if (!changed.length) continue;
       const keyframe = Object.fromEntries(changed);
-      holds.push(element.animate([keyframe, keyframe], { pseudoElement, fill: "forwards" }));
-      holds.at(-1)!.persist();
+      const hold = element.animate([keyframe, keyframe], { pseudoElement, fill: "forwards" });
+      hold.persist();
+      holds.push(() => hold.cancel());
+      // What only an animation keeps from `display: none` is inert, and could not be picked.
+      if (keyframe.display && !pseudoElement)
+        holds.push(showStyle(element, "display", keyframe.display));
     }
   }
 
@@ -98,7 +103,7 @@ function holdStyles(hovered: Element[], focused: Element[]): Undo {
 
   return () => {
     cancelAnimationFrame(frame);
-    for (const hold of holds) hold.cancel();
+    for (const release of holds.toReversed()) release();
   };
 }
 

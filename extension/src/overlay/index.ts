@@ -34,7 +34,9 @@ export function startOverlay(outside: Outside): FullOverlay {
   const notebook = new Notebook(state, outside);
   const followRoute = (): void => {
     const url = currentRoute();
-    if (url !== state.url) state.set({ url, card: undefined, current: undefined });
+    if (url === state.url) return;
+    cards.close();
+    state.set({ url, current: undefined });
   };
   const tracker = new Tracker({
     placed: () => screen.place(),

@@ -47,6 +47,7 @@ export class Screen {
     const commands = createCommands(parts, marker, cards, hand);
     this.#gate = new Gate(state, this.#layer, hand, {
       key: (event, isOurs) => commands.press(event, isOurs, root.activeElement),
+      pagePress: () => state.card && cards.leave(),
       pageClick: (event) => this.#notePageClick(event),
     });
     this.#gate.guard(window);
@@ -56,15 +57,14 @@ export class Screen {
     });
     this.#dock = new Dock(parts, commands, cards);
     const help = createHelp(state, commands);
+    // In the order of the Tab key.
     surface.append(
       this.#shield.element,
       this.#feedback.element,
-      this.#marks.element,
       this.#dock.room,
       help,
+      this.#marks.element,
     );
-    // The toolbar comes before the pins for the Tab key, and above them by its z-index.
-    this.#feedback.element.after(this.#dock.room);
 
     // The order matters: the page's state is noted before the shield or a card disturbs it.
     let thaw: (() => void) | undefined;
@@ -85,12 +85,15 @@ export class Screen {
       () => state.tool + state.marking,
       () => hand.rehover(),
     );
+    const listening = { capture: true, signal: this.#life.signal };
     for (const type of ["toggle", "fullscreenchange"]) {
-      addEventListener(type, () => this.#panel && this.#layer.raise(), {
-        capture: true,
-        signal: this.#life.signal,
-      });
+      addEventListener(type, () => this.#panel && this.#layer.raise(), listening);
     }
+    addEventListener(
+      "scrollend",
+      () => hand.walked || this.isDragging || hand.rehover(),
+      listening,
+    );
   }
 
   get isDragging(): boolean {
@@ -153,7 +156,7 @@ export class Screen {
   /** A note says how the person got to what they marked. It never holds a field's value. */
   #notePageClick(event: MouseEvent): void {
     const { state } = this.parts;
-    if (state.card) this.cards.leave();
+
     if (!state.shown) return;
     const hit = event.composedPath()[0] as Element;
     const clicked = hit.closest?.("a, button, summary, label, [role]") ?? hit;

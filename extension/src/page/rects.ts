@@ -13,7 +13,11 @@ export interface Placement {
 
 export function placementOf(owner: Document): Placement {
   const frame = holderOf(owner) as HTMLElement | null;
-  if (!frame) return { x: 0, y: 0, scaleX: 1, scaleY: 1 };
+  return frame ? placementIn(frame) : { x: 0, y: 0, scaleX: 1, scaleY: 1 };
+}
+
+/** That of the document in a frame. */
+export function placementIn(frame: HTMLElement): Placement {
   const box = rectOf(frame);
   const style = getComputedStyle(frame);
   const scaleX = box.w / frame.offsetWidth || 1;

@@ -10,6 +10,7 @@ import type {
   Draft,
   Note,
   NoteId,
+  Point,
   Rect,
 } from "../wire.ts";
 import type {
@@ -22,6 +23,7 @@ import type {
   SiteState,
 } from "./outside.ts";
 import type { PanelAction, PanelServices, PanelView } from "./panel.ts";
+import type { Sighting } from "./peek.ts";
 import type { Theme } from "./theme.ts";
 
 /** A port's name is its role, and for the first two the secret that pairs them: `overlay:1f…`. */
@@ -33,6 +35,7 @@ export type ShotId = string;
 export type PageRequest = Exclude<BrowserRequest, { method: "ping" }>;
 
 export interface WorkerForOverlay {
+  peek(path: string, at: Point): Sighting | undefined;
   report(url: string, shown: boolean): void;
   savePreferences(preferences: Preferences): void;
   saveDraft(url: string, draft: Draft): void;

@@ -8,10 +8,12 @@ import type {
   HostCall,
   NoteId,
   PersonAction,
+  Point,
   Rect,
   Site,
 } from "../wire.ts";
 import type { Panel, PanelAction } from "./panel.ts";
+import type { Sighting } from "./peek.ts";
 
 /** The link to the native host. The standalone script has `none`. */
 export type Link =
@@ -63,10 +65,12 @@ export interface Outside {
   saveDraft(url: string, draft: Draft): void;
   dropDraft(id: NoteId): void;
   /**
-   * Photographs part of the viewport without the overlay. `measure` is called at the moment of the
-   * picture. Absent if no picture can be taken.
+   * Photographs parts of the viewport without the overlay. `measure` is called at the moment of the
+   * picture. Empty if no picture can be taken.
    */
-  crop(measure: () => Rect | undefined): Promise<Crop | undefined>;
+  crop(measure: () => Rect[]): Promise<Crop[]>;
+  /** What is at a point of a frame from another origin. Absent without permission for it. */
+  peek(path: string, at: Point): Promise<Sighting | undefined>;
   /** Photographs the viewport with the marks, and saves it as a PNG file. */
   exportPicture(): Promise<void>;
   /** Takes the picture and moves the drafts to the outbox. Resolves once they are safe there. */

@@ -59,7 +59,8 @@ function start(): StandaloneApi {
     savePreferences: (preferences) => shelf.savePreferences(preferences),
     saveDraft: (url, draft) => shelf.saveDraft(url, draft),
     dropDraft: (id) => shelf.dropDraft(id),
-    crop: async () => undefined,
+    crop: async () => [],
+    peek: async () => undefined,
     exportPicture: needsExtension("A picture"),
     async submit(sending) {
       if (!isHandedOut) copyText(jsonOf(sending));

@@ -13,7 +13,8 @@ import type { Hand } from "./hand.ts";
 export interface Listeners {
   /** Returns whether the key meant something. `isOurs` is false when the page has the keyboard. */
   key(event: KeyboardEvent, isOurs: boolean): boolean;
-  /** The person clicked on the page, and the page got it. */
+  /** The person pressed or clicked on the page, and the page got it. */
+  pagePress(): void;
   pageClick(event: MouseEvent): void;
 }
 
@@ -151,8 +152,9 @@ export class Gate {
     const isTaken = Boolean(ours ?? this.#drag) || state.marking;
     if (isTaken) event.stopImmediatePropagation();
     if (event.type === "keydown") this.#key(event as KeyboardEvent, isTaken);
-    else if (event.type === "click" && !isTaken) this.listeners.pageClick(event as MouseEvent);
     else if (isTaken) this.#toControl(event, ours);
+    else if (event.type === "pointerdown") this.listeners.pagePress();
+    else if (event.type === "click") this.listeners.pageClick(event as MouseEvent);
   }
 
   /** The element of ours that an event is for. From outside, a closed root shows only its host. */

@@ -1,8 +1,9 @@
 // What the pointer does while the person marks: hover, draw, pick, move and scroll.
 
 import type { Draft, Point } from "../../wire.ts";
-import { gapTo, minus, plus } from "../geometry.ts";
+import { boundsOf, centerOf, gapTo, minus, plus } from "../geometry.ts";
 import { elementAt } from "../hit/element.ts";
+import { isForeign, peekInto } from "../hit/foreign.ts";
 import { relativeOf, type Direction } from "../hit/relatives.ts";
 import { scrollInner } from "../hit/scrolling.ts";
 import { inkAt, markAround } from "../marks/picking.ts";
@@ -27,6 +28,7 @@ export class Hand {
   walked: Element | undefined;
   #pointer: Point | undefined;
   #hovered: Element | undefined;
+  #isPeeking = false;
 
   constructor(
     private readonly parts: Parts,
@@ -46,7 +48,8 @@ export class Hand {
     const ink = at && picks && inkAt(tracker.placed, at);
     this.shield.setCursor(ink ? "move" : TOOLS[state.tool].cursor);
     this.#hovered = at && !ink && state.tool === "select" ? elementAt(at) : undefined;
-    this.feedback.highlight(this.#hovered);
+    if (at && isForeign(this.#hovered)) void this.#hoverInside(this.#hovered, at);
+    else this.feedback.highlight(this.#hovered);
   }
 
   /** After a change of tool. */
@@ -153,10 +156,31 @@ export class Hand {
         gesture.push(at);
         this.feedback.clear();
         const walked = isClick(gesture) && this.walked;
-        this.#commit(walked ? [sketchOf(walked)] : tool.finish(gesture), joins);
+        const sketches = walked ? [sketchOf(walked)] : tool.finish(gesture);
+        const aim = type === "arrow" ? at : centerOf(boundsOf(gesture));
+        if (walked || sketches.length !== 1) this.#commit(sketches, joins);
+        else this.#lookInside(sketches[0]!, aim, (sketch) => this.#commit([sketch], joins));
       },
       cancel: () => this.feedback.clear(),
     };
+  }
+
+  async #hoverInside(frame: HTMLIFrameElement, at: Point): Promise<void> {
+    if (this.#isPeeking) return;
+    this.#isPeeking = true;
+    const inside = await peekInto(this.parts.outside, frame, at);
+    this.#isPeeking = false;
+    if (this.#hovered === frame) this.feedback.highlight(frame, inside);
+    if (this.#pointer !== at) this.hover(this.#pointer);
+  }
+
+  /** Goes on at once, unless the mark is on a frame from another origin. */
+  #lookInside(sketch: Sketch, aim: Point, then: (sketch: Sketch) => void): void {
+    if (!isForeign(sketch.element)) return then(sketch);
+    void peekInto(this.parts.outside, sketch.element, aim).then((inside) => {
+      const position = inside && sketch.type === "select" ? inside.rect : sketch.position;
+      then({ ...sketch, position, inside });
+    });
   }
 
   /** A finger that moves means to scroll. */
@@ -185,6 +209,7 @@ export class Hand {
         first.type === "select" &&
         mark.type === "select" &&
         anchor.element === first.element &&
+        (!first.inside || mark.element!.selector.endsWith(`> ${first.inside.selector}`)) &&
         (draft ? entry.draft.id === draft.id : entry.editable),
     );
     if (twin && draft) this.marker.erase(draft, [twin.mark]);

@@ -71,9 +71,10 @@ export class Cards {
     const draft = notebook.draft(state.openNote);
     notebook.revision = undefined;
     state.set({ card: undefined });
+    if (!draft || hasWords(draft) || !notebook.draft(draft.id)) return;
     // A label is nothing without its words.
-    const labels = draft && !hasWords(draft) && draft.marks.filter(({ type }) => type === "text");
-    if (labels && labels.length && notebook.draft(draft.id)) this.marker.erase(draft, labels);
+    const labels = draft.marks.filter(({ type }) => type === "text");
+    if (labels.length) this.marker.erase(draft, labels);
   }
 
   /** Closes the card, and sends what is ready: an edit, or with the live switch on, a draft. */
@@ -93,12 +94,14 @@ export class Cards {
     else this.close();
   }
 
-  submit(): Promise<void> | void {
+  submit(): void {
     const { state, notebook } = this.parts;
-    if (!notebook.revision) this.close();
-    else if ((this.confirm(), !notebook.drafts.length)) return;
-    if (state.live && !notebook.drafts.length) return state.set({ shown: false });
-    return this.sender.submit();
+    const isEdit = Boolean(notebook.revision);
+    if (isEdit) this.confirm();
+    else this.close();
+    if (notebook.drafts.length) void this.sender.submit();
+    else if (state.live) state.set({ shown: false });
+    else if (!isEdit) state.set({ toast: { text: "Mark something first." } });
   }
 
   /** Goes to the next or previous note that awaits the person. */
@@ -136,7 +139,7 @@ export class Cards {
       case "close":
         return this.close();
       case "submit":
-        return void this.submit();
+        return this.submit();
       case "toggle":
         return state.set({ shown: !state.shown });
       case "step":

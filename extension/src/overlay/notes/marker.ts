@@ -7,8 +7,16 @@ import { quoteOf } from "../../page/quote.ts";
 import { trailOf } from "../../page/source/index.ts";
 import { viewportNow } from "../../page/viewport.ts";
 import { randomId } from "../../shared/ids.ts";
-import { LIMITS, type Draft, type Mark, type NoteId, type Rect } from "../../wire.ts";
-import { grow, overlapOf, unionOf, viewportRect } from "../geometry.ts";
+import {
+  LIMITS,
+  type Draft,
+  type Mark,
+  type NoteId,
+  type Position,
+  type Rect,
+} from "../../wire.ts";
+import { areaOf, grow, overlapOf, unionOf, viewportRect } from "../geometry.ts";
+import { namedFromInside } from "../hit/foreign.ts";
 import type { Placed } from "../marks/tracker.ts";
 import type { Parts } from "../parts.ts";
 import { sketchOf } from "../tools/select.ts";
@@ -21,15 +29,16 @@ const MOST_ENCLOSED = 20;
 const MOST_IN_DETAIL = 5;
 
 function markOf(sketch: Sketch, color: string, inDetail: boolean): Mark {
-  const { type, position, element, from, region, encloses = [], range } = sketch;
+  const { type, position, element, from, region, encloses = [], range, inside } = sketch;
+  const described = element && {
+    ...describe(element),
+    context: inDetail ? contextOf(element) : undefined,
+  };
   return {
     type,
     color,
     position,
-    element: element && {
-      ...describe(element),
-      context: inDetail ? contextOf(element) : undefined,
-    },
+    element: described && inside ? namedFromInside(described, inside) : described,
     from: from && describe(from),
     region: region && nameOf(region),
     encloses: encloses.slice(0, MOST_ENCLOSED).map(nameOf),
@@ -42,6 +51,8 @@ export class Marker {
   /** The person's last clicks on the page. */
   steps: string[] = [];
   #unfinished = new Set<Promise<unknown>>();
+  /** A mark is known by its position, which a recolouring keeps. */
+  #uncropped = new Set<Position>();
 
   constructor(private readonly parts: Parts) {}
 
@@ -109,15 +120,18 @@ export class Marker {
     );
     for (const [index, mark] of marks.entries()) {
       tracker.expect(mark, sketches[index]!);
-      const { element } = sketches[index]!;
-      if (element && index < MOST_IN_DETAIL) this.#await(this.#trace(draft.id, mark, element));
+      const { element, inside } = sketches[index]!;
+      if (element && !inside && index < MOST_IN_DETAIL)
+        this.#await(this.#trace(draft.id, mark, element));
     }
     notebook.checkpoint();
     // A mark on empty space follows the page from where the note says that it was scrolled to.
     const viewport = draft.marks.length === replaced ? viewportNow() : draft.viewport;
     notebook.put({ ...draft, viewport, marks: draft.marks.toSpliced(at, replaced, ...marks) });
     state.set({ current: draft.id });
-    if (marks[0]) this.#await(this.#crop(draft.id, marks[0]));
+    const isCropping = this.#uncropped.size > 0;
+    if (marks[0]) this.#uncropped.add(marks[0].position);
+    if (!isCropping) this.#await(this.#crop());
   }
 
   #await(work: Promise<void>): void {
@@ -136,14 +150,29 @@ export class Marker {
     notebook.amend(id, mark, (now) => ({ ...now, element: { ...now.element!, trail } }));
   }
 
-  async #crop(id: NoteId, mark: Mark): Promise<void> {
+  /** The browser allows two photographs a second, so marks that wait share the next one. */
+  async #crop(): Promise<void> {
     const { outside, notebook, tracker } = this.parts;
-    const crop = await outside.crop(() => {
-      tracker.place();
-      const placed = tracker.of(id).find((one) => one.mark.position === mark.position);
-      return placed?.spot && overlapOf(grow(subjectOf(placed), CROP_MARGIN), viewportRect());
-    });
-    if (crop) notebook.amend(id, mark, (now) => ({ ...now, crop }));
+    while (this.#uncropped.size > 0) {
+      let asked = [...this.#uncropped];
+      let taken: { placed: Placed; area: Rect }[] = [];
+      // oxlint-disable-next-line no-await-in-loop -- one photograph at a time
+      const crops = await outside.crop(() => {
+        asked = [...this.#uncropped];
+        tracker.place();
+        taken = tracker.placed.flatMap((placed) => {
+          const isWanted = placed.spot && this.#uncropped.has(placed.mark.position);
+          const area = isWanted && overlapOf(grow(subjectOf(placed), CROP_MARGIN), viewportRect());
+          return area && areaOf(area) >= 1 ? { placed, area } : [];
+        });
+        return taken.map(({ area }) => area);
+      });
+      for (const position of asked) this.#uncropped.delete(position);
+      for (const [index, crop] of crops.entries()) {
+        const { entry, mark } = taken[index]!.placed;
+        notebook.amend(entry.draft.id, mark, (now) => ({ ...now, crop }));
+      }
+    }
   }
 }
 

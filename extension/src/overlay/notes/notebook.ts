@@ -121,6 +121,12 @@ export class Notebook {
     this.state.set();
   }
 
+  forgetRefusals(ids: NoteId[]): void {
+    this.saved = this.saved.map((saved) =>
+      ids.includes(saved.draft.id) ? { ...saved, refusal: undefined } : saved,
+    );
+  }
+
   /** Lets go of drafts that are now in the outbox. */
   handOver(url: string, sent: Draft[]): void {
     const isKept = ({ id }: Draft): boolean => !sent.some((draft) => draft.id === id);

@@ -20,7 +20,7 @@ export class Sender {
     const { state, notebook } = this.parts;
     const ids = notebook.drafts.map(({ id }) => id);
     if (state.sending) return;
-    if (!ids.length) return state.set({ toast: { text: "Mark something first." } });
+
     state.set({ sending: true, card: undefined, help: false });
     const isSent = await this.#send(ids, false);
     state.set({ sending: false });
@@ -42,6 +42,8 @@ export class Sender {
           ...draft,
           console: [...new Set([...draft.console, ...problems()])],
         }));
+      // Only a refusal of this sending may keep a note here.
+      notebook.forgetRefusals(ids);
       if (notes.length) await outside.submit({ url, title: document.title, live, notes });
       notebook.handOver(url, notes);
       return true;

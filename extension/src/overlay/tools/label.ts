@@ -3,7 +3,7 @@ import type { Point } from "../../wire.ts";
 import { clamp, minus, plus, roundedPath } from "../geometry.ts";
 import { elementAt } from "../hit/element.ts";
 import { layOutLabel } from "../marks/lettering.ts";
-import { PIN_SIZE } from "../marks/pinPlace.ts";
+import { PIN_SIZE, pinOnCorner } from "../marks/pinPlace.ts";
 import type { Tool } from "./tool.ts";
 
 export const label: Tool = {
@@ -19,7 +19,7 @@ export const label: Tool = {
     const at = mark.position as Point;
     const shift = anchor.shiftAt(at);
     if (!shift) return undefined;
-    const pin = plus(at, shift);
+    const pin = pinOnCorner({ ...plus(at, shift), w: 0, h: 0 });
     const { w, h } = layOutLabel(words);
     const reach = PIN_SIZE / 2 + 4;
     const x = pin.x + reach + w < anchor.viewport.w ? pin.x + reach : pin.x - reach - w;

@@ -2,6 +2,7 @@ import { rectOf } from "../../page/rects.ts";
 import { pointer as icon } from "../../shared/icons.ts";
 import { boundsOf, grow, ORIGIN, roundedPath } from "../geometry.ts";
 import { elementAt } from "../hit/element.ts";
+import { isForeign } from "../hit/foreign.ts";
 import { box } from "./box.ts";
 import { endsOf, isClick, type Sketch, type Tool } from "./tool.ts";
 
@@ -26,7 +27,10 @@ export const select: Tool = {
       .finish(gesture)
       .flatMap((area) => (area.encloses?.length ? area.encloses.map(sketchOf) : area));
   },
-  place(_mark, anchor) {
+  place(mark, anchor, words) {
+    // Inside a frame from another origin, the element cannot be measured again.
+    if (isForeign(anchor.element) && mark.element!.tagName !== "iframe")
+      return box.place(mark, anchor, words);
     const bounds = anchor.visibleRect();
     if (!bounds) return undefined;
     const outline = roundedPath(grow({ ...bounds, ...ORIGIN }, 2), 4);

@@ -1,3 +1,4 @@
+import type { Sighting } from "../../shared/peek.ts";
 import type { Mark, MarkKind, Point, Position, Rect } from "../../wire.ts";
 import { distance } from "../geometry.ts";
 import type { Anchor } from "../marks/anchor.ts";
@@ -11,6 +12,8 @@ export interface Sketch {
   region?: Element;
   encloses?: Element[];
   range?: Range;
+  /** What is meant within `element`, when that is a frame from another origin. */
+  inside?: Sighting;
 }
 
 /** Where a mark is now. */

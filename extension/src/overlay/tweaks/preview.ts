@@ -78,7 +78,7 @@ function showText(element: Element, words: string): Undo[] {
   });
 }
 
-function showStyle(element: Element, property: string, value: string): Undo {
+export function showStyle(element: Element, property: string, value: string): Undo {
   const { style } = element as HTMLElement;
   const attribute = element.getAttribute("style");
   const before = [style.getPropertyValue(property), style.getPropertyPriority(property)] as const;

@@ -1,6 +1,7 @@
 // What answers the pointer at once: the element under it, and the mark in the making.
 
 import { rectOf } from "../../page/rects.ts";
+import type { Sighting } from "../../shared/peek.ts";
 import type { Mark, Point } from "../../wire.ts";
 import { clamp, ORIGIN } from "../geometry.ts";
 import { html, moveTo, setAttributes, setText, show, svg } from "./dom.ts";
@@ -24,6 +25,7 @@ export class Feedback {
   #tag = html("div", { class: "tag", hidden: "" }, this.#name, this.#size);
   #ink = svg("path");
   #target: Element | undefined;
+  #inside: Sighting | undefined;
   element = html(
     "div",
     { class: "feedback", "aria-hidden": true },
@@ -32,8 +34,9 @@ export class Feedback {
     this.#tag,
   );
 
-  highlight(target: Element | undefined): void {
+  highlight(target: Element | undefined, inside?: Sighting): void {
     this.#target = target;
+    this.#inside = inside;
     this.place();
     show(this.#box, target);
     show(this.#tag, target);
@@ -41,8 +44,11 @@ export class Feedback {
 
   place(): void {
     if (!this.#target) return;
-    const rect = rectOf(this.#target);
-    const [name, size] = [captionOf(this.#target), `${Math.round(rect.w)}×${Math.round(rect.h)}`];
+    const rect = this.#inside?.rect ?? rectOf(this.#target);
+    const [name, size] = [
+      this.#inside?.tagName ?? captionOf(this.#target),
+      `${Math.round(rect.w)}×${Math.round(rect.h)}`,
+    ];
     const width = (name.length + size.length + 3) * LETTER_WIDTH;
     const y = rect.y > TAG_HEIGHT + 6 ? rect.y - TAG_HEIGHT - 4 : rect.y + rect.h + 4;
     const at = {

@@ -1,8 +1,9 @@
 // Gives the panel its view, and keeps it beside what it is about.
 
 import { lookAlikes } from "../../page/alike.ts";
+import type { TweakView } from "../../panel/tweaks/view.ts";
 import type { Panel, PanelView } from "../../shared/panel.ts";
-import type { Location, Rect } from "../../wire.ts";
+import type { Location, Rect, Tweak } from "../../wire.ts";
 import { areaOf, clamp, grow, least, overlapOf, unionOf } from "../geometry.ts";
 import { pinRect } from "../marks/pinPlace.ts";
 import type { Placed } from "../marks/tracker.ts";
@@ -19,6 +20,7 @@ interface Findings {
   key: string;
   location?: Location;
   alike?: Element[];
+  tweaked?: { tweaks: Tweak[]; view: TweakView };
 }
 
 export class PanelHolder {
@@ -114,7 +116,7 @@ export class PanelHolder {
         refusal,
         location,
         alike: alike && { count: alike.length, chosen: alike.every((one) => marked.has(one)) },
-        tweaks: anchor.element && tweakView(anchor.element, mark.tweaks),
+        tweaks: anchor.element && this.#tweakView(anchor.element, mark.tweaks),
       };
     }
     if (!note) return { kind: "queued", draft, link: state.site.link };
@@ -123,6 +125,14 @@ export class PanelHolder {
     const isReview = state.card?.kind === "note" && state.card.reviewing && index >= 0;
     const review = isReview ? { index, total: queue.length } : undefined;
     return { kind: "thread", note, location, review, lost: placed[0]!.anchor.lost };
+  }
+
+  /** It reads all of the element's styles, which is too much for every keystroke. */
+  #tweakView(element: Element, tweaks: Tweak[]): TweakView {
+    const findings = this.#findings!;
+    if (findings.tweaked?.tweaks !== tweaks)
+      findings.tweaked = { tweaks, view: tweakView(element, tweaks) };
+    return findings.tweaked.view;
   }
 
   /** The card opens at once, and these follow. */
