@@ -135,7 +135,7 @@ test("with the optional permission, a cross-origin frame is picked from inside",
     "/": pageOf(`<button id="pay">Pay</button><p>Terms</p>`),
   });
   const tab = await stage.annotate(
-    `<iframe></iframe><iframe id="it" src="${other.replace("127.0.0.1", "shop.test")}" height="300" style="margin-bottom:2000px"></iframe>`,
+    `<iframe></iframe><iframe id="it" src="${other.replace("127.0.0.1", "shop.test")}" height="300" style="border:0;margin-bottom:2000px"></iframe>`,
   );
   const frame = tab.page.frameLocator("#it");
   const middle = async () => centerOf(await tab.rectOf(frame.locator("#pay")));
