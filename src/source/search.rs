@@ -82,14 +82,18 @@ fn scan<'a>(files: &Files, names: &[&'a str], needles: &[&str]) -> Vec<Hit<'a>> 
     let Ok(finder) = AhoCorasick::builder().kind(kind).build(needles) else { return Vec::new() };
     let scan_share = |names: &[&'a str]| {
         let mut bytes = Vec::new();
-        let hits = names.iter().filter_map(|&name| {
+        let mut last_holder = vec![usize::MAX; needles.len()];
+        let hits = names.iter().enumerate().filter_map(|(index, &name)| {
             files.read_into(name, &mut bytes);
-            let found = finder.find_overlapping_iter(&bytes);
-            let whole = found.filter(|found| is_whole(&bytes, found.start(), found.end()));
-            let mut needles: Vec<usize> = whole.map(|found| found.pattern().as_usize()).collect();
-            needles.sort_unstable();
-            needles.dedup();
-            (!needles.is_empty() && !is_minified(&bytes)).then_some((name, needles))
+            let mut held = Vec::new();
+            for found in finder.find_overlapping_iter(&bytes) {
+                let needle = found.pattern().as_usize();
+                if last_holder[needle] != index && is_whole(&bytes, found.start(), found.end()) {
+                    last_holder[needle] = index;
+                    held.push(needle);
+                }
+            }
+            (!held.is_empty() && !is_minified(&bytes)).then_some((name, held))
         });
         hits.collect::<Vec<_>>()
     };

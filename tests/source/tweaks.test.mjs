@@ -10,7 +10,7 @@ const PAGE = `<!doctype html><html lang="en"><title>Plans</title>
     font: inherit; transition: all 60s }
 </style>
 <h1>Plans</h1>
-<button id="buy" style="margin-top:4px">Buy <!-- -->now</button>`;
+<button id="buy" style="margin-top:4px">Buy<!-- --> <!-- -->now</button>`;
 
 async function start(t) {
   const world = await startWorld(t);
@@ -48,7 +48,6 @@ test("tweaks are previewed, and arrive as from and to with the page's variables"
   await shows("padding", "16px");
   await shows("color", "rgb(0, 0, 255)");
   assert.equal(await button.textContent(), "Order <b>today</b>");
-  if (process.env.SHOT) await tab.page.screenshot({ path: process.env.SHOT });
 
   await tab.submit();
   const [note] = (await agent.call("watch_annotations")).annotations;

@@ -47,7 +47,11 @@ export function editableText(element: Element): Text[] {
     if (texts[0] && text.parentNode !== texts[0].parentNode) return [];
     texts.push(text);
   }
-  return texts;
+  // JSX gives the space in `{first} {last}` a node of its own.
+  const nodes = [...(texts[0]?.parentNode?.childNodes ?? [])];
+  return nodes
+    .slice(nodes.indexOf(texts[0]!), nodes.indexOf(texts.at(-1)!) + 1)
+    .filter((node): node is Text => node.nodeType === Node.TEXT_NODE);
 }
 
 /** Reads what a value such as `2em` or `8px 8px` comes to on an element. */
@@ -69,9 +73,11 @@ function render(): void {
 
 /** Frameworks hold on to text nodes, so their data is changed and they stay in place. */
 function showText(element: Element, words: string): Undo[] {
-  return editableText(element).map((text, index) => {
+  const texts = editableText(element);
+  const whole = texts.map((text) => text.data).join("");
+  return texts.map((text, index) => {
     const before = text.data;
-    const shown = (text.data = index > 0 ? "" : before.replace(/\S(.*\S)?/s, () => words));
+    const shown = (text.data = index > 0 ? "" : whole.replace(/\S(.*\S)?/s, () => words));
     return () => {
       if (text.data === shown) text.data = before;
     };

@@ -46,6 +46,11 @@ export function TweakControls({ view, onAction, onConfirm }: Props): JSX.Element
   );
 }
 
+function readable({ kind }: TweakField, value: string): string {
+  if (kind === "length") return value.replace(/(\.\d\d)\d+/g, "$1");
+  return kind === "color" && value === "#00000000" ? "transparent" : value;
+}
+
 /** Every number in a value, moved by `steps`. */
 function stepped(field: TweakField, value: string, steps: number): string {
   if (field.kind === "weight") {
@@ -104,7 +109,7 @@ function Control({ field, set, confirm }: ControlProps): JSX.Element {
           autocomplete="off"
           spellcheck={field.kind === "text"}
           title={numeric ? "↑ and ↓ step the value; with Shift, by ten" : undefined}
-          value={typed ?? (value === "#00000000" ? "transparent" : value)}
+          value={typed ?? readable(field, value)}
           onFocus={(event) => field.kind !== "text" && event.currentTarget.select()}
           onInput={(event) => type(event.currentTarget.value)}
           onKeyDown={(event) => (isPlainEnter(event) ? confirm?.() : step(event))}
