@@ -50,6 +50,18 @@ test("a drag takes the elements inside it, a box lists them, and an arrow links 
   assert.deepEqual([arrow.from.selector, arrow.selector], ["#three", "#one"]);
 });
 
+test("marks made faster than the browser takes photographs all get their crops", async () => {
+  const tab = await stage.annotate(SHOP);
+  await tab.page.keyboard.press("2");
+  const widths = [40, 50, 60, 70, 80, 90];
+  for (const w of widths) await tab.drag({ x: 100, y: w * 6 }, { x: 100 + w, y: w * 6 + 20 });
+  const notes = await stage.submit(tab);
+  assert.deepEqual(
+    notes.map(({ cropPath }) => readPng(cropPath).width - 32),
+    widths,
+  );
+});
+
 test("a label beside a new box is that box's label", async () => {
   const tab = await stage.annotate(SHOP);
   const corners = around(await tab.rectOf("#one"));

@@ -65,21 +65,24 @@ export class Camera {
     return base64;
   }
 
-  /** Cuts `wanted`, in CSS pixels, from a shot, and keeps it for a draft. */
-  async crop(shot: ShotId, wanted: Rect, viewportWidth: number): Promise<Crop> {
+  /** Cuts areas, in CSS pixels, from a shot, and keeps them for drafts. */
+  async crop(shot: ShotId, areas: Rect[], viewportWidth: number): Promise<Crop[]> {
     const whole = await createImageBitmap(new Blob([Uint8Array.fromBase64(this.develop(shot))]));
     const scale = whole.width / viewportWidth;
-    const left = Math.max(0, Math.round(wanted.x * scale));
-    const top = Math.max(0, Math.round(wanted.y * scale));
-    const width = Math.min(whole.width, Math.round((wanted.x + wanted.w) * scale)) - left;
-    const height = Math.min(whole.height, Math.round((wanted.y + wanted.h) * scale)) - top;
-    if (width < 1 || height < 1) throw new Refusal("invalid", "This area is out of view.");
-    const canvas = new OffscreenCanvas(width, height);
-    canvas.getContext("2d", { willReadFrequently: true })!.drawImage(whole, -left, -top);
-    whole.close();
-    return {
-      picture: await keepPicture(await base64Of(await canvas.convertToBlob())),
-      area: { x: left / scale, y: top / scale, w: width / scale, h: height / scale },
-    };
+    return Promise.all(areas.map((area) => cut(whole, area, scale))).finally(() => whole.close());
   }
+}
+
+async function cut(whole: ImageBitmap, wanted: Rect, scale: number): Promise<Crop> {
+  const left = Math.max(0, Math.round(wanted.x * scale));
+  const top = Math.max(0, Math.round(wanted.y * scale));
+  const width = Math.min(whole.width, Math.round((wanted.x + wanted.w) * scale)) - left;
+  const height = Math.min(whole.height, Math.round((wanted.y + wanted.h) * scale)) - top;
+  if (width < 1 || height < 1) throw new Refusal("invalid", "This area is out of view.");
+  const canvas = new OffscreenCanvas(width, height);
+  canvas.getContext("2d", { willReadFrequently: true })!.drawImage(whole, -left, -top);
+  return {
+    picture: await keepPicture(await base64Of(await canvas.convertToBlob())),
+    area: { x: left / scale, y: top / scale, w: width / scale, h: height / scale },
+  };
 }

@@ -72,7 +72,7 @@ function handlersFor(page: Page, camera: Camera): Handlers<WorkerForOverlay> {
     peek: (path, at) => peek(tabId, path, at),
     shoot: () => camera.shoot(),
     develop: (shot) => camera.develop(shot),
-    crop: (shot, area, viewportWidth) => camera.crop(shot, area, viewportWidth),
+    crop: (shot, areas, viewportWidth) => camera.crop(shot, areas, viewportWidth),
     async submit(id, sending, shot) {
       const base64 = camera.take(shot);
       const screenshot = base64 === undefined ? undefined : { id: randomId(), base64 };

@@ -89,9 +89,7 @@ export function startSession(onEnd: () => void): void {
     dropDraft: (id) => worker.tell("dropDraft", id),
     crop: (measure) =>
       photographer
-        .take("nothing", measure, (shot, areas) =>
-          Promise.all(areas.map((area) => worker.call("crop", shot, area, innerWidth))),
-        )
+        .take("nothing", measure, (shot, areas) => worker.call("crop", shot, areas, innerWidth))
         .catch(() => []),
     peek: (path, at) => worker.call("peek", path, at).catch(() => undefined),
     async exportPicture() {

@@ -44,7 +44,7 @@ export interface WorkerForOverlay {
   shoot(): { shot: ShotId } | { waitMs: number };
   /** A shot, in base64. */
   develop(shot: ShotId): string;
-  crop(shot: ShotId, area: Rect, viewportWidth: number): Crop;
+  crop(shot: ShotId, areas: Rect[], viewportWidth: number): Crop[];
   submit(id: ActionId, sending: Sending, shot: ShotId | null): void;
   act(id: ActionId, note: NoteId, action: NoteAction): void;
   ask(method: PageMethod, call: object): unknown;
