@@ -78,6 +78,14 @@ impl Canvas {
         Ok(())
     }
 
+    /// Gives what was never drawn the colour of the first pixel that was: mostly the page's own.
+    pub fn made_opaque(mut self) -> Self {
+        let pixels = self.pixels.as_chunks_mut::<4>().0;
+        let ground = pixels.iter().copied().find(|pixel| pixel[3] > 0).unwrap_or([u8::MAX; 4]);
+        pixels.iter_mut().filter(|pixel| pixel[3] == 0).for_each(|pixel| *pixel = ground);
+        self
+    }
+
     pub fn into_png(self) -> anyhow::Result<Vec<u8>> {
         format::encode(&self.pixels.into(), Format::Png)
     }

@@ -22,7 +22,8 @@ pub struct Compared {
 impl Compared {
     fn keep(&mut self, canvas: Canvas) -> anyhow::Result<Option<PictureId>> {
         let id = PictureId::random();
-        self.files.push((id.clone(), canvas.into_png()?));
+        // In the slider, one picture would show through the other.
+        self.files.push((id.clone(), canvas.made_opaque().into_png()?));
         Ok(Some(id))
     }
 }

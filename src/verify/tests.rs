@@ -65,6 +65,7 @@ fn an_element_that_outgrew_its_crop_gets_three_whole_pictures_of_one_size() {
     assert_eq!(proof.pictures().count(), 3);
     for (_, bytes) in &pictures {
         assert_eq!(pixels(bytes).dimensions(), (78, 30));
+        assert!(pixels(bytes).pixels().all(|pixel| pixel[3] == u8::MAX));
     }
     // Of the 30 columns of the button that the crop shows, the last 10 were white.
     assert_eq!(proof.changed_pixels, Some(1.0 / 3.0));

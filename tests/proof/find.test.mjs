@@ -96,6 +96,10 @@ const DELETIONS = {
     PAY.replace(" data-it", "").replace('<a href="/help"', "$& data-it"),
     PAY.replace(" data-it", "").replace('<a href="/help">Help</a>', ""),
   ],
+  "an icon like it slid into its place": [
+    '<nav><a><i class="mail">&nbsp;</i></a><a data-it><i class="chat">&nbsp;</i></a><a><i class="call">&nbsp;</i></a></nav>',
+    '<nav><a><i class="mail">&nbsp;</i></a><a><i class="call">&nbsp;</i></a></nav>',
+  ],
   "its row was deleted": [rows(ORDERS, 1250), rows(ORDERS.toSpliced(250, 1))],
   "its row was deleted and the table sorted": [
     rows(ORDERS, 1250),

@@ -9,7 +9,7 @@ const LONGEST_VALUE = 40;
 const CLASSES_TRIED = 4;
 /** Utility classes say how an element looks, which is what a fix changes. */
 const UTILITY_CLASS =
-  /[^\w-]|^-|^([mp][trblxyse]?|[whzd]|gap|text|bg|font|border|rounded|shadow|items|justify|flex|grid|col)(-|$)/;
+  /[^\w-]|^-|^([mp][trblxyse]?|[whzd]|gap|text|bg|font|border|rounded|shadow|items|align|justify|flex|grid|col)(-|$)/;
 
 function byAttribute(element: Element, name: string): string[] {
   const value = element.getAttribute(name);

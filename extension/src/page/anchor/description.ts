@@ -34,7 +34,10 @@ export interface Description {
   flanks?: string;
 }
 
-export type Outline = Pick<Description, "tag" | "name" | "href" | "label" | "text" | "classes">;
+export type Outline = Pick<
+  Description,
+  "tag" | "name" | "href" | "label" | "text" | "inside" | "classes"
+>;
 
 /**
  * An element, and what else was on the page when it was marked. After a deletion the best match is

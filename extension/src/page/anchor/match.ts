@@ -24,7 +24,7 @@ const FAMILIAR = 2;
 /** On such a page most things stay exactly as they were, so each that did adds this much. */
 const UNTOUCHED = 0.1;
 /** A redesign leaves about this much of an element. Below it lies chance. */
-const LEAST_SCORE = 0.25;
+const LEAST_SCORE = 0.3;
 /** A card that keeps less of its words than this, and has moved too, is another card. */
 const SAME_ITEM = 0.3;
 /** A lead of this much over the next best leaves no doubt. */
@@ -69,8 +69,9 @@ function rank(target: Profile, candidates: Description[]): Scored[] {
   return scored.toSorted((one, other) => other.score - one.score);
 }
 
-const lookOf = ({ tag, text, label, href, name, classes }: Outline): string =>
-  [tag, text, label, href, name, classes?.filter(isStableClass)].join("|");
+/** Without words of its own, an element is known by the icon that it holds. */
+const lookOf = ({ tag, text, inside, label, href, name, classes }: Outline): string =>
+  [tag, text ?? inside, label, href, name, classes?.filter(isStableClass)].join("|");
 
 /** Whether two say the same and look the same. */
 export const isTwin = (one: Outline, other: Outline): boolean => lookOf(one) === lookOf(other);
@@ -96,12 +97,13 @@ export function anchorAmong(target: Description, alike: Description[], near: Out
   const own = printsOf(target);
   const prints = new Set([
     ...alike.flatMap((other) => printsOf(other).find((print) => !own.includes(print)) ?? []),
-    ...near.map((other) => printOf(lookOf(other))).filter((print) => print !== own[0]),
+    ...near.map((other) => printOf(lookOf(other))),
     ...alike
       .filter(({ path }) => target.path.startsWith(`${path}/`))
       .filter((holder) => holderPrintOf(holder) !== holderPrintOf({ ...target, path: holder.path }))
       .map(holderPrintOf),
   ]);
+  for (const print of [...own, holderPrintOf(target)]) prints.delete(print);
   const rivals = rank(new Profile(target), alike).slice(0, RIVALS);
   return { target, rivals: rivals.map(({ profile }) => profile.of), others: [...prints].join("") };
 }

@@ -144,6 +144,7 @@ export class Survey {
         undefined,
       label: firstAttribute(element, LABELS, 60) ?? (fieldLabel && this.#wordsOf(fieldLabel)),
       text: this.#wordsOf(element) || undefined,
+      inside: (isReadable(element) && insideOf(element)) || undefined,
       classes: classesOf(element).slice(0, 8),
     };
   });
@@ -163,7 +164,6 @@ export class Survey {
       id: firstAttribute(element, ["id"], 60),
       testId: firstAttribute(element, TEST_IDS, 60),
       source: sourceOf(element),
-      inside: (isReadable(element) && insideOf(element)) || undefined,
       slot: this.#slotOf(element).toString(36),
       neighbours: `${this.#beside(element, "previousSibling")} ${this.#beside(element, "nextSibling")}`,
       ancestry: this.#namesOf(parentOf(element)).join(" "),
