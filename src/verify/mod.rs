@@ -45,7 +45,8 @@ pub fn judge(
     unmet_tweaks.sort_by(|one, other| one.cmp(other));
     unmet_tweaks.dedup();
     let mut tweaked = pairs.iter().filter(|(mark, _)| !mark.tweaks.is_empty()).peekable();
-    let can_tell = tweaked.peek().is_some() && tweaked.all(|(_, found)| found.snapshot.is_some());
+    let can_tell =
+        tweaked.peek().is_some() && tweaked.all(|(_, found)| found.presence == Presence::Shown);
 
     let is_new = |line: &&PageLine| !draft.console.contains(line);
     let mut proof = Proof {

@@ -100,6 +100,17 @@ fn a_note_without_a_crop_still_gets_an_after_picture() {
 }
 
 #[test]
+fn a_tweak_is_not_said_to_hold_on_a_hidden_element() {
+    let mut note = note("Buy");
+    let tweak = json!([{"property": "color", "from": "red", "to": "blue"}]);
+    note.draft.marks[0].tweaks = serde_json::from_value(tweak).unwrap();
+    let mut inspection = inspection("Buy", BUTTON, 0);
+    assert_eq!(judged(&note, inspection.clone()).proof.tweaks_hold, Some(true));
+    inspection.findings[0].presence = Presence::NotShown;
+    assert_eq!(judged(&note, inspection).proof.tweaks_hold, None);
+}
+
+#[test]
 fn an_inspection_without_findings_is_an_error() {
     let inspection = Inspection { findings: Vec::new(), ..inspection("Buy", BUTTON, 0) };
     assert!(judge(&note("Buy"), None, inspection).is_err());

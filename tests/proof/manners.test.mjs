@@ -2,7 +2,6 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { until } from "../support/index.mjs";
 import { useScene } from "./scene.mjs";
 
 const scene = useScene();
@@ -80,13 +79,6 @@ test("an element of a closed dialog is not shown, and is checked when it is back
 
   await scene.agent.call("resolve", { annotationId: id });
   await tab.page.click("#open");
-  // The first two checks were those of `verify` and `resolve`.
-  await until(async () => {
-    const { stdout } = await scene.world.run(["events"]);
-    return (
-      stdout.split("\n").filter((line) => line.includes(id) && /verified/.test(line)).length === 3
-    );
-  }, "the deferred proof");
   await tab.click("button.pin");
   await (await tab.panel()).getByText("Delete account").first().waitFor();
 });

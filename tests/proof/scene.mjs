@@ -1,7 +1,7 @@
 // One browser and one agent for a test file, and a page of its own for each test.
 
 import { after, before } from "node:test";
-import { startWorld, until } from "../support/index.mjs";
+import { startWorld } from "../support/index.mjs";
 
 export const STYLE = `<!doctype html><meta charset="utf-8"><style>
   body { margin: 40px; font: 16px sans-serif; background: #fff }
@@ -13,7 +13,7 @@ export function useScene(browserOptions) {
   const scene = {
     /** Serves `html` and opens the overlay on it. `fix` changes what a reload would get. */
     async open(t, html) {
-      const pages = { "/": STYLE + html, "/other": `${STYLE}<p>Another page</p>` };
+      const pages = { "/": STYLE + html };
       const tab = await scene.browser.annotate(`${await scene.world.serve(pages)}/`);
       t.after(() => tab.page.close());
       return Object.assign(tab, {
@@ -28,10 +28,10 @@ export function useScene(browserOptions) {
     /** Submits the tab's drafts, and gives the id of the note and a way to check it. */
     async send(tab) {
       await tab.submit();
-      const id = await until(async () => {
-        const { annotations } = await scene.agent.call("read_annotations", { limit: 100 });
-        return annotations.find(({ url }) => url === tab.url)?.id;
-      }, "the note");
+      const { annotations } = await scene.agent.call("watch_annotations", {
+        batchWindowSeconds: 0,
+      });
+      const { id } = annotations.find(({ url }) => url === tab.url);
       const verify = (options) => scene.agent.call("verify", { annotationId: id, ...options });
       return { id, verify };
     },

@@ -56,7 +56,7 @@ test("a change inside the element shows in its pixels", async (t) => {
 
 test("a deleted row is gone, and its neighbour is not taken for it", async (t) => {
   const { tab, verify } = await scene.noteOn(t, table(["Ada", "Ben", "Cleo"]), buttonOf("Ben"));
-  await tab.update(table(["Cleo", "Ben", "Ada"].toSorted(), "Remove"));
+  await tab.update(table(["Cleo", "Ada", "Ben"], "Remove"));
   assert.deepEqual(changesOf(await verify()).text, ["Delete", "Remove"]);
   await tab.update(table(["Ada", "Cleo"]));
   const result = await verify();

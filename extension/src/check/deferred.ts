@@ -59,8 +59,9 @@ export class DeferredChecks {
       const element = found[index]?.element;
       if (!element || !isShown(element)) continue;
       const inspection = await this.checker.inspect(note);
-      if (inspection.findings[0]!.presence !== "notShown")
-        await this.checker.prove(note.id, inspection);
+      if (inspection.findings[0]!.presence === "notShown") continue;
+      await this.checker.prove(note.id, inspection);
+      this.#waiting = this.#waiting.filter((other) => other !== note);
     }
   }
 }

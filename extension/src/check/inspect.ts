@@ -1,7 +1,7 @@
 // Looks for a note's elements again and reports what is there. The host draws the conclusions.
 
 import { holds, withoutPreviews } from "../overlay/tweaks/index.ts";
-import { problems } from "../page/context/index.ts";
+import { problems, watchProblems } from "../page/context/index.ts";
 import { find, findAll, type Found, isBehindClosedLayer } from "../page/find.ts";
 import { layerOf } from "../page/layers.ts";
 import { findQuote, quoteOf } from "../page/quote.ts";
@@ -128,6 +128,12 @@ async function photograph(
   });
 }
 
+/** Just after a reload, the overlay may not have asked for the page's errors yet. */
+function errorsSoFar(): string[] {
+  watchProblems(true);
+  return problems();
+}
+
 async function look(note: Note, studio: Studio, circumstances: Circumstances): Promise<Inspection> {
   const restraint = () => circumstances.restraint ?? whyNotDisturb(studio.busy);
   const caveats: string[] = [];
@@ -136,7 +142,7 @@ async function look(note: Note, studio: Studio, circumstances: Circumstances): P
     viewport: viewportNow(),
     findings,
     photo,
-    console: problems(),
+    console: errorsSoFar(),
     caveats,
   });
   if (circumstances.reloadRefused) {

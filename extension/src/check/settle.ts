@@ -6,17 +6,19 @@ const QUIET_MS = 50;
 const YOUNG_MS = 2000;
 const YOUNG_QUIET_MS = 200;
 const LONGEST_WAIT_MS = 1000;
+const LONGEST_ANIMATION_MS = 2000;
 const LONGEST_LOAD_MS = 5000;
 
 const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Spinners never end, so they are not waited for. */
+/** Spinners and slow progress bars are not waited for. */
 const isAnimating = (): boolean =>
   document
     .getAnimations()
     .some(
       ({ playState, effect }) =>
-        playState === "running" && Number(effect?.getComputedTiming().endTime) < Infinity,
+        playState === "running" &&
+        Number(effect?.getComputedTiming().endTime) <= LONGEST_ANIMATION_MS,
     );
 
 const loadedAt = (): number => performance.getEntriesByType("navigation")[0]?.duration ?? 0;
@@ -36,6 +38,8 @@ export async function settle(deadline: number, isReady: () => boolean): Promise<
     (deadline - Date.now()) / 2,
   );
   const start = performance.now();
+  const mayWait = (): boolean =>
+    performance.now() - start < patience + (isAnimating() ? LONGEST_ANIMATION_MS : 0);
   let changedAt = start;
   const changes = new MutationObserver(() => (changedAt = performance.now()));
   changes.observe(document, {
@@ -53,7 +57,7 @@ export async function settle(deadline: number, isReady: () => boolean): Promise<
         if (!isYoung || performance.now() - start > YOUNG_MS || isReady()) return true;
         changedAt = performance.now();
       }
-    } while (performance.now() - start < patience);
+    } while (mayWait());
     return false;
   } finally {
     changes.disconnect();
