@@ -1,10 +1,10 @@
 // Bundles the extension and the standalone script. Usage: node build.mjs [DIR]
 import { createHash } from "node:crypto";
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
 
-const SCRIPTS = {
+const entryPoints = {
   "chromium/background": "src/background/main.ts",
   "chromium/overlay": "src/content/main.ts",
   "chromium/peek": "src/content/peek.ts",
@@ -67,7 +67,6 @@ const out = resolve(process.argv[2] ?? join(import.meta.dirname, "dist"));
 process.chdir(import.meta.dirname);
 rmSync(out, { recursive: true, force: true });
 cpSync("static", join(out, "chromium"), { recursive: true });
-const entryPoints = Object.fromEntries(Object.entries(SCRIPTS).filter(([, at]) => existsSync(at)));
 await build({ ...OPTIONS, entryPoints, outdir: out, format: "iife", plugins: [cssAsText] });
 nameBuild(join(out, "chromium"));
 copyForFirefox(join(out, "chromium"), join(out, "firefox"));

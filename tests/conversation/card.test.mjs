@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
-import { readPng, startShop, until } from "../support/index.mjs";
+import { readPng, SHOP, startShop, startWorld, until } from "../support/index.mjs";
 
 const submitted = async (tab, stored) => {
   await tab.submit();
@@ -46,7 +46,12 @@ test("the card takes lines, a composition, intent, severity and a colour", async
 test("letters typed before the card is drawn are not lost", async (t) => {
   const { tab, stored } = await startShop(t);
   const { x, y } = await tab.page.locator("#buy").boundingBox();
+  const panel = await tab.panel();
+  // The card has to wait for the service worker to start again.
+  await tab.cdp.send("ServiceWorker.enable");
+  await tab.cdp.send("ServiceWorker.stopAllWorkers");
   await tab.page.mouse.click(x + 5, y + 5);
+  await until(() => panel.evaluate(() => document.hasFocus()));
   await tab.page.keyboard.type("Quick fingers");
   await tab.typing();
   assert.equal((await submitted(tab, stored))[0].comment, "Quick fingers");
@@ -130,5 +135,26 @@ test("the list shows this page and this site, and copies and exports them", asyn
   await panel.getByText("Copied").waitFor();
   const { page: pad } = await browser.open("data:text/html,<textarea></textarea>");
   await pad.locator("textarea").press("Control+V");
-  assert.match(await pad.locator("textarea").inputValue(), /Draft on about.*Sent from home/s);
+  assert.match(
+    await pad.locator("textarea").inputValue(),
+    /Sent from home.*Draft at home.*Draft on about/s,
+  );
+});
+
+test("the card works on a cross-origin isolated page that forbids frames", async (t) => {
+  const world = await startWorld(t);
+  const headers = {
+    "content-type": "text/html",
+    "content-security-policy": "default-src 'none'",
+    "cross-origin-embedder-policy": "require-corp",
+    "cross-origin-opener-policy": "same-origin",
+  };
+  const url = await world.serve((_request, response) => response.writeHead(200, headers).end(SHOP));
+  const tab = await (await world.browser()).annotate(url);
+  await tab.page.reload();
+  await tab.ready();
+  await tab.comment("#buy", "Still here");
+  await tab.submit();
+  const { annotations } = await (await world.agent()).call("watch_annotations");
+  assert.equal(annotations[0].comment, "Still here");
 });

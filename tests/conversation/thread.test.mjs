@@ -4,17 +4,21 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { startShop, until } from "../support/index.mjs";
 
+const standing = (panel, text) => panel.getByRole("status").getByText(text).waitFor();
+
+/** One note with its thread open, which an agent has just taken. */
 async function startThread(t) {
   const shop = await startShop(t);
-  const agent = await shop.world.agent({ name: "fixer" });
-  const [{ id }] = await shop.send({ "#buy": "Make it stand out" });
-  await shop.tab.click(".pin", /sent/i);
-  await shop.tab.typing();
+  const { world, tab } = shop;
+  const [agent, panel] = [await world.agent({ name: "fixer" }), await tab.panel()];
   const news = async () => (await agent.call("watch_annotations")).annotations[0];
-  return { ...shop, agent, news, annotationId: id, panel: await shop.tab.panel() };
+  await tab.comment("#buy", "Make it stand out");
+  await tab.submit();
+  await tab.click(".pin", /, sent/);
+  await standing(panel, "Sent");
+  await tab.typing();
+  return { ...shop, agent, panel, news, annotationId: (await news()).id };
 }
-
-const standing = (panel, text) => panel.getByRole("status").getByText(text).waitFor();
 
 test("question, answer, resolve, reopen and accept", async (t) => {
   const { world, tab, panel, agent, news, annotationId } = await startThread(t);
@@ -22,8 +26,6 @@ test("question, answer, resolve, reopen and accept", async (t) => {
     await tab.page.keyboard.type(words);
     await tab.page.keyboard.press("Enter");
   };
-  await standing(panel, "Sent");
-  await news();
   await standing(panel, "Seen by fixer");
   await agent.call("acknowledge", { annotationId });
   await standing(panel, "fixer is on it");
@@ -51,7 +53,6 @@ test("question, answer, resolve, reopen and accept", async (t) => {
 
 test("an edit and a deletion after sending reach the agent", async (t) => {
   const { tab, panel, agent, news, annotationId } = await startThread(t);
-  await news();
   await panel.getByRole("button", { name: "Edit" }).click();
   await panel.getByRole("textbox", { name: "Comment" }).pressSequentially(" more");
   await tab.page.keyboard.press("Enter");
@@ -71,7 +72,6 @@ test("an edit and a deletion after sending reach the agent", async (t) => {
 
 test("a dismissed note shows its reason and can be reopened without words", async (t) => {
   const { panel, agent, news, annotationId } = await startThread(t);
-  await news();
   await agent.call("dismiss", { annotationId, reason: "It is in the design system" });
   await panel.getByText("It is in the design system").waitFor();
   await panel.getByRole("button", { name: "Reopen" }).click();
@@ -79,18 +79,21 @@ test("a dismissed note shows its reason and can be reopened without words", asyn
 });
 
 test("every open tab follows, and the badge speaks for pages out of view", async (t) => {
-  const { world, browser, url, tab, agent, news, annotationId } = await startThread(t);
+  const { world, browser, url, tab, agent, annotationId } = await startThread(t);
   const badge = (text) => until(async () => (await browser.icon()).badge === text, `badge ${text}`);
   await badge("1");
+  await tab.press();
+  await tab.ready();
   const second = await browser.annotate(url);
+  await second.comment("#save", "A draft");
   await browser.open(await world.serve({ "/": "<title>Elsewhere</title>" }));
 
-  await news();
   await agent.call("reply", { annotationId, message: "Which shade?" });
   await badge("1?");
   for (const one of [tab, second]) {
     await one.page.bringToFront();
     await one.find(".pin", /question/i);
+    await one.find(".pin", /^Note 2/);
     await one.page.close();
   }
   await agent.call("resolve", { annotationId });
@@ -110,8 +113,7 @@ test("a half-typed answer outlives a reload", async (t) => {
 });
 
 test("a resolved note shows before and after under a slider", async (t) => {
-  const { tab, panel, agent, news, annotationId } = await startThread(t);
-  await news();
+  const { tab, panel, agent, annotationId } = await startThread(t);
   await tab.page.addStyleTag({ content: "#buy { background: #16a34a }" });
   await agent.call("resolve", { annotationId, summary: "Green" });
 

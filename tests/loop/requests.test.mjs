@@ -141,3 +141,22 @@ test("the optional permission reaches only origins that the person has opened", 
   await known.page.bringToFront();
   await assert.rejects(agent.call("capture_page"), /not been opened/);
 });
+
+test("a capture that a reload interrupts does not fail", async (t) => {
+  const { world, pages, tab } = await startShop(t);
+  const agent = await world.agent();
+  pages["/"] = SHOP.replace("#fff", "#102030");
+  // Hiding the overlay for the picture is the moment at which this page reloads.
+  await tab.inOverlay((root) => {
+    const observer = new MutationObserver(() => {
+      observer.disconnect();
+      location.reload();
+    });
+    observer.observe(root, { attributes: true, subtree: true });
+  });
+  await Promise.all([
+    tab.page.waitForEvent("load"),
+    agent.call("capture_page", { fullPage: true }),
+  ]);
+  assert.equal(readPng((await agent.call("capture_page")).path).at(5, 5), "#102030");
+});

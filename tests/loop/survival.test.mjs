@@ -10,15 +10,27 @@ import { changeLauncher } from "./launcher.mjs";
 const runningBuild = async (browser) =>
   (await browser.worker()).evaluate(() => chrome.runtime.getManifest().version_name);
 
-/** Types into a new comment, and waits until another tab shows that it was saved. */
-async function halfType({ browser, url, tab }, words) {
-  const witness = await browser.annotate(url);
-  await witness.click("button", /All notes/);
-  await tab.page.bringToFront();
+/** Runs in the service worker. */
+function savedDrafts() {
+  return new Promise((resolve) => {
+    indexedDB
+      .open("annotation-overlay")
+      .addEventListener("success", ({ target: { result: db } }) => {
+        const all = db.transaction("drafts").objectStore("drafts").getAll();
+        all.addEventListener("success", () => resolve(all.result.map(({ draft }) => draft)));
+        db.close();
+      });
+  });
+}
+
+/** Types into a new comment, and waits until that and its crop are on disk. */
+async function halfType({ browser, tab }, words) {
   await tab.pick("#buy");
   await tab.page.keyboard.type(words);
-  await (await witness.panel()).getByText(words).waitFor();
-  await witness.page.close();
+  await until(async () => {
+    const [draft] = await (await browser.worker()).evaluate(savedDrafts);
+    return draft.comment === words && draft.marks[0].crop;
+  });
 }
 
 async function finishAndSubmit(tab, stored) {

@@ -1,9 +1,11 @@
 // The extension's button and its shortcut: the one way in which a tab is first opened.
 
+import { failureOf } from "../shared/refusal.ts";
+import type { Failure } from "../wire.ts";
 import { clearNotice, showNotice } from "./badge.ts";
 import { originOf } from "./database.ts";
 import { connectHost } from "./host.ts";
-import { inject, openAndReach, pages } from "./pages.ts";
+import { inject, openAndReach, pages, unscriptable } from "./pages.ts";
 import { waitingMessages } from "./requests.ts";
 import { allowOrigin, forgetTab, mayReach, openedTabs, tabsLoaded } from "./tabs.ts";
 
@@ -14,18 +16,22 @@ export async function press({ id, url = "" }: chrome.tabs.Tab): Promise<void> {
   const message = waitingMessages.get(id);
   waitingMessages.delete(id);
   try {
-    if (!/^(https?|file):/.test(url)) throw new Error("Not a web page");
+    if (!/^(https?|file):/.test(url)) throw unscriptable();
     void allowOrigin(originOf(url));
     const { overlay } = await openAndReach(id, url);
     if (message) overlay.tell("answer", { method: "setMode", enabled: true, message }, 0);
     else overlay.tell("toggle");
     await clearNotice(id);
-  } catch {
-    const reason = url.startsWith("file:")
-      ? "To annotate files, turn on “Allow access to file URLs” in the extension's details."
-      : "The browser lets no extension into this page.";
-    await showNotice(id, reason);
+  } catch (error) {
+    await showNotice(id, explain(url, failureOf(error)));
   }
+}
+
+function explain(url: string, { code, message }: Failure): string {
+  if (url.startsWith("file:")) {
+    return "To annotate files, turn on “Allow access to file URLs” in the extension's details.";
+  }
+  return code === "unscriptable" ? "The browser lets no extension into this page." : message;
 }
 
 /** Brings the overlay back after a reload, for as long as the tab stays on an opened origin. */

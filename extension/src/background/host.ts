@@ -67,7 +67,9 @@ export async function callHost<M extends HostMethod>(
   const call = { ...details, method } as unknown as HostCall;
   const watchdog = setTimeout(drop, SILENCE_MS, "The program stopped answering. Restarting it.");
   try {
-    return (await pending.start((id) => sendToHost({ type: "call", id, call }))) as HostAnswers[M];
+    const answer = await pending.start((id) => sendToHost({ type: "call", id, call }));
+    if (method === "submit" || method === "act") backoff.reset();
+    return answer as HostAnswers[M];
   } finally {
     clearTimeout(watchdog);
   }
@@ -101,13 +103,14 @@ function welcome({ protocol, version, build, counts }: Incoming<"welcome">): voi
   if (protocol < PROTOCOL) {
     return drop(`The program (${version}) is older than the extension. Update it. ${INSTALL}`);
   }
-  backoff.reset();
   host.counts = counts;
   host.link = { state: "connected" };
   host.onLink.emit();
 }
 
 function drop(reason: string): void {
+  // A host that dies of one call would die of it again, so then the wait goes on growing.
+  if (host.link.state === "connected" && pending.size === 0) backoff.reset();
   port?.disconnect();
   port = undefined;
   // A host that has just worked is most likely back in a moment, so that is no cause for alarm.

@@ -6,14 +6,17 @@ import { follow, press } from "./button.ts";
 import { noteTabSwitch } from "./camera.ts";
 import { connectHost, host } from "./host.ts";
 import { deliver, outbox, outboxLoaded, sweep } from "./outbox.ts";
+import { onPageGone } from "./pages.ts";
 import { admit } from "./ports.ts";
 import { answerRequest, waitingMessages } from "./requests.ts";
 import { refreshSites, shareNotes, shareOutcome, shareState } from "./sites.ts";
 import { announceTabs, forgetTab, noteFocus, tabsLoaded } from "./tabs.ts";
 
+const connect = () => Promise.all([tabsLoaded, outboxLoaded]).then(connectHost);
+
 chrome.action.onClicked.addListener(press);
 chrome.runtime.onConnect.addListener(admit);
-chrome.runtime.onStartup.addListener(sweep);
+chrome.runtime.onStartup.addListener(connect);
 chrome.tabs.onActivated.addListener(noteTabSwitch);
 chrome.tabs.onUpdated.addListener((tabId, { status }, tab) => {
   if (status) void follow(tabId, tab);
@@ -25,6 +28,14 @@ chrome.tabs.onRemoved.addListener((tabId) => {
 chrome.windows.onFocusChanged.addListener((windowId) => {
   if (windowId !== chrome.windows.WINDOW_ID_NONE) void tabsLoaded.then(noteFocus);
 });
+
+// The next page may have loaded before the last one's going is heard of.
+onPageGone.listen(({ tabId }) =>
+  chrome.tabs.get(tabId).then(
+    (tab) => follow(tabId, tab),
+    () => {},
+  ),
+);
 
 host.onLink.listen(() => {
   announceTabs();
@@ -44,4 +55,4 @@ outbox.onSettled.listen(shareOutcome);
 outbox.onQueued.listen(paintBadge);
 outbox.onSettled.listen(paintBadge);
 
-void Promise.all([tabsLoaded, outboxLoaded]).then(connectHost);
+void connect().then(sweep);

@@ -18,9 +18,10 @@ export interface Page {
 /** By tab. */
 export const pages = new Map<number, Page>();
 export const onPage = new Signal<[Page]>();
+export const onPageGone = new Signal<[Page]>();
 
 const START_MS = 20_000;
-/** A page's process can hear of the button's grant a moment after we do. */
+/** A page's process can hear of the button's grant a moment after we do, or be replaced. */
 const GRANT_WAIT_MS = 20;
 const GRANT_RETRIES = 20;
 
@@ -79,9 +80,18 @@ export async function inject(tabId: number, retries = GRANT_RETRIES): Promise<vo
     chrome.scripting.executeScript({ target: everyFrame, files: ["probe.js"], world: "MAIN" }),
     chrome.scripting.executeScript({ target, files: ["overlay.js"] }),
   ]);
-  if (type.status === "rejected" && retries > 0 && /request permission/.test(type.reason)) {
+  if (
+    type.status === "rejected" &&
+    retries > 0 &&
+    /request permission|was removed/.test(type.reason)
+  ) {
     await new Promise((resolve) => setTimeout(resolve, GRANT_WAIT_MS));
     return inject(tabId, retries - 1);
+  }
+  if (type.status === "rejected" && /request permission/.test(type.reason)) {
+    // Chromium does not repeat a tab's grant to a new process, as after a change of COOP headers.
+    const advice = "Open the page in a new tab, and press the extension's button there.";
+    throw new Refusal("noPermission", `The browser withholds access to this tab. ${advice}`);
   }
   if (type.status === "rejected" || overlay.status === "rejected") throw unscriptable();
   // The overlay needs a document that is HTML, and not the PDF viewer's or a bare SVG.

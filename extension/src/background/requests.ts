@@ -5,7 +5,7 @@ import type { BrowserRequest, TabRequest } from "../wire.ts";
 import { showNotice } from "./badge.ts";
 import { sendToHost } from "./host.ts";
 import { ownBuild } from "./identity.ts";
-import { nextPage, openAndReach, reach, unscriptable } from "./pages.ts";
+import { nextPage, openAndReach, pages, reach, unscriptable } from "./pages.ts";
 import { mayReach, openedTabs, tabsLoaded } from "./tabs.ts";
 
 type Tab = chrome.tabs.Tab;
@@ -44,12 +44,22 @@ async function perform(request: TabRequest, deadline: number): Promise<unknown> 
     // A request that still asks for a reload tells the page that there was none.
     action.reload = false;
   }
-  return page.overlay.call("answer", action, deadline);
+  try {
+    return await page.overlay.call("answer", action, deadline);
+  } catch (error) {
+    // An agent's own edit often reloads the page just as it asks. The next page can answer.
+    if (pages.get(tabId) === page || Date.now() > deadline) throw error;
+    const again = action.method === "inspect" ? { ...action, reload: false } : action;
+    return perform({ ...request, action: again }, deadline);
+  }
 }
 
 async function tabFor({ tab: id, url }: TabRequest): Promise<Tab> {
   const named = id === undefined ? undefined : await chrome.tabs.get(id).catch(() => undefined);
   if (named && (url === undefined || shows(named, url))) return named;
+  if (id !== undefined && url === undefined) {
+    throw new Refusal("notFound", "The tab has just been closed. Try again, or call open_page.");
+  }
   if (url === undefined) {
     const active = (filter = {}) => chrome.tabs.query({ active: true, ...filter });
     const tab = (await active({ lastFocusedWindow: true }))[0] ?? (await active())[0];

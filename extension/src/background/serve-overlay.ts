@@ -12,7 +12,7 @@ import { draftsOf, dropDraft, saveDraft } from "./drafts.ts";
 import { callHost } from "./host.ts";
 import { browserId } from "./identity.ts";
 import { outboxLoaded, post } from "./outbox.ts";
-import { onPage, type Page, pages } from "./pages.ts";
+import { onPage, onPageGone, type Page, pages } from "./pages.ts";
 import { peek } from "./peek.ts";
 import { refreshSite, shareDrafts, shareState } from "./sites.ts";
 import { openedTabs, tabsLoaded, updateTab } from "./tabs.ts";
@@ -25,14 +25,17 @@ export async function serveOverlay(
   tab: chrome.tabs.Tab,
   url: string,
 ): Promise<void> {
+  let open = true;
+  // Added first, so that the page is off the list by the time that its calls fail.
+  port.onDisconnect.addListener(() => {
+    open = false;
+    if (pages.get(page.tabId) !== page) return;
+    pages.delete(page.tabId);
+    onPageGone.emit(page);
+  });
   const handlers = Promise.withResolvers<Handlers<WorkerForOverlay>>();
   const overlay = peerOn<OverlayForWorker, WorkerForOverlay>(port, handlers.promise);
   const page: Page = { tabId: tab.id!, origin: originOf(url), secret, overlay };
-  let open = true;
-  port.onDisconnect.addListener(() => {
-    open = false;
-    if (pages.get(page.tabId) === page) pages.delete(page.tabId);
-  });
 
   const [preferences, drafts] = await Promise.all([
     database.then((db) => db.get("settings", "preferences")),

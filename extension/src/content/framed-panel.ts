@@ -17,6 +17,8 @@ export class FramedPanel implements Panel {
   ) {
     this.element.src = `${chrome.runtime.getURL("frame.html")}#${secret}`;
     this.element.title = "Annotation panel";
+    // Such a page's embedder policy refuses any other frame of ours.
+    this.element.toggleAttribute("credentialless", crossOriginIsolated);
     stylePanel(this.element);
     addEventListener("resize", () => this.#shown && this.#send());
   }

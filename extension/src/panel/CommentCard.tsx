@@ -140,7 +140,7 @@ export function CommentCard(view: CommentView): JSX.Element {
           )}
         </div>
         {tweaks && adjusting && (
-          <TweakControls view={tweaks} onAction={(action) => emit({ type: "tweak", id, action })} />
+          <TweakControls view={tweaks} onConfirm={confirm} onAction={(action) => emit({ type: "tweak", id, action })} />
         )}
       </div>
       <div class="footing">

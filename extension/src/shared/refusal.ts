@@ -34,6 +34,10 @@ export class PendingCalls {
   #lastId = 0;
   #waiting = new Map<number, PromiseWithResolvers<unknown>>();
 
+  get size(): number {
+    return this.#waiting.size;
+  }
+
   /** `send` is given the id that the reply will carry. */
   start(send: (id: number) => void): Promise<unknown> {
     const id = ++this.#lastId;
