@@ -140,7 +140,11 @@ export function CommentCard(view: CommentView): JSX.Element {
           )}
         </div>
         {tweaks && adjusting && (
-          <TweakControls view={tweaks} onConfirm={confirm} onAction={(action) => emit({ type: "tweak", id, action })} />
+          <TweakControls
+            view={tweaks}
+            onConfirm={confirm}
+            onAction={(action) => emit({ type: "tweak", id, action })}
+          />
         )}
       </div>
       <div class="footing">
