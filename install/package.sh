@@ -1,5 +1,5 @@
 #!/bin/sh
-# Writes the crate and the stores' extension archives to target/package.
+# Writes the crate and the stores' extension archives to target/dist/package.
 # Arguments go to `cargo package`.
 set -eu
 cd "$(dirname "$0")/.."
@@ -7,9 +7,10 @@ cd "$(dirname "$0")/.."
 [ -d extension/node_modules ] || (cd extension && npm ci --include=dev)
 node extension/build.mjs extension/dist
 # The built extension is in the crate but not in git, which cargo counts as dirty.
-cargo package --locked --allow-dirty --target-dir target "$@"
+# Its trial build gets a directory apart, or cargo would take that build for the checkout's.
+cargo package --locked --allow-dirty --target-dir target/dist "$@"
 
-out=$PWD/target/package
+out=$PWD/target/dist/package
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 for family in chromium firefox; do

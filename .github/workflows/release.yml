@@ -51,14 +51,14 @@ jobs:
           node-version: 22
       - run: install/package.sh
       - name: The tag names the crate's version
-        run: test -f "target/package/annotation-overlay-${GITHUB_REF_NAME#v}.crate"
+        run: test -f "target/dist/package/annotation-overlay-${GITHUB_REF_NAME#v}.crate"
       - uses: actions/upload-artifact@v4
         with:
           name: packages
           path: |
-            target/package/*.crate
-            target/package/*.zip
-            target/package/*.js
+            target/dist/package/*.crate
+            target/dist/package/*.zip
+            target/dist/package/*.js
 
   draft:
     needs: [program, packages]

@@ -37,3 +37,10 @@ function reportHeight(): void {
 
 new ResizeObserver(reportHeight).observe(container);
 document.documentElement.style.overflow = "hidden";
+
+// If the overlay focuses the frame just after a card has focused its field, the field loses it.
+let lastFocused: HTMLElement | undefined;
+addEventListener("focusin", ({ target }) => (lastFocused = target as HTMLElement));
+addEventListener("focus", () => {
+  if (document.activeElement === document.body) lastFocused?.focus({ preventScroll: true });
+});
