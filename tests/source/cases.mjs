@@ -31,19 +31,14 @@ export function casesOf({ project, app }) {
   });
 }
 
-/**
- * Moves the lines of the card and of the counter down and adds an element to each, as an agent
- * would. Gives the files. In Next.js, one is a server component and the other a client one.
- */
-export function editApp({ project, app }) {
-  return ["card", "counter"].map((name) => {
-    const root = new RegExp(`<\\w+ data-case="${name}"`);
-    const path = filesOf(app).find((file) => root.test(readFileSync(file, "utf8")));
-    const edited = readFileSync(path, "utf8")
-      .replace(root, "\n\n\n$&")
-      .replace(/<footer|<svg/, `<small data-case="added-to-${name}">New</small>\n$&`)
-      .replace("export function", "const sizes = [\n{ a: 1 },\n{ b: 2 },\n];\nvoid sizes;\n\n$&");
-    writeFileSync(path, edited);
-    return relative(project, path);
-  });
+/** Moves a component's lines down and adds an element to it, as an agent would. Gives its file. */
+export function editComponent({ project, app }, name) {
+  const root = new RegExp(`<\\w+ data-case="${name}"`);
+  const path = filesOf(app).find((file) => root.test(readFileSync(file, "utf8")));
+  const edited = readFileSync(path, "utf8")
+    .replace(root, "\n\n\n$&")
+    .replace(/<footer|<svg/, `<small data-case="added-to-${name}">New</small>\n$&`)
+    .replace("export function", "const sizes = [\n{ a: 1 },\n{ b: 2 },\n];\nvoid sizes;\n\n$&");
+  writeFileSync(path, edited);
+  return relative(project, path);
 }

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { startWorld } from "../support/index.mjs";
-import { casesOf, editApp } from "./cases.mjs";
+import { casesOf, editComponent } from "./cases.mjs";
 import { FRAMEWORKS, startApp } from "./frameworks.mjs";
 
 /** Gives each element a corner of its own to click. */
@@ -23,9 +23,7 @@ async function markEach(tab, cases, inset) {
     await tab.typing();
     await tab.page.keyboard.insertText(name);
     await tab.page.keyboard.press("Enter");
-    await tab.page.waitForFunction(
-      () => document.activeElement?.localName !== "annotation-overlay",
-    );
+    await tab.gone("iframe[src*='frame.html']");
   }
   await tab.submit();
 }
@@ -47,13 +45,17 @@ async function sourcesOf(tab, agent, cases, inset) {
   return sources;
 }
 
-function hydrated(page, selector, mark = "") {
+async function hydrated(page, selector, mark = "") {
   const isMarked = ([query, prefix]) => {
     const element = document.querySelector(query);
     const keys = element ? ["", ...Object.getOwnPropertyNames(element)] : [];
     return keys.some((key) => key.startsWith(prefix));
   };
-  return page.waitForFunction(isMarked, [selector, mark], { timeout: 120_000 });
+  const shown = () => page.waitForFunction(isMarked, [selector, mark], { timeout: 120_000 });
+  await shown();
+  // Vite reloads the page when a late import makes it bundle its dependencies again.
+  await page.waitForLoadState("networkidle", { timeout: 120_000 });
+  await shown();
 }
 
 for (const framework of FRAMEWORKS) {
@@ -76,9 +78,12 @@ for (const framework of FRAMEWORKS) {
     );
     assert.equal(sources.get("library-field").components[0].name, "Field");
 
-    const edited = editApp(app);
-    await hydrated(tab.page, "[data-case=added-to-card]", framework.mark);
-    await hydrated(tab.page, "[data-case=added-to-counter]", framework.mark);
+    // In Next.js, one is a server component and the other a client one.
+    const edited = [];
+    for (const component of ["card", "counter"]) {
+      edited.push(editComponent(app, component));
+      await hydrated(tab.page, `[data-case=added-to-${component}]`, framework.mark);
+    }
     const moved = casesOf(app).filter((each) => edited.includes(each.file));
     await sourcesOf(tab, agent, moved, 90);
     t.diagnostic(`${cases.length} elements, and ${moved.length} after the update`);

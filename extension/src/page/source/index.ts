@@ -19,7 +19,9 @@ export async function trailOf(
   locate?: (probe: SourceProbe) => Promise<SourceTrail>,
 ): Promise<SourceTrail> {
   const sketch = sketchOf(element);
-  const probed = locate ? await ask(element) : [];
+  // The probe cannot see into a closed shadow root, and would answer for its host.
+  const isOpen = (element.getRootNode() as ShadowRoot).mode !== "closed";
+  const probed = locate && isOpen ? await ask(element) : [];
   if (!locate || probed.length === 0) return sketch;
 
   const maps = await mapsOf(probed.filter((frame) => frame.compiled).map((frame) => frame.file));
