@@ -16,7 +16,7 @@ pub const FORMAT: &str = "annotation-overlay";
 /// Raised whenever an older program would misread a file.
 pub const VERSION: u32 = 1;
 
-const THREAD_MESSAGES: usize = 10_000;
+const THREAD_MESSAGES: usize = 2_000;
 /// Pin numbers and revisions count on from an imported one, and must have room to.
 const HIGHEST_COUNT: u32 = 1_000_000_000;
 

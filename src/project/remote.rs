@@ -59,10 +59,6 @@ impl Remote {
     pub fn agent_there(&self, ours: &AgentId) -> Option<AgentId> {
         ours.as_str().strip_prefix(&format!("{}-", AgentId::named(&self.0)))?.parse().ok()
     }
-
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
 }
 
 impl fmt::Display for Remote {

@@ -33,13 +33,18 @@ pub struct Queued {
     pub parcel: Parcel,
 }
 
+/// A machine's queue goes by the name of its root.
+fn key(remote: &Remote) -> String {
+    remote.project(None).to_string_lossy().into()
+}
+
 pub(super) fn queue(db: &Connection, remote: &Remote, parcel: &Parcel) -> Result<()> {
     let note = match parcel {
         Parcel::Hand(_) => None,
         Parcel::Act { note, .. } | Parcel::Recall { note, .. } => Some(note),
     };
     db.prepare_cached("INSERT INTO parcels (remote, note, parcel) VALUES (?, ?, ?)")?
-        .execute(params![remote.as_str(), note, Json(parcel)])?;
+        .execute(params![key(remote), note, Json(parcel)])?;
     Ok(())
 }
 
@@ -68,7 +73,7 @@ pub(super) fn pass_on(db: &Connection, note: &Note, action: &PersonAction) -> Re
 }
 
 pub(super) fn is_owed(db: &Connection, remote: &Remote) -> Result<bool> {
-    Ok(db.prepare_cached("SELECT 1 FROM parcels WHERE remote = ?")?.exists([remote.as_str()])?)
+    Ok(db.prepare_cached("SELECT 1 FROM parcels WHERE remote = ?")?.exists([key(remote)])?)
 }
 
 /// Sends a note anew to a machine that has lost it. It now holds all that was queued for it.
@@ -97,7 +102,7 @@ impl Store {
     pub fn next_parcel(&self, remote: &Remote) -> Result<Option<Queued>> {
         self.read(|db| {
             let sql = "SELECT sequence, parcel FROM parcels WHERE remote = ? ORDER BY sequence";
-            let first = db.prepare_cached(sql)?.query_row([remote.as_str()], |row| {
+            let first = db.prepare_cached(sql)?.query_row([key(remote)], |row| {
                 let (sequence, Json(parcel)) = row.try_into()?;
                 Ok(Queued { sequence, parcel })
             });
@@ -127,8 +132,8 @@ impl Store {
     /// Takes back the notes of every machine that is not among `remotes`. Says whether it had to.
     pub fn keep_remotes(&self, remotes: &[Remote]) -> Result<bool> {
         let forgotten = self.read(|db| {
-            let sql =
-                "SELECT project FROM tallies WHERE notes > 0 UNION SELECT project FROM choices";
+            let sql = "SELECT project FROM tallies WHERE notes > 0
+                UNION SELECT project FROM choices UNION SELECT remote FROM parcels";
             let mut forgotten = Vec::new();
             for project in db.prepare_cached(sql)?.query_map([], |row| row.get::<_, String>(0))? {
                 let project = project?;
@@ -140,7 +145,7 @@ impl Store {
         })?;
         for (remote, project) in &forgotten {
             self.write(Outlast::PowerCut, |db| {
-                db.execute("DELETE FROM parcels WHERE remote = ?", [remote.as_str()])?;
+                db.execute("DELETE FROM parcels WHERE remote = ?", [key(remote)])?;
                 db.execute("DELETE FROM choices WHERE project = ?", [project])?;
                 let all = "SELECT sequence FROM notes WHERE project = ?";
                 sites::move_notes(db, Entry::select(db, all, [project], Depth::Outline)?, None)

@@ -121,11 +121,13 @@ impl Courier<'_> {
     }
 
     async fn send(&self, parcel: &Parcel) -> Result<Reception> {
-        let Link { remote, line, .. } = self.link;
+        let Link { remote, line, news, .. } = self.link;
         match parcel {
             Parcel::Hand(bundle) => {
                 self.send_pictures(bundle.notes.iter().flat_map(Note::pictures).collect()).await?;
                 let mut bundle = bundle.clone();
+                // It may have had them already, and then says nothing of its own accord.
+                news.add(bundle.notes.iter().map(|note| note.draft.id.clone()));
                 for note in &mut bundle.notes {
                     let project = note.project.take();
                     note.project = project.as_deref().and_then(Remote::path_of).map(Into::into);
