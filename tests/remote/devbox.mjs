@@ -44,13 +44,12 @@ export async function startDevbox(t) {
   const wire = createServer((socket) => {
     if (!isUp) return socket.destroy();
     const sshd = spawn("/usr/sbin/sshd", ["-i", "-e", "-f", daemon], { stdio: "pipe" });
-    const connection = { socket, sshd };
-    connections.add(connection);
+    connections.add(socket);
     for (const stream of [socket, sshd.stdin]) stream.on("error", () => {});
     socket.pipe(sshd.stdin);
     sshd.stdout.pipe(socket);
     sshd.stderr.resume();
-    socket.on("close", () => connections.delete(connection) && sshd.stdin.end());
+    socket.on("close", () => connections.delete(socket) && sshd.stdin.end());
   });
   const client = file("ssh_config", [
     `Host ${HOST}`,
@@ -71,13 +70,9 @@ export async function startDevbox(t) {
     /** The local name of a project there. */
     name: (project) => `via ${devbox.via}:${project}`,
 
-    /** Loses all that the other end says from now on. */
-    deafen() {
-      for (const { socket, sshd } of connections) sshd.stdout.unpipe(socket).resume();
-    },
     cut() {
       isUp = false;
-      for (const { socket } of connections) socket.destroy();
+      for (const socket of connections) socket.destroy();
     },
     mend: () => (isUp = true),
 

@@ -17,7 +17,11 @@ const COUNTS = { open: 0, questions: 0, toCheck: 0 };
 /** A host whose link leads to `far`. `far.answers` holds what it says to each kind of call. */
 async function start(t, answer) {
   const world = await startWorld(t);
-  const far = { heard: [], links: 0, answers: { survey: () => ({ now: Date.now(), served: [] }) } };
+  const far = {
+    heard: [],
+    links: 0,
+    answers: { report: () => [], survey: () => ({ now: Date.now(), served: [] }) },
+  };
   const server = createServer((socket) => {
     far.links++;
     far.socket = socket.on("error", () => {});

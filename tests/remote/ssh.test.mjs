@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync, rmSync } from "node:fs";
+import { cpSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { draft, PAGE, picture, startExtension } from "../core/extension.mjs";
@@ -123,28 +123,37 @@ test("choosing another project takes back the notes that no remote agent holds",
   assert.deepEqual(comments(await agent.call("read_annotations")), ["Taken meanwhile"]);
 });
 
-test("a lost acknowledgement and a killed host lose and double nothing", async (t) => {
-  const { here, there, agent, extension, deafen, cut, mend } = await start(t);
+test("lost acknowledgements and a killed host lose and double nothing", async (t) => {
+  const { here, there, agent, extension, cut, mend } = await start(t);
+  const kill = ({ host, exited }) => host.kill("SIGKILL") && exited;
   const [note] = await extension.submit("First");
   await watch(agent);
   await agent.call("reply", { annotationId: note.id, message: "Which?" });
   await untilPin(extension, note, ({ thread }) => thread.length === 1);
-  deafen();
-  await extension.act(note, "answer", { text: "This one" });
-  await watch(agent);
   cut();
+  await untilAgents(extension, 0);
+  await extension.act(note, "answer", { text: "This one" });
   await extension.submit("Second");
-  await agent.call("resolve", { annotationId: note.id, summary: "Done" });
-  extension.host.kill("SIGKILL");
+  await kill(extension);
+  const [store, unacknowledged] = [join(here.home, "store"), join(here.dir, "copy")];
+  cpSync(store, unacknowledged, { recursive: true });
 
   mend();
-  // Two browser profiles share the queue.
+  const restarted = await startExtension(here);
+  await until(async () => (await stored(there)).length === 2);
+  assert.deepEqual(comments(await watch(agent)), ["First", "Second"]);
+  await kill(restarted);
+  await agent.call("resolve", { annotationId: note.id, summary: "Done" });
+
+  // As if it had died before hearing that they arrived. Two browser profiles then share the queue.
+  rmSync(store, { recursive: true });
+  renameSync(unacknowledged, store);
   await Promise.all([startExtension(here), startExtension(here)]);
-  assert.deepEqual(comments(await watch(agent)), ["Second"]);
   await until(async () => (await stored(here))[0].status === "resolved");
   for (const world of [here, there]) {
     assert.deepEqual((await stored(world)).map(texts), [["Which?", "This one", "Done"], []]);
   }
+  assert.equal((await take(agent)).count, 0);
 });
 
 test("a machine that has lost its store gets the open notes again", async (t) => {

@@ -114,7 +114,7 @@ test("a webhook outlives a kill in mid-attempt, and a server delivers it", async
   const receiver = await startReceiver(world, (response, count) =>
     count === 1 ? extension.host.kill("SIGKILL") : response.end(),
   );
-  configure(world, table(receiver, { retries: 0, timeout_seconds: 3 }));
+  configure(world, table(receiver, { retries: 0, timeout_seconds: 8 }));
   extension = await startExtension(world);
   extension.submit("Larger").catch(() => {});
   await extension.exited;

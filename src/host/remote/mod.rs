@@ -107,9 +107,11 @@ async fn stay_linked(host: Arc<Host>, remote: Remote, command: Vec<String>) {
         let Err(error) = link(&host, &remote, &command).await;
         wait = if started.elapsed() > STEADY { FIRST_WAIT } else { LONGEST_WAIT.min(wait * 2) };
         tracing::warn!("The link through `{remote}` is down, and its notes wait: {error:#}");
-        let mut nudge = host.remotes.nudge.subscribe();
+        // The extension asks for its routes when the agents leave, which must not count as a nudge.
         sleep(FIRST_WAIT).await;
-        _ = timeout(wait - FIRST_WAIT, nudge.changed()).await;
+        if timeout(wait - FIRST_WAIT, host.remotes.nudge.subscribe().changed()).await.is_ok() {
+            wait = FIRST_WAIT;
+        }
     }
 }
 
