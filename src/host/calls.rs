@@ -63,7 +63,8 @@ impl Host {
             HostCall::Prove { note, inspection } => Outcome::of(self.prove(&note, inspection)),
             HostCall::Errand { errand } => self.run_errand(errand),
             HostCall::Diagnose => {
-                Outcome::of(Ok(Handle::current().block_on(setup::diagnose(&self.home))))
+                let checks = Handle::current().block_on(setup::diagnose(&self.home));
+                Outcome::of(Ok([checks, self.remotes.checks()].concat()))
             }
             HostCall::Render { format, drafts, notes } => {
                 Outcome::of(self.render(format, drafts, &notes))

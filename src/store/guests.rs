@@ -3,7 +3,10 @@
 use anyhow::{Result, ensure};
 use rusqlite::Connection;
 
-use super::{Depth, Entry, Outlast, Store, events::log, holds::UNACKNOWLEDGED_HOLD, sites};
+use super::{
+    Depth, Entry, Outlast, Store, events::log, holds::UNACKNOWLEDGED_HOLD,
+    person_actions::record_action, sites,
+};
 use crate::{
     home::HOME_VARIABLE,
     model::*,
@@ -22,8 +25,7 @@ impl Store {
         self.once(&id, &[], |db| {
             let mut added = Vec::new();
             for mut note in notes {
-                db.prepare_cached("INSERT OR IGNORE INTO actions VALUES (?)")?
-                    .execute([receipt(&note.draft.id)])?;
+                record_action(db, &receipt(&note.draft.id))?;
                 if let Some(known) = Entry::find(db, &note.draft.id, Depth::Outline)? {
                     ensure!(
                         !known.is_remote(),

@@ -91,14 +91,17 @@ impl Store {
         }
         self.pictures().receive(pictures)?;
         let dropped = self.write(Outlast::PowerCut, |db| {
-            let new = db
-                .prepare_cached("INSERT OR IGNORE INTO actions VALUES (?, ?)")?
-                .execute(params![id, now()])?;
-            if new == 1 { work(db) } else { Ok(Vec::new()) }
+            if record_action(db, id)? { work(db) } else { Ok(Vec::new()) }
         })?;
         let received = pictures.iter().map(|picture| picture.id.clone());
         self.discard_unnamed(&received.chain(dropped).collect::<Vec<_>>())
     }
+}
+
+/// Says whether the action is new.
+pub(super) fn record_action(db: &Connection, id: &ActionId) -> Result<bool> {
+    let mut insert = db.prepare_cached("INSERT OR IGNORE INTO actions VALUES (?, ?)")?;
+    Ok(insert.execute(params![id, now()])? == 1)
 }
 
 impl Entry {

@@ -136,3 +136,13 @@ test("a link that talks nonsense is dropped and made anew, and local work goes o
   await extension.submit("Still stored", { url: PRIVATE });
   await until(() => far.links === 2);
 });
+
+test("the status page says why a link fails", async (t) => {
+  const world = await startWorld(t);
+  mkdirSync(world.home);
+  writeFileSync(join(world.home, "remotes.json"), JSON.stringify([[join(world.dir, "no-ssh")]]));
+  const extension = await startExtension(world);
+  const isLink = ({ name }) => name === "Remote link";
+  const check = await until(async () => (await extension.call("diagnose")).find(isLink));
+  assert.match(check.finding, /Cannot run .*no-ssh\. Give --via its whole path/);
+});

@@ -64,12 +64,13 @@ pub async fn run(link: &Link) -> Result<Infallible> {
     let (mut committed, mut browser) = (host.committed.subscribe(), host.browser.subscribe());
     let (mut agents, mut nudge) = (host.agents.subscribe(), host.remotes.nudge.subscribe());
     let mut courier = Courier { link, told: None, sent_again: HashSet::new() };
-    let remote = remote.clone();
-    news.add(host.blocking(move |host| host.store.notes_on(&remote)).await?);
+    let own = remote.clone();
+    news.add(host.blocking(move |host| host.store.notes_on(&own)).await?);
     loop {
         courier.survey().await?;
         courier.send_parcels().await?;
         courier.mirror().await?;
+        host.remotes.faults.send_modify(|all| _ = all.remove(remote));
         tokio::select! {
             _ = committed.changed() => {}
             _ = browser.changed() => {}

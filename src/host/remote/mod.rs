@@ -31,7 +31,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use self::line::{Incoming, Line};
 use super::Host;
-use crate::{agent::display_name, project::Remote, protocol::*, setup};
+use crate::{agent::display_name, model::PageLine, project::Remote, protocol::*, setup};
 
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
@@ -44,6 +44,8 @@ const MOST_REQUESTS: usize = 32;
 #[derive(Default)]
 pub struct Remotes {
     lines: Mutex<HashMap<Remote, Arc<Line>>>,
+    /// Why each link last failed, until it has carried all that was waiting.
+    faults: watch::Sender<BTreeMap<Remote, String>>,
     /// Marked when the person is at a page: a link that is down tries again, and one that is up
     /// asks again who serves what.
     pub nudge: watch::Sender<()>,
@@ -52,6 +54,17 @@ pub struct Remotes {
 impl Remotes {
     fn lines(&self) -> MutexGuard<'_, HashMap<Remote, Arc<Line>>> {
         self.lines.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The links that are failing, for the status page.
+    pub fn checks(&self) -> Vec<Check> {
+        let check = |(remote, fault)| Check {
+            name: "Remote link".into(),
+            ok: false,
+            finding: format!("{remote}: {fault}"),
+            fix: Some("Its notes wait here. Run `annotation-overlay doctor` on both sides.".into()),
+        };
+        self.faults.borrow().iter().map(check).collect()
     }
 
     /// Tries the link to the machine of `project` again now, if it is down.
@@ -85,6 +98,7 @@ impl Links {
         }
         let remotes: Vec<_> = wanted.keys().cloned().collect();
         host.router.atlas.keep(&remotes);
+        host.remotes.faults.send_modify(|all| all.retain(|remote, _| remotes.contains(remote)));
         let links = self.0.get_or_insert_default();
         links.retain(|remote, _| wanted.contains_key(remote));
         for (remote, command) in wanted {
@@ -107,6 +121,8 @@ async fn stay_linked(host: Arc<Host>, remote: Remote, command: Vec<String>) {
         let Err(error) = link(&host, &remote, &command).await;
         wait = if started.elapsed() > STEADY { FIRST_WAIT } else { LONGEST_WAIT.min(wait * 2) };
         tracing::warn!("The link through `{remote}` is down, and its notes wait: {error:#}");
+        let fault = PageLine::from(format!("{error:#}")).to_string();
+        host.remotes.faults.send_modify(|all| _ = all.insert(remote.clone(), fault));
         // The extension asks for its routes when the agents leave, which must not count as a nudge.
         sleep(FIRST_WAIT).await;
         if timeout(wait - FIRST_WAIT, host.remotes.nudge.subscribe().changed()).await.is_ok() {
