@@ -53,9 +53,18 @@ function ChangeRow({ property, from = "none", to = "none" }: Change): JSX.Elemen
     <>
       <dt class="clipped">{property}</dt>
       <dd title={`${from} → ${to}`}>
-        <del class="clipped">{from}</del>→<ins class="clipped">{to}</ins>
+        <del class="clipped">{compact(from)}</del>→<ins class="clipped">{compact(to)}</ins>
       </dd>
     </>
+  );
+}
+
+/** Opaque colours in hex, which fits the row. */
+function compact(value: string): string {
+  const hex = (channel: string) => Number(channel).toString(16).padStart(2, "0");
+  return value.replace(
+    /rgb\((\d+, \d+, \d+)\)/g,
+    (_all, channels: string) => `#${channels.split(", ").map(hex).join("")}`,
   );
 }
 

@@ -7,7 +7,7 @@ const TALLEST = 560;
 export function stylePanel(element: HTMLElement): void {
   Object.assign(element.style, {
     position: "fixed",
-    width: `min(336px, 100vw - ${2 * MARGIN}px)`,
+    width: `min(352px, 100vw - ${2 * MARGIN}px)`,
     border: "0",
     borderRadius: "var(--radius)",
     background: "var(--surface)",

@@ -34,7 +34,7 @@ export function Access({ origins, forget }: Props): JSX.Element {
       <p class="muted">
         While this is off, an agent sees a tab only after you press the extension's button on it.
         While it is on, an agent also sees any tab on the sites below. The browser asks for access
-        to all sites, but no other is ever reached.
+        to all sites, but only these are reached, with the frames that they embed.
       </p>
       <h3>Sites on which you have opened the overlay</h3>
       {origins.length === 0 ? (
