@@ -471,7 +471,7 @@ choices: Array<string>, };
 /**
  * How a page's project is known.
  */
-export type RouteReason = "chosen" | "source" | "port" | "unknown";
+export type RouteReason = "chosen" | "source" | "port" | "agent" | "unknown";
 
 /**
  * The source map of a script that some frames name as their `file`.
