@@ -1,0 +1,93 @@
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { before, test } from "node:test";
+import { promisify } from "node:util";
+import { startMachine } from "./machine.mjs";
+
+const ROOT = join(import.meta.dirname, "../..");
+const PLUGIN = JSON.parse(readFileSync(join(ROOT, ".claude-plugin/plugin.json")));
+const PACKAGES = join(ROOT, "target/dist/package");
+/** Apart from the binary that other tests are running, but with its dependencies built. */
+const TARGET = join(ROOT, "target/installs");
+const QUICKLY = ["--debug", "--offline", "--target-dir", TARGET];
+const ARRIVED = /comment +Make this button match the other two\n/;
+
+const run = async (command, args, options) =>
+  (await promisify(execFile)(command, args, options)).stdout;
+
+/** A machine that builds with this one's Rust, and installs into its own HOME. */
+async function startBuilder(t, files) {
+  // Cargo would take a build of one copy of the crate for a build of another.
+  await run("cargo", ["clean", "--offline", "-p", "annotation-overlay", "--target-dir", TARGET], {
+    cwd: ROOT,
+  });
+  const machine = await startMachine(t, files);
+  const env = {
+    ...machine.env,
+    PATH: process.env.PATH,
+    CARGO_HOME: process.env.CARGO_HOME ?? join(homedir(), ".cargo"),
+    RUSTUP_HOME: process.env.RUSTUP_HOME ?? join(homedir(), ".rustup"),
+    CARGO_INSTALL_ROOT: machine.at("cargo"),
+  };
+  return { machine, env };
+}
+
+before(async () => {
+  await run(join(ROOT, "install/package.sh"), ["--no-verify", "--offline"]);
+  if (existsSync(TARGET)) return;
+  mkdirSync(join(TARGET, "debug"), { recursive: true });
+  const built = ["deps", "build", ".fingerprint"].map((name) => join(ROOT, "target/debug", name));
+  await run("cp", ["-a", ...built, join(TARGET, "debug")]);
+});
+
+test("the packaged crate builds without Node, and runs the loop", async (t) => {
+  const { machine, env } = await startBuilder(t);
+  for (const name of ["node", "npm"]) {
+    machine.write(`bin/${name}`, "#!/bin/sh\nexit 127\n", { mode: 0o755 });
+  }
+  const crate = `annotation-overlay-${PLUGIN.version}`;
+  await run("tar", ["-xf", join(PACKAGES, `${crate}.crate`), "-C", machine.dir]);
+  const source = join(machine.dir, crate);
+  const withoutNode = { ...env, PATH: `${machine.at("bin")}:${env.PATH}` };
+  await run("cargo", ["install", "--locked", "--path", source, ...QUICKLY], { env: withoutNode });
+  const options = { env: machine.env, cwd: machine.dir };
+  assert.match(await run(machine.at("cargo/bin/annotation-overlay"), ["open"], options), ARRIVED);
+});
+
+test("each store's archive has a manifest without a key, icons and a privacy statement", async () => {
+  for (const family of ["chromium", "firefox"]) {
+    const archive = join(PACKAGES, `annotation-overlay-${family}.zip`);
+    const manifest = JSON.parse(await run("unzip", ["-p", archive, "manifest.json"]));
+    assert.equal(manifest.key, undefined);
+    const files = (await run("unzip", ["-Z1", archive])).split("\n");
+    for (const file of [manifest.icons[128], "background.js", "PRIVACY.md"]) {
+      assert.ok(files.includes(file), `${family} lacks ${file}`);
+    }
+    assert.equal(manifest.version, PLUGIN.version);
+  }
+});
+
+test("install.sh builds, registers, and prints a first note", async (t) => {
+  const { machine, env } = await startBuilder(t, { ".cursor/": "" });
+  // Not from this machine's PATH: an agent there would be run.
+  env.PATH = [machine.at("bin"), machine.env.PATH].join(":");
+  machine.write("bin/");
+  for (const name of ["node", "npm", "cargo", "rustc"]) {
+    await run("sh", ["-c", `ln -s "$(command -v ${name})" '${machine.at("bin")}'`]);
+  }
+  const said = await run(join(ROOT, "install/install.sh"), QUICKLY, { env, cwd: machine.dir });
+  assert.match(said, /written +Cursor.*add \S+ to your PATH/s);
+  assert.match(said, ARRIVED);
+});
+
+test("install.sh names all that is missing, before it builds", async (t) => {
+  const machine = await startMachine(t, { "bin/": "" });
+  await run("ln", ["-s", "/usr/bin/dirname", machine.at("bin")]);
+  const env = { HOME: machine.env.HOME, PATH: machine.at("bin") };
+  await assert.rejects(run(join(ROOT, "install/install.sh"), [], { env }), {
+    stderr: /Missing: Rust.*Missing: a C compiler.*Missing: Node/s,
+  });
+});
