@@ -64,7 +64,7 @@ async function measureLoop(world, tab, server) {
     await sleep(PAUSE_MS);
     const ms = await time(() => Promise.all([tab.page.keyboard.press("Control+Enter"), watch]));
     taken = await watch;
-    if (taken.pictures !== 2) throw new Error("The note came without its pictures");
+    if (taken.pictures !== 2) throw new Error(`A picture is missing: ${JSON.stringify(taken)}`);
     return ms;
   });
   const [note] = taken.annotations;
