@@ -58,6 +58,8 @@ async function measureLoop(world, tab, server) {
   let taken;
   rows.submitMs = await medianOf(9, async () => {
     if (taken) await world.run(["delete", taken.annotations[0].id]);
+    // Otherwise the watch would return with word of that deletion.
+    await server.call("read_annotations");
     await show();
     await tab.comment(BUTTON, COMMENT);
     const watch = server.call("watch_annotations", { detail: "brief" });
