@@ -34,7 +34,7 @@ export async function measureOurs(world, app) {
   const other = await start(world.project("blog"));
   rows.othersNotesSeen = (await other.call("read_annotations")).count;
 
-  await browser.close();
+  await Promise.all([browser.close(), server.close()]);
   return { ...rows, ...(await measureReads(world, app, start)) };
 }
 
