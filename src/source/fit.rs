@@ -94,7 +94,7 @@ fn contradicts(attribute: &Attribute, element: &ElementSketch) -> bool {
 }
 
 /// Whether the element starts with the words written in the tag. None if there are none.
-fn has_words(tag: &Tag, element: &ElementSketch) -> Option<bool> {
+pub fn has_words(tag: &Tag, element: &ElementSketch) -> Option<bool> {
     let written = tag.literal_text();
     if written.is_empty() || tag.name == "textarea" {
         return None;

@@ -23,8 +23,9 @@ pub use {editor::open_in_editor, maps::trace};
 use crate::model::{ElementContext, ElementSketch, Location, MarkedElement, SourceTrail};
 
 /// The directory of an existing file of the app's own that the trail names by absolute path.
+/// The outermost, since an inner one may be a linked library's.
 pub fn home_of(trail: &SourceTrail) -> Option<PathBuf> {
-    let paths = trail.frames.iter().map(|frame| Path::new(&*frame.file));
+    let paths = trail.frames.iter().rev().map(|frame| Path::new(&*frame.file));
     paths
         .filter(|path| files::is_local(path) && files::is_source(path))
         .filter_map(|path| dunce::canonicalize(path).ok())
@@ -51,12 +52,16 @@ pub fn locate(project: &Path, elements: &[&MarkedElement]) -> Vec<Location> {
     locations
 }
 
-/// Names the stylesheets that a dev server gave by absolute path from the project's root.
+/// Names the stylesheets that a dev server gave by absolute path from the project's root, and
+/// those outside it by their file's name alone.
 pub fn relative_context(project: Option<&Path>, mut context: ElementContext) -> ElementContext {
-    let Some(files) = project.and_then(Files::of) else { return context };
+    let files = project.and_then(Files::of);
     for file in context.rules.iter_mut().filter_map(|rule| rule.file.as_mut()) {
-        if let Some(inside) = files.inside(Path::new(&**file)) {
+        let path = Path::new(&**file);
+        if let Some(inside) = files.as_ref().and_then(|files| files.inside(path)) {
             *file = inside.into();
+        } else if files::is_local(path) && path.is_file() {
+            *file = path.file_name().unwrap_or_default().to_string_lossy().into_owned().into();
         }
     }
     context

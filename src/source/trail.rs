@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{
     files::{self, Files},
-    fit::{clear_winner, evidence, fit},
+    fit::{clear_winner, evidence, fit, has_words, unexplained},
     markup::{Markup, Tag},
 };
 use crate::model::{ComponentSite, ElementSketch, Source, SourceFrame, SourceTrail};
@@ -224,8 +224,17 @@ fn element_in(markup: &Markup, frame: &SourceFrame, lineage: &[ElementSketch]) -
         let as_any = (tag.name == "component").then(|| evidence(tag, element));
         Some((tag, as_any.or_else(|| fit(markup, tag, lineage))?))
     });
-    let rivals: Vec<_> = fits.filter(|(_, score)| recorded.is_none() || *score > 0).collect();
-    let tag = if rivals.is_empty() { recorded } else { clear_winner(rivals.into_iter()) };
+    let rivals: Vec<_> = fits.collect();
+    let is_convincing = |tag: &&Tag| match recorded {
+        Some(_) => has_words(tag, element) == Some(true),
+        // A bare tag also fits what a script put on the page.
+        None => evidence(tag, element) > 0 || unexplained(tag, element) == 0,
+    };
+    let tag = if rivals.is_empty() {
+        recorded
+    } else {
+        clear_winner(rivals.into_iter()).filter(is_convincing)
+    };
     recorded_code(markup, frame).or(tag.map(|tag| tag.opening.start))
 }
 

@@ -6,6 +6,7 @@ const CSS = `* { box-sizing: border-box }
   .pay { padding: 8px 16px; color: rgb(1, 2, 3) }
   .other { color: red }
   @media (min-width: 600px) { .pay { font-size: 20px } }
+  @supports (color: no-such-colour) { .pay { color: red } }
   @media print { .pay { display: none } }
   form { padding: 40px; & > .pay { border-radius: 6px } }`;
 
@@ -75,6 +76,9 @@ test("errors and failed requests since the overlay opened arrive without secrets
       "https://ada:hidden-1@api.test/cart?key=hidden-2#hidden-3",
     );
     console.error("Refused Bearer hidden-4", { password: "hidden-5" });
+    console.error("Failed:", JSON.stringify({ cardNumber: "4242424242424242", cvv: "123", n: 2 }));
+    console.error("Sent Authorization: Basic aGlkZGVu== and 4242 4242 4242 4242");
+    console.error("Try cb?code=abc /Items(1)?sig=abc /in?s3cr3t /to/Xk39fQ7a-Lm2PzR8vT4-nB6yWc1");
     setTimeout(() => null.total);
     void Promise.reject(new RangeError("Too many"));
     await (await fetch("/reset/9f8e7d6c5b4a39281706f5e4d3c2b1a0?token=hidden-6")).text();
@@ -84,8 +88,11 @@ test("errors and failed requests since the overlay opened arrive without secrets
     `HTTP 404: ${origin}/reset/…?token=…`,
     "Uncaught TypeError: Cannot read properties of null (reading 'total')",
     "Unhandled rejection: RangeError: Too many",
+    'console.error: Failed: {"cardNumber":"…","cvv":"…","n":2}',
     "console.error: No cart at https://api.test/cart?key=…",
     "console.error: Refused Bearer … {…}",
+    "console.error: Sent Authorization: … and …",
+    "console.error: Try cb?code=… /Items(1)?sig=… /in?… /to/…",
   ]);
 });
 

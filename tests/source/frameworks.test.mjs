@@ -54,7 +54,9 @@ async function hydrated(page, selector, mark = "") {
   const shown = () => page.waitForFunction(isMarked, [selector, mark], { timeout: 120_000 });
   await shown();
   // Vite reloads the page when a late import makes it bundle its dependencies again.
-  await page.waitForLoadState("networkidle", { timeout: 120_000 });
+  if (await page.locator("script[src*='@vite/client']").count()) {
+    await page.waitForLoadState("networkidle", { timeout: 120_000 });
+  }
   await shown();
 }
 

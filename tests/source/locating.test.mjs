@@ -81,6 +81,17 @@ test("no line is stated when a dynamic tag fits as well as a written one", async
   assert.equal(await sourceOf([{ file: "A.vue" }], [{ tag: "div" }]), "A.vue");
 });
 
+test("an element that a script made or changed is not given another tag's line", async (t) => {
+  const { sourceOf } = await start(t, {
+    "Map.vue": `<template><div><div class="map" /></div></template>`,
+    "Copy.jsx": `<button class="btn">Copy</button>\n<button class="btn">{label}</button>`,
+  });
+  const pane = { tag: "div", attributes: [["class", "map-pane"]] };
+  assert.equal(await sourceOf([{ file: "Map.vue" }], [pane]), "Map.vue");
+  const copied = { tag: "button", attributes: [["class", "btn"]], text: "Copied" };
+  assert.equal(await sourceOf([{ file: "Copy.jsx", line: 1, column: 1 }], [copied]), "Copy.jsx");
+});
+
 test("of two apps with the same file name, the one that has the element is chosen", async (t) => {
   const { sourceOf } = await start(t, {
     "apps/admin/src/App.svelte": "<div>\n  <p>Users</p>\n</div>",
@@ -131,6 +142,17 @@ test("the search sees through the names that CSS modules make", async (t) => {
     const [best] = await guessesFor({ tag: "div", attributes: [["class", name]] });
     assert.equal(best, "B.tsx:1", name);
   }
+});
+
+test("a stylesheet that the dev server names by absolute path is named from the project", async (t) => {
+  const { world, project, extension } = await start(t, { "src/shop.css": "" });
+  const note = draft("Look");
+  const rule = { selector: "a", declarations: "color: red;", file: join(project, "src/shop.css") };
+  note.marks[0].element.context = { rules: [rule] };
+  await extension.submit(note);
+  const agent = await world.agent({ cwd: project });
+  const { annotations } = await agent.call("read_annotations", { detail: "full" });
+  assert.equal(annotations[0].rules[0].file, "src/shop.css");
 });
 
 test("the card names the line, and a click on it opens the person's editor there", async (t) => {

@@ -92,13 +92,13 @@ test("a half-typed value leaves the last whole one in place", async (t) => {
   assert.deepEqual(note.tweaks, [{ property: "font-size", from: "16px", to: "20px" }]);
 });
 
-test("what the app changes during a preview outlasts it", async (t) => {
+test("the app's own inline styles outlast a preview, old and new", async (t) => {
   const { panel, button, field, shows } = await start(t);
-  await field("Size").fill("20");
-  await shows("fontSize", "20px");
+  await field("Margin").fill("20");
+  await shows("marginTop", "20px");
   await button.evaluate((element) => (element.style.cursor = "wait"));
-  await panel.getByRole("button", { name: "Reset size" }).click();
-  await shows("fontSize", "16px");
+  await panel.getByRole("button", { name: "Reset margin" }).click();
+  await shows("margin", "4px 0px 0px");
   await shows("cursor", "wait");
 });
 

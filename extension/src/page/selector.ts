@@ -1,5 +1,6 @@
 // Short selectors that match one element. ` >>> ` steps into a shadow root or a frame.
 
+import { withoutSecrets } from "./context/public.ts";
 import { classesOf, idOf, isStableClass, isStableId, TEST_IDS } from "./names.ts";
 import { holderOf, innerOf, isIgnored, ownChildrenOf, type Root, rootOf } from "./tree.ts";
 
@@ -14,7 +15,8 @@ const UTILITY_CLASS =
 function byAttribute(element: Element, name: string): string[] {
   const value = element.getAttribute(name);
   const usable = value && value.length <= LONGEST_VALUE && !/["\\\n\r\f?]|>>>/.test(value);
-  return usable ? [`[${name}="${value}"]`] : [];
+  const isPublic = usable && (!/^(href|src|action)$/.test(name) || withoutSecrets(value) === value);
+  return isPublic ? [`[${name}="${value}"]`] : [];
 }
 
 const tagOf = (element: Element): string => CSS.escape(element.localName);

@@ -11,14 +11,14 @@ const UNREAD = /^(script|style|noscript|template|head)$/;
 /** These style part of a word as often as a whole one, so they put no space around it. */
 const INLINE = /^(b|i|u|s|em|strong|mark|sub|sup|code|abbr)$/;
 
+export const isSecretName = (name: string): boolean =>
+  SECRET_HINT.test(name.replace(/([a-z])([A-Z])/g, "$1 $2"));
+
 export function isSecret(element: Element): boolean {
   if (!FIELD.test(element.localName)) return false;
   const hints = HINTS.map((name) => element.getAttribute(name)).join(" ");
   const label = (element as HTMLInputElement).labels?.[0]?.textContent;
-  return (
-    element.getAttribute("type") === "hidden" ||
-    SECRET_HINT.test(`${hints} ${label}`.replace(/([a-z])([A-Z])/g, "$1 $2"))
-  );
+  return element.getAttribute("type") === "hidden" || isSecretName(`${hints} ${label}`);
 }
 
 /** Whether a person could read the text inside it, and we may. */

@@ -92,12 +92,14 @@ export function tweaked(element: Element, tweaks: Tweak[], action: TweakAction):
 }
 
 /** Whether the page's own code gives an element a tweak's value. Call it without previews. */
-export function holds(element: Element, { property, to }: Tweak): boolean {
+export function holds(element: Element, { property, from, to }: Tweak): boolean {
   const kind = KINDS.get(property) ?? "length";
   const now = valueOf(element, property, kind);
   // Text is often spread over several elements by a fix, and then is not editable as one.
   if (kind === "text") return [now, wordsOf(element, 2000)].map(squeeze).includes(squeeze(to));
   return (
-    now === to || now === previewed(element, property, to, () => valueOf(element, property, kind))
+    now === to ||
+    (now !== from &&
+      now === previewed(element, property, to, () => valueOf(element, property, kind)))
   );
 }

@@ -87,7 +87,9 @@ function showText(element: Element, words: string): Undo[] {
 export function showStyle(element: Element, property: string, value: string): Undo {
   const { style } = element as HTMLElement;
   const attribute = element.getAttribute("style");
-  const before = [style.getPropertyValue(property), style.getPropertyPriority(property)] as const;
+  const before = [...style].map(
+    (name) => [name, style.getPropertyValue(name), style.getPropertyPriority(name)] as const,
+  );
   style.setProperty(property, value, "important");
   const shown = style.cssText;
   settle(element);
@@ -101,7 +103,10 @@ export function showStyle(element: Element, property: string, value: string): Un
       }
     } else if (style.getPropertyPriority(property)) {
       // The page has changed other properties since, and keeps them.
-      style.setProperty(property, ...before);
+      const longhands = [...style];
+      style.removeProperty(property);
+      const removed = longhands.filter((name) => !style.getPropertyValue(name));
+      for (const old of before) if (removed.includes(old[0])) style.setProperty(...old);
     }
     settle(element);
   };

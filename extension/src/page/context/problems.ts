@@ -1,17 +1,26 @@
 // Console errors and failed requests, from when the overlay opened.
 
 import { detailOf, emit, LISTEN, LOGGED } from "../source/events.ts";
+import { isSecretName } from "../text.ts";
 import { oneLine, withoutSecrets } from "./public.ts";
 
 const MOST_LINES = 20;
-const URL_IN_TEXT = /(?:\w{2,10}:\/)?\/[^\s"'<>)]+/g;
-const CREDENTIAL = /\b(bearer |(?:token|secret|password|key)["']?[:=] ?)\S+/gi;
+const URL_IN_TEXT = /[^\s"'<>]*[/?][^\s"'<>]+/g;
+const NAMED_VALUE =
+  /(?<=([\w-]+)["']?\s?[:=]\s?["']?)(?:basic |bearer )?[^\s,"'&:=]+=*(?![^\s,"'&])/gi;
+const BEARER_OR_CARD = /(?<=bearer )\S+|\b(\d[ -]?){12,18}\d\b/gi;
 
 const lines = new Set<string>();
 let stop: (() => void) | undefined;
 
 function record(text: string): void {
-  const safe = text.slice(0, 2000).replace(URL_IN_TEXT, withoutSecrets).replace(CREDENTIAL, "$1…");
+  const safe = text
+    .slice(0, 2000)
+    .replace(URL_IN_TEXT, withoutSecrets)
+    .replace(NAMED_VALUE, (value, name: string) =>
+      isSecretName(name) || /key|auth|cookie|session/i.test(name) ? "…" : value,
+    )
+    .replace(BEARER_OR_CARD, "…");
   const line = oneLine(safe, 300);
   lines.delete(line);
   lines.add(line);

@@ -20,7 +20,8 @@ export function withoutSecrets(url: string): string {
     .replace(/^(data|blob|javascript):.*/is, "$1:…")
     .replace(/\/\/[^/]*@/, "//")
     .replace(/(.)#.*/s, "$1")
-    .replace(/=[^&]+/g, "=…")
+    .replace(/=[^&]+|\?[^=]+$/g, (part) => `${part[0]}…`)
+    .replace(/(?=[\w-]*\d)(?=[\w-]*[A-Z])[\w-]{20,}/g, "…")
     .replace(/(?=[\w-]*\d)\w{20,}[\w.-]*|\b[\da-f]{8}-[\da-f-]{27}/gi, "…");
 }
 

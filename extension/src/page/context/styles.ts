@@ -49,6 +49,8 @@ export function rulesFor(element: Element): AppliedRule[] {
     for (const any of rules) {
       const rule = any as Partial<CSSStyleRule & CSSMediaRule & CSSImportRule>;
       if (rule.media && !view.matchMedia(rule.media.mediaText).matches) continue;
+      if (any.constructor.name === "CSSSupportsRule" && !CSS.supports(rule.conditionText!))
+        continue;
       if (rule.styleSheet) visitSheet(rule.styleSheet);
       const selector = rule.selectorText?.replaceAll("&", `:is(${scope.parent})`) ?? scope.parent;
       if (selector && rule.style?.length && applies(element, selector)) {
