@@ -83,7 +83,9 @@ async function frameCosts(browser, url) {
   );
 
   await keyboard.press("5");
-  await until(async () => (await mouse.move(145, 640), (await tab.all(".highlight")).length));
+  await until(
+    async () => (await mouse.move(145, 640), (await tab.all(".feedback[aria-label]")).length),
+  );
   costs.hover = await costPerFrame(tab, wander);
   for (const [name, key] of [
     ["drawing an arrow", "1"],

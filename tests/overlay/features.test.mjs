@@ -105,9 +105,9 @@ test("the arrow keys walk from the hovered element, and from the open card, whic
   const { mouse, keyboard } = tab.page;
   const { x, y } = centerOf(await tab.rectOf("#word"));
   await mouse.move(x, y);
-  await tab.find(".tag", /b#word/);
+  await tab.find(".feedback", /b#word/);
   await keyboard.press("ArrowUp");
-  await tab.find(".tag", /p#text/);
+  await tab.find(".feedback", /p#text/);
   await mouse.click(x, y);
   await tab.typing();
   await keyboard.press("ArrowRight");

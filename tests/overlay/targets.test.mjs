@@ -141,7 +141,7 @@ test("with the optional permission, a cross-origin frame is picked from inside",
   const middle = async () => centerOf(await tab.rectOf(frame.locator("#pay")));
   const { x, y } = await middle();
   await tab.page.mouse.move(x, y);
-  await tab.find(".tag", /^button/);
+  await tab.find(".feedback", /^button/);
   await tab.note({ x, y });
   await tab.page.evaluate(() => scrollTo(0, 30));
   await tab.follows(".select", middle);

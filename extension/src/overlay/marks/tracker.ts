@@ -44,7 +44,7 @@ export class Tracker {
   #life = new AbortController();
   #mutations = new MutationObserver(() => this.#mutated());
   #framesLeft = 0;
-  #layout = "";
+  #layout = 0;
   #search: "idle" | "running" | "again" = "idle";
 
   constructor(private readonly events: TrackerEvents) {
@@ -82,12 +82,13 @@ export class Tracker {
   /** Returns whether anything has moved. */
   place(): boolean {
     const survey = takeSurvey();
-    let layout = "";
+    // A checksum, which only decides whether to look again on the next frame.
+    let layout = 0;
     for (const placed of this.placed) {
       const { mark, anchor, entry } = placed;
       anchor.survey = survey;
       const spot = (placed.spot = TOOLS[mark.type].place(mark, anchor, entry.draft.comment));
-      layout += spot ? [spot.bounds.x, spot.bounds.y, spot.bounds.w, spot.bounds.h] : ";";
+      if (spot) layout += spot.bounds.x + 3 * spot.bounds.y + 5 * spot.bounds.w + 7 * spot.bounds.h;
     }
     const hasMoved = layout !== this.#layout;
     this.#layout = layout;

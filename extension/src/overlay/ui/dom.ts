@@ -44,7 +44,7 @@ export function setText(element: Element, text: string): void {
 }
 
 export function moveTo(element: ElementCSSInlineStyle, { x, y }: Point): void {
-  element.style.translate = `${x}px ${y}px`;
+  element.style.transform = `translate(${x}px,${y}px)`;
 }
 
 export function sheetOf(css: string, view: Window = window): CSSStyleSheet {

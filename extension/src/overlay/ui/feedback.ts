@@ -1,15 +1,18 @@
-// What answers the pointer at once: the element under it, and the mark in the making.
+// What answers the pointer at once: the element under it, and the mark in the making. It is a
+// canvas, since any change to the DOM has the browser go over a large page's paint again.
 
 import { rectOf } from "../../page/rects.ts";
 import type { Sighting } from "../../shared/peek.ts";
-import type { Mark, Point } from "../../wire.ts";
-import { clamp, ORIGIN } from "../geometry.ts";
-import { html, moveTo, setAttributes, setText, show, svg } from "./dom.ts";
+import type { Mark, Point, Rect } from "../../wire.ts";
+import { clamp, grow, ORIGIN, roundedPath } from "../geometry.ts";
+import { html, setAttributes } from "./dom.ts";
 
+const ACCENT = "#635bf0";
 const TAG_HEIGHT = 22;
-/** The tag's letters have a fixed width, so it is placed without being measured. */
-const LETTER_WIDTH = 6.7;
+const TAG_PADDING = 7;
+const TAG_FONT = '11px ui-monospace, "SF Mono", Menlo, Consolas, monospace';
 const MOST_LETTERS = 36;
+const MOST_PIXEL_RATIO = 2;
 
 export function captionOf(element: Element): string {
   const id = element.getAttribute("id");
@@ -18,63 +21,92 @@ export function captionOf(element: Element): string {
   return caption.length > MOST_LETTERS ? `${caption.slice(0, MOST_LETTERS - 1)}…` : caption;
 }
 
+type Look = Pick<Mark, "type" | "color">;
+
 export class Feedback {
-  #box = html("div", { class: "highlight", hidden: "" });
-  #name = html("span");
-  #size = html("span", { class: "size" });
-  #tag = html("div", { class: "tag", hidden: "" }, this.#name, this.#size);
-  #ink = svg("path");
-  #target: Element | undefined;
-  #inside: Sighting | undefined;
-  element = html(
-    "div",
-    { class: "feedback", "aria-hidden": true },
-    this.#box,
-    svg("svg", {}, this.#ink),
-    this.#tag,
-  );
+  element = html("canvas", { class: "feedback", role: "img", "aria-live": "polite", width: 0 });
+  #pen = this.element.getContext("2d")!;
+  #target: { element: Element; inside?: Sighting } | undefined;
+  #sketch: (Look & { outline: string; shift: Point }) | undefined;
+  #isBlank = true;
+  #isDue = false;
 
-  highlight(target: Element | undefined, inside?: Sighting): void {
-    this.#target = target;
-    this.#inside = inside;
+  highlight(element: Element | undefined, inside?: Sighting): void {
+    this.#target = element && { element, inside };
     this.place();
-    show(this.#box, target);
-    show(this.#tag, target);
   }
 
-  place(): void {
-    if (!this.#target) return;
-    const rect = this.#inside?.rect ?? rectOf(this.#target);
-    const [name, size] = [
-      this.#inside?.tagName ?? captionOf(this.#target),
-      `${Math.round(rect.w)}×${Math.round(rect.h)}`,
-    ];
-    const width = (name.length + size.length + 3) * LETTER_WIDTH;
-    const y = rect.y > TAG_HEIGHT + 6 ? rect.y - TAG_HEIGHT - 4 : rect.y + rect.h + 4;
-    const at = {
-      x: clamp(rect.x - 1, 4, innerWidth - width - 4),
-      y: clamp(y, 4, innerHeight - TAG_HEIGHT - 4),
-    };
-    moveTo(this.#box, rect);
-    Object.assign(this.#box.style, { width: `${rect.w}px`, height: `${rect.h}px` });
-    moveTo(this.#tag, at);
-    setText(this.#name, name);
-    setText(this.#size, size);
-  }
-
-  sketch(
-    { type, color }: Pick<Mark, "type" | "color">,
-    outline: string,
-    shift: Point = ORIGIN,
-  ): void {
-    setAttributes(this.#ink, { class: `ink sketch ${type}`, d: outline, color });
-    moveTo(this.#ink, shift);
-    this.element.classList.add("drawing");
+  sketch({ type, color }: Look, outline: string, shift: Point = ORIGIN): void {
+    this.#sketch = { type, color, outline, shift };
+    this.place();
   }
 
   clear(): void {
+    this.#sketch = undefined;
     this.highlight(undefined);
-    this.#ink.removeAttribute("d");
-    this.element.classList.remove("drawing");
+  }
+
+  /** Draws once, however many changes one event makes. */
+  place(): void {
+    if (this.#isDue) return;
+    this.#isDue = true;
+    queueMicrotask(() => {
+      this.#isDue = false;
+      this.#draw();
+    });
+  }
+
+  #draw(): void {
+    const [canvas, pen, target] = [this.element, this.#pen, this.#target];
+    const wasBlank = this.#isBlank;
+    this.#isBlank = !target && !this.#sketch;
+    const name = target && (target.inside?.tagName ?? captionOf(target.element));
+    setAttributes(canvas, { "aria-label": name, "aria-hidden": !name });
+    canvas.classList.toggle("drawing", Boolean(this.#sketch));
+    if (wasBlank && this.#isBlank) return;
+
+    const ratio = Math.min(devicePixelRatio, MOST_PIXEL_RATIO);
+    const { clientWidth: w, clientHeight: h } = canvas;
+    setAttributes(canvas, { width: Math.round(w * ratio), height: Math.round(h * ratio) });
+    pen.reset();
+    pen.scale(ratio, ratio);
+    if (target)
+      this.#drawTarget(target.inside?.rect ?? rectOf(target.element), name!, { ...ORIGIN, w, h });
+    this.#drawSketch();
+  }
+
+  #paint(outline: string, fill: string | undefined, stroke?: string, lineWidth = 0): void {
+    const [pen, path] = [this.#pen, new Path2D(outline)];
+    Object.assign(pen, { fillStyle: fill, strokeStyle: stroke, lineWidth });
+    if (fill) pen.fill(path);
+    if (stroke) pen.stroke(path);
+  }
+
+  #drawTarget(rect: Rect, name: string, viewport: Rect): void {
+    const pen = Object.assign(this.#pen, { font: TAG_FONT, textBaseline: "middle" });
+    // The white rims keep it clear on a page of any colour.
+    this.#paint(roundedPath(grow(rect, 2), 4), undefined, "#fffc", 2);
+    this.#paint(roundedPath(grow(rect, 1), 3), `${ACCENT}14`, ACCENT, 2);
+
+    const words = `${name}  ${Math.round(rect.w)}×${Math.round(rect.h)}`;
+    const [w, h] = [pen.measureText(words).width + 2 * TAG_PADDING, TAG_HEIGHT];
+    const above = rect.y - h - 6;
+    const x = Math.round(clamp(rect.x - 2, 4, viewport.w - w - 4));
+    const y = Math.round(clamp(above > 0 ? above : rect.y + rect.h + 6, 4, viewport.h - h - 4));
+    this.#paint(roundedPath({ x, y, w, h }, 6), "#4f46e5", "#fffc", 1);
+    pen.fillStyle = "#fff";
+    pen.fillText(words, x + TAG_PADDING, y + h / 2 + 0.5);
+  }
+
+  /** As marks.css has the finished mark. */
+  #drawSketch(): void {
+    if (!this.#sketch) return;
+    const { type, color, outline, shift } = this.#sketch;
+    const pen = Object.assign(this.#pen, { lineCap: "round", lineJoin: "round" });
+    pen.translate(shift.x, shift.y);
+    pen.setLineDash(type === "select" ? [4, 4] : []);
+    if (type === "select") this.#paint(outline, `${color}0d`, color, 1.5);
+    else if (type === "text" || type === "textsel") this.#paint(outline, `${color}47`);
+    else this.#paint(outline, undefined, color, 3);
   }
 }

@@ -2,7 +2,16 @@
 
 import * as icons from "../../shared/icons.ts";
 import type { NoteId, Point, Rect } from "../../wire.ts";
-import { clamp, grow, overlapOf, viewportRect } from "../geometry.ts";
+import {
+  distance,
+  grow,
+  minus,
+  nearestIn,
+  ORIGIN,
+  overlapOf,
+  plus,
+  viewportRect,
+} from "../geometry.ts";
 import { control, type Drag } from "../input/controls.ts";
 import { inkOn, paintLabel } from "../marks/lettering.ts";
 import { PIN_SIZE } from "../marks/pinPlace.ts";
@@ -22,6 +31,8 @@ const STAGES: Record<Entry["stage"], { words: string; badge?: string }> = {
   dismissed: { words: "dismissed", badge: icons.close },
 };
 
+const UNSEEN_MOVE = 0.1;
+
 export interface PinActions {
   open(id: NoteId): void;
   carry(placed: Placed, from: Point): Drag | undefined;
@@ -34,7 +45,7 @@ interface Figure {
   /** What it was last drawn from. */
   look?: string;
   outline?: string;
-  position?: string;
+  shift?: Point;
 }
 
 export class MarksView {
@@ -42,6 +53,9 @@ export class MarksView {
   #labels = html("div", { "aria-hidden": true });
   #pins = html("div", { role: "group", "aria-label": "Notes on this page" });
   #figures = new Map<string, Figure>();
+  #origin = ORIGIN;
+  /** Where each part is on the layer, or `null` while it is hidden. */
+  #places = new WeakMap<Element, Point | null>();
   element = html("div", { class: "marks" }, this.#inks, this.#labels, this.#pins);
 
   constructor(
@@ -72,26 +86,37 @@ export class MarksView {
     const room = grow(viewport, -PIN_SIZE / 2);
     const taken = new Set<string>();
     const pinned = new Set<Entry>();
+    let hasFollowed = false;
     for (const { key, spot, entry } of this.parts.tracker.placed) {
       const figure = this.#figures.get(key);
       if (!figure) continue;
-      const seen = spot && overlapOf(spot.bounds, viewport) && spot;
+      const seen = spot && overlapOf(spot.bounds, viewport) ? spot : undefined;
+      // A scroll moves most marks alike. The whole layer follows the first, and they stay put on it.
+      if (seen && figure.shift && !hasFollowed) {
+        this.#origin = plus(this.#origin, minus(seen.shift, figure.shift));
+        hasFollowed = true;
+      }
+      figure.shift = seen?.shift;
       // A note has one pin, on the first of its marks that is in view.
-      const at = seen && !pinned.has(entry) ? freePlace(seen.pin, room, taken) : undefined;
-      if (at) pinned.add(entry);
-      const position = seen ? [seen.shift.x, seen.shift.y, seen.bounds.x, at?.x, at?.y].join() : "";
+      const pin = seen && !pinned.has(entry) ? freePlace(seen.pin, room, taken) : undefined;
+      if (pin) pinned.add(entry);
       if (seen && seen.outline !== figure.outline) {
         figure.ink.setAttribute("d", (figure.outline = seen.outline));
       }
-      if (position === figure.position) continue;
-      figure.position = position;
-      show(figure.ink, seen);
-      if (seen) moveTo(figure.ink, seen.shift);
-      if (figure.label) show(figure.label, seen);
-      if (figure.label && seen) moveTo(figure.label, seen.bounds);
-      show(figure.pin!, at);
-      if (at) moveTo(figure.pin!, at);
+      this.#put(figure.ink, seen?.shift);
+      this.#put(figure.pin!, pin);
+      if (figure.label) this.#put(figure.label, seen?.bounds);
     }
+    moveTo(this.element, this.#origin);
+  }
+
+  #put(part: HTMLElement | SVGElement, inViewport: Point | undefined): void {
+    const at = inViewport && minus(inViewport, this.#origin);
+    const was = this.#places.get(part);
+    if (at && was ? distance(at, was) < UNSEEN_MOVE : !at && was === null) return;
+    this.#places.set(part, at ?? null);
+    show(part, at);
+    if (at) moveTo(part, at);
   }
 
   #dress(figure: Figure, { key, entry, mark }: Placed, isOpen: boolean): void {
@@ -101,7 +126,7 @@ export class MarksView {
     const holder = stage === "working" ? note?.holder?.name : undefined;
     const look = [stage, editable, isOpen, isMute, mark.color, words, holder].join();
     if (look === figure.look) return;
-    Object.assign(figure, { look, position: undefined });
+    figure.look = look;
 
     // Once a note is sent, only its pin stays, so that the fix can be seen.
     const away = editable || isOpen ? "" : "away";
@@ -142,10 +167,7 @@ export class MarksView {
 
 /** Keeps a pin on the screen, and puts those that share a place in a row. */
 function freePlace(wanted: Point, room: Rect, taken: Set<string>): Point {
-  const at = {
-    x: Math.round(clamp(wanted.x, room.x, room.x + room.w)),
-    y: Math.round(clamp(wanted.y, room.y, room.y + room.h)),
-  };
+  const at = nearestIn(room, wanted);
   const step = at.x > room.w - 4 * PIN_SIZE ? -PIN_SIZE - 2 : PIN_SIZE + 2;
   while (taken.has(`${at.x},${at.y}`)) at.x += step;
   taken.add(`${at.x},${at.y}`);
