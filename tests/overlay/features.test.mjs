@@ -332,6 +332,24 @@ test("notes that came back together all go once the faulty one is mended", async
   await tab.find(".primary", /^Submit0$/);
 });
 
+test("an edit of a sent note goes out when the person moves on to another pin", async () => {
+  const tab = await stage.annotate(SHOP);
+  await tab.note("#one", "First");
+  await tab.note("#three", "Third");
+  await stage.submit(tab);
+  await tab.click(".pin", /Note 2/);
+  const panel = await tab.panel();
+  await panel.getByRole("button", { name: /^Edit/ }).press("Enter");
+  await until(async () => (await panel.inputValue("textarea")) === "Third");
+  await tab.typing();
+  await tab.page.keyboard.type(" too");
+  await tab.click(".pin", /Note 1/);
+  assert.deepEqual(
+    (await stage.received()).map(({ comment }) => comment),
+    ["Third too"],
+  );
+});
+
 test("drafts and half-typed comments survive a reload, a hot update and a restart", async () => {
   const origin = await stage.world.serve({ "/": `<!doctype html><main>${SHOP}</main>` });
   let tab = withHands(await stage.browser.annotate(origin));

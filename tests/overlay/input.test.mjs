@@ -160,6 +160,17 @@ test("words typed the moment that the toolbar shows are all kept", async () => {
   assert.equal((await stage.submit(tab))[0].comment, "Far too big, by 2");
 });
 
+test("a card takes the focus back from a page that grabs it", async () => {
+  const tab = await stage.annotate(LISTENING);
+  await tab.pick("#text");
+  await tab.page.keyboard.type("Before ");
+  await tab.page.evaluate(() => document.querySelector("#field").focus());
+  await until(() => tab.page.evaluate(() => document.activeElement.matches("annotation-overlay")));
+  await tab.say("after");
+  assert.deepEqual(await heard(tab), []);
+  assert.equal((await stage.submit(tab))[0].comment, "Before after");
+});
+
 test("a pen draws", async () => {
   const tab = await stage.annotate(`<h1>Title</h1>`);
   await tab.page.keyboard.press("4");

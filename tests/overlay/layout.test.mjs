@@ -182,10 +182,13 @@ for (const part of ["body", "documentElement"]) {
 for (const [kind, there] of Object.entries({
   history: "/settings",
   hash: "/#/settings",
+  "a plain fragment": "/#billing",
   query: "/?tab=2",
 })) {
   test(`with routing by ${kind}, each route keeps its own notes`, async () => {
-    const tab = await stage.annotate(`<h1 id="title">Title</h1><p>Text</p>`);
+    const tab = await stage.annotate(
+      `<h1 id="title">Title</h1><p>Text</p><section id="billing" hidden></section>`,
+    );
     const { page } = tab;
     await tab.note("h1", "Home");
     await page.evaluate((url) => history.pushState(null, "", url), there);

@@ -23,6 +23,10 @@ export class FramedPanel implements Panel {
     addEventListener("resize", () => this.#shown && this.#send());
   }
 
+  get loading(): boolean {
+    return !this.#ready;
+  }
+
   show(view: PanelView, theme: Theme): void {
     const opening = !this.#shown || cardKey(this.#shown.view) !== cardKey(view);
     this.#shown = { view, theme };

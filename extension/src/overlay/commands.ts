@@ -35,7 +35,7 @@ export function createCommands(
   const isShown = (): boolean => state.shown;
   const current = () => notebook.draft(state.current) ?? notebook.drafts.at(-1);
   const toggleCard = (kind: "list" | "picker") => (): void =>
-    state.card?.kind === kind ? cards.close() : cards.open({ kind });
+    state.card?.kind === kind ? cards.leave() : cards.open({ kind });
 
   function setColor(color: string): void {
     const draft = notebook.draft(state.openNote);
@@ -170,7 +170,7 @@ export function createCommands(
     );
     if (isOurs && chord === "Escape") return event.repeat || (escape(), true);
     if (isOurs && onControl && /^(Enter| )$/.test(chord)) return false;
-    if (isOurs && !onControl && cards.typeAhead(event)) return true;
+
     if (chord === "Tab" && focused?.matches(".shield"))
       focused.parentElement!.querySelector<HTMLElement>(".grip")!.focus();
     else if (isOurs && onControl && arrow) behaviourOf(focused, "nudge")?.(arrow[1]);

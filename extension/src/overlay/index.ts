@@ -35,7 +35,7 @@ export function startOverlay(outside: Outside): FullOverlay {
   const followRoute = (): void => {
     const url = currentRoute();
     if (url === state.url) return;
-    cards.close();
+    cards.leave();
     state.set({ url, current: undefined });
   };
   const tracker = new Tracker({
@@ -58,7 +58,9 @@ export function startOverlay(outside: Outside): FullOverlay {
     tracker.track(notebook.entries.filter(isWanted));
     showPreviews(
       tracker.placed.flatMap(({ entry, mark, anchor: { element } }) =>
-        entry.editable && element ? { element, tweaks: mark.tweaks } : [],
+        (entry.editable || entry.stage === "draft") && element
+          ? { element, tweaks: mark.tweaks }
+          : [],
       ),
     );
   });
@@ -66,7 +68,7 @@ export function startOverlay(outside: Outside): FullOverlay {
     () => state.shown,
     (shown) => {
       if (shown) return;
-      cards.close();
+      cards.leave();
       state.set({ browsing: false, frozen: false, help: false, question: undefined });
     },
   );

@@ -46,7 +46,14 @@ export class Screen {
     const hand = (this.#hand = new Hand(parts, marker, cards, this.#feedback, this.#shield));
     const commands = createCommands(parts, marker, cards, hand);
     this.#gate = new Gate(state, this.#layer, hand, {
-      key: (event, isOurs) => commands.press(event, isOurs, root.activeElement),
+      key: (event, isOurs) =>
+        (isOurs && this.#panel?.isLoading && cards.typeAhead(event)) ||
+        commands.press(event, isOurs, root.activeElement),
+      pageFocus: () => {
+        // It may be a dialog that has just opened.
+        if (state.shown) this.#layer.raise();
+        if (state.card) this.#panel?.refocus();
+      },
       pagePress: () => state.card && cards.leave(),
       pageClick: (event) => this.#notePageClick(event),
     });
@@ -136,7 +143,7 @@ export class Screen {
       this.#gate.guard(window);
     }
     this.#panel ??= new PanelHolder(this.parts, this.cards, surface, this.#dock.element);
-    this.#gate.panel = this.#panel.element;
+
     show(this.#shield.element, state.marking);
     this.#marks.update();
     this.#panel.update();

@@ -90,6 +90,8 @@ export interface Panel {
    * it recovers from `append`, but only after a moment.
    */
   element: HTMLElement;
+  /** Whether it cannot take keys yet. */
+  readonly loading?: boolean;
   /** Call again whenever the view's data changes. A newly opened card takes the focus. */
   show(view: PanelView, theme: Theme): void;
   hide(): void;

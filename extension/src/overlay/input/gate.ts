@@ -16,6 +16,8 @@ export interface Listeners {
   /** The person pressed or clicked on the page, and the page got it. */
   pagePress(): void;
   pageClick(event: MouseEvent): void;
+  /** Something in the page got the focus. */
+  pageFocus(): void;
 }
 
 const words = (text: string): string[] => text.split(" ");
@@ -42,8 +44,6 @@ export class Gate {
   #isMovingFocus = false;
   #pageFocus: HTMLElement | undefined;
   #hasBorrowed = false;
-  /** The standalone script's panel, which has listeners of its own. */
-  panel: Element | undefined;
 
   constructor(
     private readonly state: State,
@@ -145,10 +145,11 @@ export class Gate {
     if (FOCUS.includes(event.type)) {
       const isHidden = state.marking || state.card || this.#isMovingFocus;
       if (isHidden || ours) event.stopImmediatePropagation();
-      if (event.type === "focusin" && !ours && state.shown) this.layer.raise();
+      if (event.type === "focusin" && !ours && !this.#isMovingFocus) this.listeners.pageFocus();
       return;
     }
-    if (ours && this.panel?.contains(ours)) return;
+    // The standalone script's panel has listeners of its own.
+    if (ours?.matches(".panel")) return;
     const isTaken = Boolean(ours ?? this.#drag) || state.marking;
     if (isTaken) event.stopImmediatePropagation();
     if (event.type === "keydown") this.#key(event as KeyboardEvent, isTaken);

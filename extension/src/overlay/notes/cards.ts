@@ -21,6 +21,9 @@ export class Cards {
   /** Notes that the person has just settled, of which the host's word is still to come. */
   #settled = new Map<NoteId, number | undefined>();
 
+  /** The note as it was when its edit began. */
+  #unrevised: Draft | undefined;
+
   constructor(
     private readonly parts: Parts,
     private readonly marker: Marker,
@@ -35,7 +38,7 @@ export class Cards {
 
   open(card: Card): void {
     const { state } = this.parts;
-    if (card.kind !== "note" || card.id !== state.openNote) this.close();
+    if (card.kind !== "note" || card.id !== state.openNote) this.leave();
     state.set({ card, help: false, current: card.kind === "note" ? card.id : state.current });
   }
 
@@ -83,20 +86,22 @@ export class Cards {
     const { revision } = notebook;
     const id = state.openNote;
     this.close();
-    if (revision) this.act(revision.id, { kind: "edit", draft: revision });
+    if (revision && revision !== this.#unrevised)
+      this.act(revision.id, { kind: "edit", draft: revision });
     else if (state.live && id && notebook.draft(id)) this.sender.sendLive(id);
   }
 
   /** The person has gone on to something else. */
   leave(): void {
     const draft = this.parts.notebook.draft(this.parts.state.openNote);
-    if (draft && hasWords(draft)) this.confirm();
+    if (draft && (hasWords(draft) || draft === this.parts.notebook.revision)) this.confirm();
     else this.close();
   }
 
   submit(): void {
     const { state, notebook } = this.parts;
     const isEdit = Boolean(notebook.revision);
+    if (state.sending) return;
     if (isEdit) this.confirm();
     else this.close();
     if (notebook.drafts.length) void this.sender.submit();
@@ -150,7 +155,7 @@ export class Cards {
         return this.#actFromCard(action.id, action.action);
       case "edit":
         this.open({ kind: "note", id: action.id });
-        notebook.revision = notebook.entry(action.id)?.draft;
+        notebook.revision = this.#unrevised = notebook.entry(action.id)?.draft;
         return;
       case "open":
         return action.url === state.url ? this.visit(action.id) : location.assign(action.url);

@@ -26,6 +26,8 @@ export class Notebook {
   saved: SavedDraft[] = [];
   /** A sent note as the person is editing it. */
   revision: Draft | undefined;
+  /** Drafts that are being sent. A change to one now would be lost, so none is allowed. */
+  #leaving = new Set<NoteId>();
   #past: Draft[][] = [];
   #future: Draft[][] = [];
   #lastGesture: string | undefined;
@@ -43,14 +45,20 @@ export class Notebook {
   }
 
   get drafts(): Draft[] {
-    return this.saved.filter(({ url }) => url === this.state.url).map(({ draft }) => draft);
+    return this.saved
+      .filter(({ url, draft }) => url === this.state.url && !this.#leaving.has(draft.id))
+      .map(({ draft }) => draft);
   }
 
   get entries(): Entry[] {
     const { url, site } = this.state;
     const here = <T extends { url: string }>(all: T[]): T[] => all.filter((one) => one.url === url);
     const entries = [
-      ...here(this.saved).map((saved): Entry => ({ ...saved, stage: "draft", editable: true })),
+      ...here(this.saved).map((saved): Entry => ({
+        ...saved,
+        stage: "draft",
+        editable: !this.#leaving.has(saved.draft.id),
+      })),
       ...here(site.queued).map(({ draft }): Entry => ({ draft, stage: "queued", editable: false })),
       ...here(site.notes).map((note): Entry => {
         const editable = this.revision?.id === note.id;
@@ -121,10 +129,18 @@ export class Notebook {
     this.state.set();
   }
 
-  forgetRefusals(ids: NoteId[]): void {
+  /** Locks drafts for sending, and returns what unlocks them. An old refusal no longer counts. */
+  seal(ids: NoteId[]): () => void {
+    for (const id of ids) this.#leaving.add(id);
+    this.#forgetHistory();
+    this.state.set();
     this.saved = this.saved.map((saved) =>
       ids.includes(saved.draft.id) ? { ...saved, refusal: undefined } : saved,
     );
+    return () => {
+      for (const id of ids) this.#leaving.delete(id);
+      this.state.set();
+    };
   }
 
   /** Lets go of drafts that are now in the outbox. */

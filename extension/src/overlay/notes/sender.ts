@@ -19,7 +19,6 @@ export class Sender {
   async submit(): Promise<void> {
     const { state, notebook } = this.parts;
     const ids = notebook.drafts.map(({ id }) => id);
-    if (state.sending) return;
 
     state.set({ sending: true, card: undefined, help: false });
     const isSent = await this.#send(ids, false);
@@ -34,6 +33,7 @@ export class Sender {
   #send(ids: NoteId[], live: boolean): Promise<boolean> {
     const { state, notebook, outside } = this.parts;
     const { url } = state;
+    const unseal = notebook.seal(ids);
     const send = async (): Promise<boolean> => {
       await this.marker.finished();
       const notes = notebook.saved
@@ -42,13 +42,15 @@ export class Sender {
           ...draft,
           console: [...new Set([...draft.console, ...problems()])],
         }));
-      // Only a refusal of this sending may keep a note here.
-      notebook.forgetRefusals(ids);
+
       if (notes.length) await outside.submit({ url, title: document.title, live, notes });
       notebook.handOver(url, notes);
       return true;
     };
-    return (this.#turn = this.#turn.then(send).catch((error) => (state.warn(error), false)));
+    return (this.#turn = this.#turn
+      .then(send)
+      .catch((error) => (state.warn(error), false))
+      .finally(unseal));
   }
 
   #receipt(ids: NoteId[]): string {

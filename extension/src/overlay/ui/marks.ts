@@ -129,7 +129,7 @@ export class MarksView {
     figure.look = look;
 
     // Once a note is sent, only its pin stays, so that the fix can be seen.
-    const away = editable || isOpen ? "" : "away";
+    const away = stage === "draft" || editable || isOpen ? "" : "away";
     setAttributes(figure.ink, { class: `ink ${mark.type} ${away}`, color: mark.color });
     if (mark.type === "text") {
       figure.label ??= this.#labels.appendChild(html("canvas"));

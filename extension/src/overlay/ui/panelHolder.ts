@@ -14,6 +14,7 @@ import { tweakView } from "../tweaks/index.ts";
 import { boxOf } from "./dom.ts";
 
 const GAP = 8;
+const REFOCUS_PAUSE_MS = 100;
 
 /** What takes a while to find out about the open note's element. */
 interface Findings {
@@ -24,7 +25,8 @@ interface Findings {
 }
 
 export class PanelHolder {
-  #panel: Panel;
+  #made: Panel | undefined;
+  #refocusedAt = -Infinity;
   #findings: Findings | undefined;
   #hasAskedPlace = false;
   #shown: string | undefined;
@@ -35,14 +37,29 @@ export class PanelHolder {
     private readonly surface: HTMLElement,
     private readonly dock: Element,
   ) {
-    this.#panel = parts.outside.createPanel((action) => cards.hear(action));
-    this.element.classList.add("panel");
-    surface.append(this.element);
-    new ResizeObserver(() => this.place()).observe(this.element);
+    // Its frame takes a while to make, so the toolbar is painted first.
+    requestAnimationFrame(() => setTimeout(() => this.#panel));
   }
 
-  get element(): HTMLElement {
-    return this.#panel.element;
+  get #panel(): Panel {
+    if (!this.#made) {
+      this.#made = this.parts.outside.createPanel((action) => this.cards.hear(action));
+      this.#made.element.classList.add("panel");
+      this.surface.append(this.#made.element);
+      new ResizeObserver(() => this.place()).observe(this.#made.element);
+    }
+    return this.#made;
+  }
+
+  get isLoading(): boolean {
+    return Boolean(this.#made?.loading);
+  }
+
+  /** After the page has taken the focus from an open card. A trap that insists is let be. */
+  refocus(): void {
+    if (performance.now() - this.#refocusedAt < REFOCUS_PAUSE_MS) return;
+    this.#refocusedAt = performance.now();
+    setTimeout(() => this.#shown && this.#panel.element.focus({ preventScroll: true }));
   }
 
   update(): void {
@@ -62,7 +79,7 @@ export class PanelHolder {
     if (!this.#shown) return;
     const { state, tracker } = this.parts;
     const [room, dock] = [grow(boxOf(this.surface), -GAP), grow(boxOf(this.dock), GAP)];
-    const { offsetWidth: w, offsetHeight: h } = this.element;
+    const { offsetWidth: w, offsetHeight: h } = this.#panel.element;
     const spots = tracker.of(state.openNote).flatMap(({ spot }) => spot ?? []);
     const marked = spots.flatMap(({ bounds }, at) =>
       at ? bounds : [bounds, pinRect(spots[0]!.pin)],
@@ -86,8 +103,8 @@ export class PanelHolder {
     const covered = (rect: Rect): number =>
       4 * areaOf(overlapOf(rect, about)) + areaOf(overlapOf(rect, dock));
     const best = least(fitted, (rect) => Math.round(covered(rect) / 100))!;
-    this.element.style.left = `${Math.round(best.x)}px`;
-    this.element.style.top = `${Math.round(best.y)}px`;
+    this.#panel.element.style.left = `${Math.round(best.x)}px`;
+    this.#panel.element.style.top = `${Math.round(best.y)}px`;
   }
 
   #view(): PanelView | undefined {

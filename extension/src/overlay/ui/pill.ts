@@ -47,7 +47,7 @@ export function createPill(
       name: "Hide the pins",
       icon: icons.close,
       keys: [],
-      run: () => (cards.close(), state.set({ quiet: true })),
+      run: () => (cards.leave(), state.set({ quiet: true })),
     },
     "square small",
   );
