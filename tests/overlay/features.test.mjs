@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+
 import { test } from "node:test";
 import { readPng, until } from "../support/index.mjs";
 import { around, centerOf, RED, useStage, withHands } from "./stage.mjs";

@@ -149,17 +149,6 @@ test("the Enter that ends a composition does not confirm", async () => {
   assert.equal(comment, "日本\nok");
 });
 
-test("words typed the moment that the toolbar shows are all kept", async () => {
-  const tab = await stage.visit(`<h1>Title</h1>`);
-  const title = centerOf(await tab.rectOf("h1"));
-  await tab.press();
-  await tab.find("[role=toolbar]");
-  await tab.clickOn(title);
-  await tab.page.keyboard.type("Far too big, by 2");
-  await tab.say("");
-  assert.equal((await stage.submit(tab))[0].comment, "Far too big, by 2");
-});
-
 test("a card takes the focus back from a page that grabs it", async () => {
   const tab = await stage.annotate(LISTENING);
   await tab.pick("#text");

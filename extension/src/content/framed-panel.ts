@@ -5,10 +5,13 @@ import { cardKey, type Panel, type PanelAction, type PanelView } from "../shared
 import { maxPanelHeight, stylePanel } from "../shared/panel-box.ts";
 import type { Theme } from "../shared/theme.ts";
 
+const TYPING_PAUSE_MS = 150;
+
 export class FramedPanel implements Panel {
   readonly element = document.createElement("iframe");
   #shown: { view: PanelView; theme: Theme } | undefined;
   #ready = false;
+  #changedAt = -Infinity;
 
   constructor(
     secret: string,
@@ -30,6 +33,7 @@ export class FramedPanel implements Panel {
   show(view: PanelView, theme: Theme): void {
     const opening = !this.#shown || cardKey(this.#shown.view) !== cardKey(view);
     this.#shown = { view, theme };
+    this.#changedAt = performance.now();
     this.element.dataset.theme = theme;
     this.#send();
     if (!opening) return;
@@ -48,9 +52,7 @@ export class FramedPanel implements Panel {
 
   hear(event: PanelEvent): void {
     if (event.type === "ready") {
-      this.#ready = true;
-      this.#send();
-      if (this.#shown) this.element.focus({ preventScroll: true });
+      this.#handOver();
     } else if (event.type === "resize") {
       Object.assign(this.element.style, { height: `${event.height}px`, opacity: "" });
     } else if (event.type === "change") {
@@ -64,7 +66,18 @@ export class FramedPanel implements Panel {
     }
   }
 
+  /** A key that is on its way while the focus moves would be lost, so it moves in a pause. */
+  #handOver(): void {
+    const wait = this.#ready ? 0 : this.#changedAt + TYPING_PAUSE_MS - performance.now();
+    if (wait > 0) return void setTimeout(() => this.#handOver(), wait);
+    this.#ready = true;
+    this.#send();
+    if (this.#shown) this.element.focus({ preventScroll: true });
+  }
+
   #send(): void {
+    // The card reads the comment once, so it must not be drawn while the overlay still adds to it.
+    if (!this.#ready) return;
     this.draw(this.#shown ? { ...this.#shown, maxHeight: maxPanelHeight() } : null);
   }
 }

@@ -171,8 +171,11 @@ export function createCommands(
     if (isOurs && chord === "Escape") return event.repeat || (escape(), true);
     if (isOurs && onControl && /^(Enter| )$/.test(chord)) return false;
 
-    if (chord === "Tab" && focused?.matches(".shield"))
-      focused.parentElement!.querySelector<HTMLElement>(".grip")!.focus();
+    const onShield = focused?.matches(".shield");
+    // A letter that missed the card as it took the focus is not a command.
+    if (onShield && state.card && chord.length === 1) return true;
+    if (chord === "Tab" && onShield)
+      focused!.parentElement!.querySelector<HTMLElement>(".grip")!.focus();
     else if (isOurs && onControl && arrow) behaviourOf(focused, "nudge")?.(arrow[1]);
     else if (isOurs && arrow && state.marking && state.tool === "select") hand.walk(arrow[0]);
     else if (command === named.comment && hand.walked) hand.pick(event.shiftKey);

@@ -10,7 +10,8 @@ export function pathOf(view: Window): string | undefined {
   const { parent } = view;
   if (parent === view) return "";
   const above = pathOf(parent);
-  for (let index = 0; above !== undefined && index < parent.length; index++) {
+  if (above === undefined) return undefined;
+  for (let index = 0; index < parent.length; index++) {
     if (parent[index] === view) return `${above}/${index}`;
   }
   return undefined;

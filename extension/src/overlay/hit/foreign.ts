@@ -34,13 +34,16 @@ export async function peekInto(
 }
 
 /** It is named as the element inside, but found again and followed as the frame. */
-export function namedFromInside(
-  frame: MarkedElement,
-  { rect: _, ...inside }: Sighting,
-): MarkedElement {
+export function namedFromInside(frame: MarkedElement, inside: Sighting): MarkedElement {
   const through = (selector: string): string => `${frame.selector} >>> ${selector}`;
   const fallbackSelectors = inside.fallbackSelectors.map((one) =>
     one.type === "contentHash" ? one : { ...one, value: through(one.value) },
   );
-  return { ...frame, ...inside, selector: through(inside.selector), fallbackSelectors };
+  return {
+    ...frame,
+    ...inside,
+    rect: frame.rect,
+    selector: through(inside.selector),
+    fallbackSelectors,
+  };
 }

@@ -32,6 +32,8 @@ const STAGES: Record<Entry["stage"], { words: string; badge?: string }> = {
 };
 
 const UNSEEN_MOVE = 0.1;
+/** A pin any nearer to another would cover its number. */
+const PIN_REACH = 18;
 
 export interface PinActions {
   open(id: NoteId): void;
@@ -83,8 +85,8 @@ export class MarksView {
   /** After the page has moved. */
   place(): void {
     const viewport = viewportRect();
-    const room = grow(viewport, -PIN_SIZE / 2);
-    const taken = new Set<string>();
+    const room = grow(viewport, -PIN_SIZE / 2 - 2);
+    const taken: Point[] = [];
     const pinned = new Set<Entry>();
     let hasFollowed = false;
     for (const { key, spot, entry } of this.parts.tracker.placed) {
@@ -165,11 +167,13 @@ export class MarksView {
   }
 }
 
-/** Keeps a pin on the screen, and puts those that share a place in a row. */
-function freePlace(wanted: Point, room: Rect, taken: Set<string>): Point {
+/** Keeps a pin on the screen, and puts those that would hide each other in a row. */
+function freePlace(wanted: Point, room: Rect, taken: Point[]): Point {
   const at = nearestIn(room, wanted);
-  const step = at.x > room.w - 4 * PIN_SIZE ? -PIN_SIZE - 2 : PIN_SIZE + 2;
-  while (taken.has(`${at.x},${at.y}`)) at.x += step;
-  taken.add(`${at.x},${at.y}`);
+  const step = at.x > room.w - 4 * PIN_SIZE ? -PIN_SIZE - 4 : PIN_SIZE + 4;
+  const hides = ({ x, y }: Point): boolean =>
+    Math.abs(y - at.y) < PIN_REACH && Math.abs(x - at.x) < PIN_REACH;
+  while (taken.some(hides)) at.x += step;
+  taken.push(at);
   return at;
 }
