@@ -150,11 +150,11 @@ impl Host {
         Ok(self.router.project(url)?.or(only))
     }
 
-    fn place(&self, url: &str, element: MarkedElement) -> Result<Location> {
+    fn place(&self, url: &str, element: Box<MarkedElement>) -> Result<Location> {
         let Some(project) = self.code_of(url)? else { return Ok(Location::default()) };
         match Remote::split(&project) {
             Some((remote, Some(path))) => {
-                let errand = Errand::Place { project: path.into(), element: element.into() };
+                let errand = Errand::Place { project: path.into(), element };
                 self.forward(&remote, HostCall::Errand { errand })
             }
             _ => Ok(source::locate(&project, &[&element]).pop().unwrap_or_default()),

@@ -45,7 +45,7 @@ pub enum HostCall {
     /// Where a marked element is in the page's project, for its pin.
     Place {
         url: String,
-        element: MarkedElement,
+        element: Box<MarkedElement>,
     },
     OpenInEditor {
         url: String,

@@ -56,12 +56,19 @@ pub async fn deliver(home: Home, store: Store, mut changes: watch::Receiver<()>)
         }
         tokio::select! {
             changed = changes.changed() => if changed.is_err() { return },
-            Some(()) = async { bell.as_ref()?.changed().await.into() } => {}
-            Some(()) = async { sleep(until(next?)).await.into() } => {}
+            () = or_never(bell.as_ref().map(Directory::changed)) => {}
+            () = or_never(next.map(|due| sleep(until(due)))) => {}
             Some(ended) = rounds.join_next_with_id() => {
                 busy.remove(&ended.map_or_else(|panic| panic.id(), |(id, ())| id));
             }
         }
+    }
+}
+
+async fn or_never(event: Option<impl Future<Output = ()>>) {
+    match event {
+        Some(event) => event.await,
+        None => std::future::pending().await,
     }
 }
 
