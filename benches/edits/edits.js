@@ -67,6 +67,41 @@ export function editsWith(random) {
     text.data = phrase(Math.min(12, text.data.trim().split(/\s+/).length));
   }
 
+  /** A copy with its own ids and addresses, and new words in the texts that `isData` picks. */
+  function anotherLike(item, isData) {
+    const added = item.cloneNode(true);
+    for (const each of [added, ...added.querySelectorAll("*")]) {
+      each.removeAttribute("id");
+      for (const name of ["href", "src"].filter((link) =>
+        /\w/.test(each.getAttribute(link) ?? ""),
+      )) {
+        each.setAttribute(name, `new/${pick(WORDS)}`);
+      }
+    }
+    textsIn(added).filter(isData).forEach(rewrite);
+    return added;
+  }
+
+  /**
+   * The next of a list's items: what they share, such as a button's words, stays. With only one
+   * text of its own, it would be the very page that "new text" makes, so there is none then.
+   */
+  function nextAfter(item) {
+    const others = item ? kinOf(item).filter((other) => other !== item) : [];
+    const shared = new Set(others.flatMap(textsIn).map(({ data }) => data.trim()));
+    const isData = ({ data }) => !shared.has(data.trim());
+    if (others.length < 2 || textsIn(item).filter(isData).length < 2) return undefined;
+    return anotherLike(item, isData);
+  }
+
+  function refill(item) {
+    const added = nextAfter(item);
+    if (!added) return undefined;
+    kinOf(item).at(-1).after(added);
+    item.remove();
+    return null;
+  }
+
   const small = {
     reworded(element) {
       const [text] = textsIn(element);
@@ -127,18 +162,14 @@ export function editsWith(random) {
     "item added before"(element) {
       const item = itemOf(element);
       if (!item) return undefined;
-      const added = item.cloneNode(true);
-      for (const each of [added, ...added.querySelectorAll("*")]) {
-        each.removeAttribute("id");
-        for (const name of ["href", "src"].filter((link) =>
-          /\w/.test(each.getAttribute(link) ?? ""),
-        )) {
-          each.setAttribute(name, `new/${pick(WORDS)}`);
-        }
-      }
-      textsIn(added).forEach(rewrite);
-      item.before(added);
+      item.before(anotherLike(item, () => true));
       return element;
+    },
+    "item with the same buttons added"(element) {
+      const item = itemOf(element);
+      const added = nextAfter(item);
+      if (added) item[pick(["before", "after"])](added);
+      return added && element;
     },
     "new text in every copy"(element) {
       const old = textsIn(element)[0]?.data;
@@ -170,6 +201,11 @@ export function editsWith(random) {
       const item = itemOf(element);
       item?.remove();
       return item && null;
+    },
+    "item deleted, list refilled": (element) => refill(itemOf(element)),
+    "last item deleted, list refilled"(element) {
+      const item = itemOf(element);
+      return item && kinOf(item).at(-1) === item ? refill(item) : undefined;
     },
     "item deleted, list reordered"(element) {
       const item = itemOf(element);

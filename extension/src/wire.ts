@@ -649,6 +649,6 @@ property: string, from: string, to: string,
  */
 variable?: string, };
 
-export type Verdict = "changed" | "unchanged" | "notShown" | "gone";
+export type Verdict = "changed" | "unchanged" | "notCompared" | "notShown" | "gone";
 
 export type Viewport = { width: number, height: number, scrollX: number, scrollY: number, pixelRatio: number, colorScheme: ColorScheme, };

@@ -69,6 +69,8 @@ pub struct Inspection {
 pub enum Verdict {
     Changed,
     Unchanged,
+    /// There was neither a description nor a picture to compare.
+    NotCompared,
     /// It lived in a dialog or menu that is closed now.
     NotShown,
     Gone,

@@ -9,9 +9,10 @@ const SMALLEST_MOVE: f64 = 0.5;
 /// Characters shown on each side of what changed in a long text.
 const CONTEXT: usize = 40;
 
-pub fn between(mark: &Mark, finding: &Finding) -> Vec<Change> {
-    let old = mark.element.as_ref().and_then(|element| element.snapshot.as_ref());
-    let (Some(old), Some(new)) = (old, &finding.snapshot) else { return Vec::new() };
+/// `None` unless the element was described both then and now.
+pub fn between(mark: &Mark, finding: &Finding) -> Option<Vec<Change>> {
+    let old = mark.element.as_ref()?.snapshot.as_ref()?;
+    let new = finding.snapshot.as_ref()?;
     let mut changes = Vec::new();
     if let Some(quote) = &mark.quote {
         let now = finding.quote.as_deref();
@@ -26,7 +27,7 @@ pub fn between(mark: &Mark, finding: &Finding) -> Vec<Change> {
     if let (Some(from), Some(to), Presence::Shown) = (old.place, new.place, finding.presence) {
         changes.extend(in_boxes(from, to));
     }
-    changes
+    Some(changes)
 }
 
 fn change(

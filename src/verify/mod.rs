@@ -29,10 +29,10 @@ pub fn judge(
     };
     let changes = changes::between(mark, finding);
     let compared = pictures::compare(draft, before_crop, &inspection)?;
-    let looks_different = compared.share.is_some_and(|share| share > 0.0);
-    let verdict = verdict_on(finding, !changes.is_empty() || looks_different);
+    let verdict = verdict_on(finding, changes.as_deref(), compared.share);
+    let is_described = changes.is_some();
     let verdict_on_other = |&(mark, finding): &(&Mark, &Finding)| {
-        verdict_on(finding, !changes::between(mark, finding).is_empty())
+        verdict_on(finding, changes::between(mark, finding).as_deref(), None)
     };
     let others: Vec<_> = pairs[1..]
         .iter()
@@ -55,7 +55,7 @@ pub fn judge(
         caveats: words::caveats(note, &inspection),
         selector: finding.selector.clone(),
         confidence: finding.confidence,
-        changes,
+        changes: changes.unwrap_or_default(),
         changed_pixels: compared.share,
         tweaks_hold: can_tell.then_some(unmet_tweaks.is_empty()),
         unmet_tweaks,
@@ -66,15 +66,18 @@ pub fn judge(
         difference: compared.difference,
         at: now(),
     };
-    proof.summary = words::summary(&proof, &others);
+    proof.summary = words::summary(&proof, is_described, &others);
     Ok(Judged { proof, pictures: compared.files })
 }
 
-fn verdict_on(finding: &Finding, changed: bool) -> Verdict {
+fn verdict_on(finding: &Finding, changes: Option<&[Change]>, pixels: Option<f64>) -> Verdict {
+    let changed =
+        changes.is_some_and(|all| !all.is_empty()) || pixels.is_some_and(|share| share > 0.0);
     match finding.presence {
         Presence::Gone => Verdict::Gone,
         Presence::NotShown => Verdict::NotShown,
         Presence::Shown if changed => Verdict::Changed,
+        Presence::Shown if changes.is_none() && pixels.is_none() => Verdict::NotCompared,
         Presence::Shown => Verdict::Unchanged,
     }
 }

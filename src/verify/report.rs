@@ -34,7 +34,7 @@ struct Report {
 pub fn report(proof: &Proof, path_of: impl Fn(&PictureId) -> Option<PathBuf>) -> impl Serialize {
     let proof = proof.clone();
     Report {
-        found: matches!(proof.verdict, Verdict::Changed | Verdict::Unchanged),
+        found: !matches!(proof.verdict, Verdict::Gone | Verdict::NotShown),
         verdict: proof.verdict,
         summary: proof.summary,
         caveats: proof.caveats,

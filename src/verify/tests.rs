@@ -100,6 +100,26 @@ fn a_note_without_a_crop_still_gets_an_after_picture() {
 }
 
 #[test]
+fn it_says_what_was_not_compared() {
+    let seen = inspection("Buy", BUTTON, 0);
+    let unseen = Inspection { photo: None, ..seen.clone() };
+    let element = note("Buy");
+    let mut drawing = note("Buy");
+    drawing.draft.marks[0].element = None;
+    let mut place = seen;
+    place.findings[0].rect = Some(BUTTON.grown(10.0));
+    for (note, inspection, verdict, words) in [
+        (&element, &unseen, Verdict::Unchanged, "Its pixels were not compared."),
+        (&drawing, &place, Verdict::Unchanged, "Only its pixels were compared."),
+        (&drawing, &unseen, Verdict::NotCompared, "Nothing could be compared"),
+    ] {
+        let Judged { proof, .. } = judged(note, inspection.clone());
+        assert_eq!(proof.verdict, verdict);
+        assert!(proof.summary.contains(words), "{}", proof.summary);
+    }
+}
+
+#[test]
 fn a_tweak_is_not_said_to_hold_on_a_hidden_element() {
     let mut note = note("Buy");
     let tweak = json!([{"property": "color", "from": "red", "to": "blue"}]);

@@ -5,15 +5,25 @@ use crate::model::*;
 /// Below this, the matcher had a close second or little to go on.
 const SURE: f64 = 0.5;
 
-/// `others` are the verdicts on the note's other elements.
-pub fn summary(proof: &Proof, others: &[Verdict]) -> String {
+/// `is_described` says whether text, attributes, styles and box were compared. `others` are the
+/// verdicts on the note's other elements.
+pub fn summary(proof: &Proof, is_described: bool, others: &[Verdict]) -> String {
     let verdict = match proof.verdict {
-        Verdict::Unchanged => "Nothing changed.".to_owned(),
+        Verdict::Unchanged if proof.changed_pixels.is_none() => {
+            "Its text, attributes, styles and box are the same. Its pixels were not compared."
+                .to_owned()
+        }
+        Verdict::Unchanged if is_described => "Nothing changed.".to_owned(),
+        Verdict::Unchanged => "It looks the same. Only its pixels were compared.".to_owned(),
+        Verdict::NotCompared => {
+            "Nothing could be compared, so it may or may not have changed.".to_owned()
+        }
         Verdict::Gone => "The element is gone from the page.".to_owned(),
         Verdict::NotShown => {
             "The element is not shown now. It will be checked when it is back.".to_owned()
         }
-        Verdict::Changed => what_changed(&proof.changes),
+        Verdict::Changed if is_described => what_changed(&proof.changes),
+        Verdict::Changed => "It looks different. Only its pixels were compared.".to_owned(),
     };
     let tweak = proof.tweaks_hold.map(|holds| match holds {
         true => "The tweak that was asked for now holds.".to_owned(),
@@ -55,6 +65,7 @@ fn of_others(others: &[Verdict]) -> Option<String> {
     let tallies: Vec<_> = [
         (Verdict::Changed, "changed"),
         (Verdict::Unchanged, "unchanged"),
+        (Verdict::NotCompared, "not compared"),
         (Verdict::NotShown, "not shown"),
         (Verdict::Gone, "gone"),
     ]
@@ -63,7 +74,12 @@ fn of_others(others: &[Verdict]) -> Option<String> {
     .filter(|(count, _)| *count > 0)
     .map(|(count, word)| format!("{count} {word}"))
     .collect();
-    (!tallies.is_empty()).then(|| format!("The note's other elements: {}.", tallies.join(", ")))
+    (!tallies.is_empty()).then(|| {
+        format!(
+            "The note's other elements: {}. Their pixels were not compared.",
+            tallies.join(", ")
+        )
+    })
 }
 
 fn listed(words: &[&str]) -> String {

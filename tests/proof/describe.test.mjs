@@ -92,12 +92,41 @@ test("no description holds a password, a card number or a one-time code", async 
     <input autocomplete="cc-number" value="SECRET3"><input name="cardNumber" value="SECRET4">
     <textarea autocomplete="one-time-code">SECRET5</textarea><input type="hidden" value="SECRET6">
     <select autocomplete="cc-exp-month"><option selected value="SECRET7">SECRET8</select>
-    <label>Security code <input value="SECRET9"></label><input name="city" value="Oslo"></form>`;
+    <label>Security code <input value="SECRET9"></label><input type="text" name="pass" value="SECRET0">
+    <input name="city" placeholder="Oslo"></form>`;
   const all = await inPage(html, ({ describe }) =>
     JSON.stringify([...document.querySelectorAll("body, form, form > *, input")].map(describe)),
   );
   assert.doesNotMatch(all, /secret\d/i);
   assert.match(all, /Oslo/);
+});
+
+test("a revealed password and the boxes of a split code are secret fields", async () => {
+  const html = `<input name="pass"><input id="userPass"><input maxlength="1"><input name="passenger">`;
+  const secret = await inPage(html, ({ isSecret }) =>
+    [...document.querySelectorAll("input")].map(isSecret),
+  );
+  assert.deepEqual(secret, [true, true, true, false]);
+});
+
+const signedLink = (token) => `<a href="/files?sig=${token}" target="_blank" data-session="${token}"
+  style="background: url('a(1).png?sig=${token}')">Files</a>`;
+
+test("a snapshot holds no token, and so is the same after they rotate", async () => {
+  const snapshotWith = (token) =>
+    inPage(
+      "<body>",
+      ({ $, describe }, html) => {
+        document.body.innerHTML = html;
+        return describe($("a")).snapshot;
+      },
+      signedLink(token),
+    );
+  const first = await snapshotWith("SECRET1");
+  assert.deepEqual(await snapshotWith("SECRET2"), first);
+  assert.equal(first.attributes.target, "_blank");
+  assert.match(first.attributes.href, /^\/files/);
+  assert.match(first.styles["background-image"], /a\(1\)\.png/);
 });
 
 const CARDS = ["Basic", "Pro", "Team"]

@@ -80,6 +80,14 @@ const CASES = {
     ),
   ],
   "a renamed row": [rows(ORDERS, 1250), rows(ORDERS, 1250).replace("Order 1250", "Gift box")],
+  "a row with the same button added after the last": [
+    rows(range(1000, 10), 1009),
+    rows(range(1000, 11), 1009),
+  ],
+  "new text in the last row": [
+    rows(range(1000, 10), 1009),
+    rows(range(1000, 10), 1009).replace("data-it>Delete", "data-it>Remove"),
+  ],
   "a todo above it deleted": [
     todos(["Milk", "Eggs", "Tea"], "Eggs"),
     todos(["Eggs", "Tea"], "Eggs"),
@@ -104,6 +112,22 @@ const DELETIONS = {
   "its row was deleted and the table sorted": [
     rows(ORDERS, 1250),
     rows(ORDERS.toSpliced(250, 1).toReversed()),
+  ],
+  "the last row was deleted and the next page's first took its place": [
+    rows(range(1000, 10), 1009),
+    rows([...range(1000, 9), 1010]),
+  ],
+  "that happened above a row that loads more": [
+    rows(range(1000, 10), 1009),
+    rows([...range(1000, 9), 1010]),
+  ].map((html) => html.replace("</table>", "<tr><td colspan=3>Load more$&")),
+  "the first row was deleted and a new one came in at the top": [
+    rows(range(1000, 10), 1000),
+    rows([999, ...range(1001, 9)]),
+  ],
+  "the last todo was deleted and another added": [
+    todos(["Milk", "Eggs", "Tea"], "Tea"),
+    todos(["Milk", "Eggs", "Jam"]),
   ],
   "the table shows its next page": [rows(range(1000, 10), 1004), rows(range(1010, 10))],
   "a cell's table shows its next page": [
@@ -156,9 +180,9 @@ test("a note with a damaged anchor falls back on its selector, without confidenc
 });
 
 function refindQuote({ $, quoteOf, findQuote }, after) {
-  const range = new Range();
-  range.selectNodeContents($("u"));
-  const quote = quoteOf(range);
+  const selected = new Range();
+  selected.selectNodeContents($("u"));
+  const quote = quoteOf(selected);
   document.body.innerHTML = after;
   const found = findQuote(quote, $("p"));
   return found && [found.toString(), found.startContainer.parentElement.localName];

@@ -39,6 +39,23 @@ for (const [reason, begin] of Object.entries(WORK)) {
   });
 }
 
+test("the page stays clickable while it is photographed under the person's pointer", async (t) => {
+  const { tab, verify } = await scene.noteOn(t, PAGE, "h1");
+  await tab.click("button", /browse/i);
+  await WORK["a form has been edited"](tab);
+  await tab.page.evaluate(() => {
+    globalThis.seen = new Set();
+    (function look() {
+      globalThis.seen.add(getComputedStyle(document.body).pointerEvents);
+      requestAnimationFrame(look);
+    })();
+  });
+  const result = await verify();
+  assert.ok(result.afterPath);
+  assert.match(result.caveats.join(), /pointer was on it/);
+  assert.deepEqual(await tab.page.evaluate(() => [...globalThis.seen]), ["auto"]);
+});
+
 test("a form that only the page has filled in does not prevent a reload", async (t) => {
   const filled = `${PAGE}<script>document.querySelector("#name").value = "Ada"</script>`;
   const { tab, verify } = await scene.noteOn(t, filled, "h1");

@@ -125,10 +125,13 @@ test("it checks the note's own tab, and a hidden one answers without a picture",
   assert.match(result.caveats.join(), /not visible/);
 });
 
-test("a tab that has gone on to another route is not searched", async (t) => {
+test("a tab that has gone on to another route is neither reloaded nor searched", async (t) => {
   const { tab, verify } = await scene.noteOn(t, SAVE, "button");
   await tab.page.evaluate(() => history.pushState(null, "", "/other"));
-  const result = await verify();
+  await tab.page.evaluate(() => (globalThis.isOld = true));
+  const result = await verify({ reload: true });
+  assert.equal(await tab.page.evaluate(() => globalThis.isOld), true);
+  assert.match(result.caveats[0], /not reloaded, because it is not the note's page/);
   assert.equal(result.verdict, "notShown");
   assert.match(result.caveats.join(), /another page/);
 });
@@ -205,7 +208,7 @@ test("a drawing on empty space is compared by its pixels", async (t) => {
   await tab.page.mouse.move(700, 500, { steps: 3 });
   await tab.page.mouse.up();
   const { verify } = await scene.send(tab);
-  assert.equal((await verify()).summary, "Nothing changed.");
+  assert.equal((await verify()).summary, "It looks the same. Only its pixels were compared.");
   await tab.update(
     `${SAVE}<div style="position: absolute; inset: 420px auto auto 520px; padding: 30px; background: red">`,
   );

@@ -39,7 +39,11 @@ async function perform(request: TabRequest, deadline: number): Promise<unknown> 
   if (!mayReach(tab)) throw await refuse(tab, action);
 
   let page = await (openedTabs.has(tabId) ? reach(tabId) : openAndReach(tabId, tab.url!));
-  if (action.method === "inspect" && action.reload && (await page.overlay.call("mayReload"))) {
+  if (
+    action.method === "inspect" &&
+    action.reload &&
+    (await page.overlay.call("mayReload", action.note.url))
+  ) {
     [page] = await Promise.all([nextPage(tabId), chrome.tabs.reload(tabId)]);
     // A request that still asks for a reload tells the page that there was none.
     action.reload = false;

@@ -107,12 +107,12 @@ export async function capturePage(
   const tabUrl = studio.url;
   if (selector) {
     const element = shownElement(selector);
-    return { tabUrl, ...(await andScrollBack(element, () => captureElement(element, studio))) };
+    return { tabUrl, ...(await andScrollBack(() => captureElement(element, studio))) };
   }
   const page = pageBox();
   if (!fullPage || page.scrollHeight <= page.clientHeight)
     return { tabUrl, tiles: [await tile(studio)] };
   refuseIfBusy(studio);
   const clip = { x: scrollX, y: 0, w: page.clientWidth, h: page.scrollHeight };
-  return { tabUrl, clip, tiles: await andScrollBack(page, () => tilesDown(page, clip, studio)) };
+  return { tabUrl, clip, tiles: await andScrollBack(() => tilesDown(page, clip, studio)) };
 }

@@ -48,18 +48,29 @@ function findingFor(mark: Mark, found: Found | null): Finding {
   };
 }
 
-/** The pointer often still rests on what was marked, whose hover styles would pass for changes. */
-function withoutHover(element: Element | undefined): () => void {
-  const near = element ? [...lineageOf(element).take(3)] : [];
-  if (!near.some((box) => box.matches(":hover:not(html, body)"))) return () => {};
+const isHovered = (element: Element): boolean =>
+  lineageOf(element)
+    .take(3)
+    .some((box) => box.matches(":hover:not(html, body)"));
+
+/**
+ * The pointer often still rests on what was marked, whose hover styles would pass for changes.
+ * The page cannot be clicked meanwhile, so this ends as soon as the person stirs.
+ */
+function withoutHover(): () => void {
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(
     "body, body * { pointer-events: none !important; transition: none !important }",
   );
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
-  return () => {
+  const ended = new AbortController();
+  const end = (): void => {
+    ended.abort();
     document.adoptedStyleSheets = document.adoptedStyleSheets.filter((other) => other !== sheet);
   };
+  for (const type of ["pointermove", "pointerdown", "wheel"])
+    addEventListener(type, end, { capture: true, passive: true, signal: ended.signal });
+  return end;
 }
 
 /** Where a mark without an element lies in the viewport now. */
@@ -82,8 +93,8 @@ async function shareOfPlace(note: Note, element: Element | undefined): Promise<n
 
 /** Scrolls as the person had it, so that sticky things stand as before, and further if need be. */
 async function bringIntoView(note: Note, element: Element | undefined): Promise<void> {
-  await scrollPageTo(note.viewport.scrollX, note.viewport.scrollY);
-  if (element && (await shareInView(element)) < WHOLE) await reveal(element);
+  const drawn = scrollPageTo(note.viewport.scrollX, note.viewport.scrollY);
+  await (element && (await shareInView(element)) < WHOLE ? reveal(element) : drawn);
 }
 
 function isUnderModal(element: Element | undefined): boolean {
@@ -98,32 +109,35 @@ async function photograph(
   found: Found | null,
   studio: Studio,
   restraint: () => string | undefined,
-): Promise<{ photo: Tile; finding: Finding } | string> {
+): Promise<{ photo: Tile; finding: Finding; hovered: boolean } | string> {
   const element = found?.element;
   if (document.hidden) return HIDDEN;
   if (isUnderModal(element)) return "There is no picture, since a dialog is open over it.";
-  return andScrollBack(element ?? document.documentElement, async () => {
+  return andScrollBack(async () => {
     const share = await shareOfPlace(note, element);
     const reason = share < WHOLE ? restraint() : undefined;
     if (reason && share <= 0)
       return `There is no picture: it is out of view, and was not scrolled to because ${reason}.`;
     if (!reason && share < WHOLE) await bringIntoView(note, element);
     // A menu that hovering holds open would close.
-    const rehover = withoutHover(element && !layerOf(element) ? element : undefined);
+    const mayUnhover = element && isHovered(element) && !layerOf(element) && !restraint();
+    const rehover = mayUnhover ? withoutHover() : undefined;
     try {
       const { base64, measured } = await studio.photograph(() => ({
         finding: {
           ...findingFor(note.marks[0]!, found),
           rect: element ? rectOf(element) : oldPlace(note),
         },
+        hovered: !!element?.matches(":hover"),
         area: { x: 0, y: 0, w: innerWidth, h: innerHeight },
       }));
-      return { photo: { base64, area: measured.area }, finding: measured.finding };
+      const { area, ...seen } = measured;
+      return { photo: { base64, area }, ...seen };
     } catch (error) {
       if (error instanceof Refusal && error.code === "hidden") return HIDDEN;
       throw error;
     } finally {
-      rehover();
+      rehover?.();
     }
   });
 }
@@ -146,7 +160,8 @@ async function look(note: Note, studio: Studio, circumstances: Circumstances): P
     caveats,
   });
   if (circumstances.reloadRefused) {
-    caveats.push(`The page was not reloaded, because ${restraint() ?? "the person was using it"}.`);
+    const reason = studio.url === note.url ? restraint() : "it is not the note's page";
+    caveats.push(`The page was not reloaded, because ${reason ?? "the person was using it"}.`);
   }
   const marked = note.marks.flatMap(({ element }) => element ?? []);
   const isSettled = await settle(studio.deadline, () => !marked[0] || find(marked[0]) !== null);
@@ -161,9 +176,12 @@ async function look(note: Note, studio: Studio, circumstances: Circumstances): P
   const findings = note.marks.map((mark, index) => findingFor(mark, found[index]!));
   if (findings[0]!.presence === "notShown") return report(findings);
   const picture = await photograph(note, found[0]!, studio, restraint);
-  if (typeof picture !== "string") return report(findings.with(0, picture.finding), picture.photo);
-  caveats.push(picture);
-  return report(findings);
+  if (typeof picture === "string") {
+    caveats.push(picture);
+    return report(findings);
+  }
+  if (picture.hovered) caveats.push("The pointer was on it, so hover styles may pass for changes.");
+  return report(findings.with(0, picture.finding), picture.photo);
 }
 
 export function inspect(

@@ -1,38 +1,51 @@
 // When an agent's check must leave the page exactly as the person has it.
 
-import { DIALOG } from "../page/layers.ts";
+import { DIALOG, NAMED_LAYER } from "../page/layers.ts";
 import { isIgnored, isShown, roots } from "../page/tree.ts";
+import { FIELDS, holdsWork, mayHideWork } from "./edits.ts";
 
-const OPEN = `${DIALOG}, [role=menu], :popover-open`;
-/** The browser sets these two once the person has changed a field and left it. */
-const TOUCHED = ":user-valid, :user-invalid, input:focus, textarea:focus, [contenteditable]";
+const SURELY_OPEN = `${DIALOG}, :popover-open, :is(select, input):open,
+  :is([role=combobox], [aria-haspopup=listbox], [aria-haspopup=menu])[aria-expanded=true]`;
+/** Sidebars, menu bars and plain lists have these roles and names too. */
+const MAYBE_OPEN = `[role=menu], [role=listbox], ${NAMED_LAYER}`;
+const NAVIGATION = "nav, [role=navigation]";
 
-function holdsWork(field: Element): boolean {
-  if (field.matches("[contenteditable]"))
-    return field.matches(":read-write") && !!field.textContent.trim();
-  // Outside a form, a checkbox or a list acts at once and has nothing left to lose.
-  if (field.matches("select, [type=checkbox], [type=radio]")) {
-    return field.matches("form :is(:user-valid, :user-invalid)");
-  }
-  return field.matches(":read-write, [type=file]") && (field as HTMLInputElement).value !== "";
+/** A closed drawer often just waits beyond an edge, or is transparent. */
+function isVisible(layer: Element): boolean {
+  if (isIgnored(layer) || !isShown(layer)) return false;
+  const { left, right, top, bottom } = layer.getBoundingClientRect();
+  const isFixed = getComputedStyle(layer).position === "fixed";
+  return (
+    layer.checkVisibility({ opacityProperty: true }) &&
+    right > 0 &&
+    left < innerWidth &&
+    (!isFixed || (bottom > 0 && top < innerHeight))
+  );
 }
 
-/** Sidebars and menu bars use a menu's role too, but do not float. */
-const isOpen = (layer: Element): boolean =>
-  !isIgnored(layer) &&
-  isShown(layer) &&
-  layer.getBoundingClientRect().right > 0 &&
-  (!layer.matches("[role=menu]") ||
-    layer.matches(":focus-within") ||
-    getComputedStyle(layer).position === "absolute");
+function floats(layer: Element): boolean {
+  if (layer.matches(":is([role=menu], [role=listbox]):focus-within")) return true;
+  const { position } = getComputedStyle(layer);
+  if (!/fixed|absolute/.test(position)) return false;
+  const isSidebar =
+    position === "fixed" && (layer.closest(NAVIGATION) ?? layer.querySelector(NAVIGATION));
+  // Arrows and empty containers are named after what they belong to.
+  return (
+    !isSidebar &&
+    !!((layer as HTMLElement).innerText?.trim() || layer.querySelector(FIELDS)?.checkVisibility())
+  );
+}
 
 /** Why the page may be neither reloaded nor scrolled now, if there is a reason. */
 export function whyNotDisturb(busy: boolean): string | undefined {
   if (busy) return "the person is marking the page";
   const all = roots();
-  const everywhere = (selector: string) =>
-    all.flatMap((root) => [...root.querySelectorAll(selector)]);
-  if (everywhere(OPEN).some(isOpen)) return "a dialog or menu is open";
-  if (everywhere(TOUCHED).some(holdsWork)) return "a form has been edited";
+  const everywhere = <E extends Element>(selector: string) =>
+    all.flatMap((root) => [...root.querySelectorAll<E>(selector)]);
+  if ([...everywhere(SURELY_OPEN), ...everywhere(MAYBE_OPEN).filter(floats)].some(isVisible))
+    return "a dialog or menu is open";
+  if (everywhere(FIELDS).some(holdsWork)) return "a form has been edited";
+  if (everywhere<HTMLIFrameElement>("iframe").some(mayHideWork))
+    return "the person has used an embedded frame";
   return undefined;
 }

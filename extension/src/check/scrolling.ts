@@ -2,26 +2,49 @@
 
 import { lineageOf } from "../page/tree.ts";
 
-/** Runs `work`, and then undoes its scrolling of everything around `element`. */
-export async function andScrollBack<T>(element: Element, work: () => Promise<T>): Promise<T> {
-  const scrollers = new Set([...lineageOf(element), document.scrollingElement ?? element]);
-  const places = [...scrollers].map((box) => ({ box, left: box.scrollLeft, top: box.scrollTop }));
-  let isTakenOver = false;
-  const takeOver = (): void => void (isTakenOver = true);
-  const done = new AbortController();
-  for (const type of ["wheel", "touchmove"]) {
-    addEventListener(type, takeOver, { capture: true, passive: true, signal: done.signal });
-  }
-  try {
-    return await work();
-  } finally {
-    done.abort();
-    // If the person has scrolled meanwhile, the place is theirs.
-    for (const { box, left, top } of isTakenOver ? [] : places) {
-      if (box.scrollLeft !== left || box.scrollTop !== top)
-        box.scrollTo({ left, top, behavior: "instant" });
+/** A press covers the scrollbar and the middle button. */
+const MAY_SCROLL = ["wheel", "touchmove", "keydown", "pointerdown"];
+
+type Place = { left: number; top: number };
+
+const placeIn = (box: Element): Place => ({ left: box.scrollLeft, top: box.scrollTop });
+const isAt = (box: Element, { left, top }: Place): boolean =>
+  box.scrollLeft === left && box.scrollTop === top;
+
+/** What the running `andScrollBack` has scrolled. */
+const moves = new Map<Element, { from: Place; to: Place }>();
+let queue: Promise<unknown> = Promise.resolve();
+
+/** Runs `work` and undoes its scrolling. One at a time, or each would return to the other's place. */
+export function andScrollBack<T>(work: () => Promise<T>): Promise<T> {
+  const turn = queue.then(async () => {
+    let hasActed = false;
+    const done = new AbortController();
+    const options = { capture: true, passive: true, signal: done.signal };
+    for (const type of MAY_SCROLL) addEventListener(type, () => (hasActed = true), options);
+    try {
+      return await work();
+    } finally {
+      done.abort();
+      // If the person has scrolled meanwhile, the place is theirs. Late layout alone shifts it too.
+      const isTakenOver = hasActed && [...moves].some(([box, { to }]) => !isAt(box, to));
+      for (const [box, { from }] of isTakenOver ? [] : moves)
+        box.scrollTo({ ...from, behavior: "instant" });
+      moves.clear();
     }
+  });
+  queue = turn.catch(() => {});
+  return turn;
+}
+
+function move(around: Element, scroll: () => void): Promise<void> {
+  const boxes = [...lineageOf(around), document.scrollingElement ?? around];
+  const places = new Map(boxes.map((box) => [box, placeIn(box)]));
+  scroll();
+  for (const [box, from] of places) {
+    if (!isAt(box, from)) moves.set(box, { from: moves.get(box)?.from ?? from, to: placeIn(box) });
   }
+  return drawn();
 }
 
 /** A part of the page that was far away takes more frames to reach the screen than a small change. */
@@ -33,14 +56,14 @@ async function drawn(): Promise<void> {
 }
 
 export function scrollPageTo(left: number, top: number): Promise<void> {
-  scrollTo({ left, top, behavior: "instant" });
-  return drawn();
+  return move(document.documentElement, () => scrollTo({ left, top, behavior: "instant" }));
 }
 
 /** Centred, since an edge is where sticky headers are. */
 export function reveal(element: Element): Promise<void> {
-  element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
-  return drawn();
+  return move(element, () =>
+    element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" }),
+  );
 }
 
 /** The share of it that no scroller or frame cuts off, of as much as the viewport could show. */

@@ -2,6 +2,7 @@
 
 import { startOverlay } from "../overlay/index.ts";
 import { DeferredChecks } from "../check/deferred.ts";
+import { watchEdits } from "../check/edits.ts";
 import { inspect } from "../check/inspect.ts";
 import { whyNotDisturb } from "../check/manners.ts";
 import { download } from "../shared/download.ts";
@@ -17,6 +18,7 @@ import { SiteMirror } from "./site.ts";
 
 export function startSession(onEnd: () => void): void {
   const secret = randomId() + randomId() + randomId();
+  const stopWatchingEdits = watchEdits();
   const deferred = new DeferredChecks({
     route: () => route,
     inspect: (note) =>
@@ -47,11 +49,12 @@ export function startSession(onEnd: () => void): void {
       changeNotes: (notes, removed) => site.changeNotes(notes, removed),
       warn: (message) => overlay.warn(message),
       toggle: () => overlay.setMode(!overlay.shown),
-      mayReload: () => whyNotDisturb(overlay.busy) === undefined,
+      mayReload: (url) => url === route && whyNotDisturb(overlay.busy) === undefined,
       answer: (request, deadline) => answer(request, overlay, studioUntil(deadline)),
       hearPanel: (event) => panel?.hear(event),
     },
     () => {
+      stopWatchingEdits();
       deferred.update([]);
       overlay.destroy();
       onEnd();

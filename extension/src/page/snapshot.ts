@@ -1,6 +1,7 @@
 // How an element looks, to compare with after a fix.
 
 import type { Snapshot } from "../wire.ts";
+import { publicAttributes, withoutSecrets } from "./context/public.ts";
 import { placeOf } from "./place.ts";
 import { attributesOf, clip, wordsOf } from "./text.ts";
 
@@ -11,10 +12,24 @@ const STYLES = `color background-color background-image opacity font-family font
   justify-content align-items gap margin padding border-width border-style border-color
   border-radius box-shadow transform filter object-fit fill stroke`.split(/\s+/);
 const ATTRIBUTES_KEPT = 30;
+/** These say little of what an element is, but a fix may change them, and they hold no data. */
+const SETTINGS =
+  /^(target|rel|tabindex|lang|dir|min|max|step|(min|max)length|pattern|autocomplete|inputmode|readonly|multiple|method|loading|width|height|(col|row)span)$/;
+
+function attributesToCompare(element: Element): [string, string][] {
+  const isButton = element.matches("input:is([type=submit], [type=button], [type=reset])");
+  const settings = attributesOf(element).filter(
+    ([name]) => SETTINGS.test(name) || (isButton && name === "value"),
+  );
+  return [...publicAttributes(element), ...settings];
+}
+
+const publicStyle = (value: string): string =>
+  value.replace(/url\("((?:\\.|[^"\\])*)"\)/g, (_, url: string) => `url("${withoutSecrets(url)}")`);
 
 export function snapshotOf(element: Element): Snapshot {
   const style = getComputedStyle(element);
-  const attributes = attributesOf(element)
+  const attributes = attributesToCompare(element)
     .slice(0, ATTRIBUTES_KEPT)
     .map(([name, value]) => [clip(name, 100), clip(value, 300)]);
   return {
@@ -23,7 +38,7 @@ export function snapshotOf(element: Element): Snapshot {
     text: wordsOf(element, 2000),
     attributes: Object.fromEntries(attributes),
     styles: Object.fromEntries(
-      STYLES.map((name) => [name, clip(style.getPropertyValue(name), 300)]),
+      STYLES.map((name) => [name, clip(publicStyle(style.getPropertyValue(name)), 300)]),
     ),
   };
 }

@@ -5,7 +5,7 @@ import { isElement, isIgnored } from "./tree.ts";
 
 const FIELD = /^(input|textarea|select)$/;
 const SECRET_HINT =
-  /passw|passcode|pwd|secret|token|one.?time|(\b|_)(cc|otp|totp|pin|[2m]fa|csc)(\b|_)|cv[vc]|card.?(n[uo]|exp|code)|credit.?card|(security|verif\w*|auth\w*|sms).?code/i;
+  /pass(w|code|phrase)|pwd|secret|token|one.?time|(\b|_)(pass|pw|cc|otp|totp|pin|[2m]fa|csc)(\b|_)|cv[vc]|card.?(n[uo]|exp|code)|credit.?card|(security|verif\w*|auth\w*|sms).?code/i;
 const HINTS = ["type", "autocomplete", "name", "id", "aria-label", "placeholder"];
 const UNREAD = /^(script|style|noscript|template|head)$/;
 /** These style part of a word as often as a whole one, so they put no space around it. */
@@ -18,7 +18,12 @@ export function isSecret(element: Element): boolean {
   if (!FIELD.test(element.localName)) return false;
   const hints = HINTS.map((name) => element.getAttribute(name)).join(" ");
   const label = (element as HTMLInputElement).labels?.[0]?.textContent;
-  return element.getAttribute("type") === "hidden" || isSecretName(`${hints} ${label}`);
+  return (
+    element.getAttribute("type") === "hidden" ||
+    // One box of a code that is split over several.
+    element.getAttribute("maxlength") === "1" ||
+    isSecretName(`${hints} ${label}`)
+  );
 }
 
 /** Whether a person could read the text inside it, and we may. */

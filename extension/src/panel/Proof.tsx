@@ -13,7 +13,8 @@ export function ProofBlock({ proof }: { proof: Proof }): JSX.Element {
   const [before, after] = [usePicture(proof.before), usePicture(proof.after)];
   const [all, setAll] = useState(false);
   const { changes, caveats, newErrors } = proof;
-  const doubtful = proof.verdict === "unchanged" || proof.tweaksHold === false;
+  const doubtful =
+    ["unchanged", "notCompared"].includes(proof.verdict) || proof.tweaksHold === false;
   return (
     <div class="proof" role="group" aria-label="Check of the fix">
       {before && after && <Slider before={before} after={after} />}

@@ -60,7 +60,8 @@ export interface OverlayForWorker {
   warn(message: string): void;
   toggle(): void;
   /** Whether a reload would leave the person's work unspoiled. */
-  mayReload(): boolean;
+  /** Only the route that a note was made on may be reloaded for it. */
+  mayReload(url: string): boolean;
   answer(request: PageRequest, deadline: number): BrowserAnswers[PageRequest["method"]];
   hearPanel(event: PanelEvent): void;
 }

@@ -32,6 +32,8 @@ export interface Description {
   item?: string;
   /** In a table or a long list: a hash of the rows on either side. */
   flanks?: string;
+  /** Whether its row or card is the first or last of its kind, which is where new ones arrive. */
+  atEnd?: boolean;
 }
 
 export type Outline = Pick<

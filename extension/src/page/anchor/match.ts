@@ -138,19 +138,32 @@ function hasEvidence({ found }: Scored, isFamiliarPage: boolean): boolean {
   return identity >= 0.5 ? identity + look + context >= 1.4 : look + context >= 1.3;
 }
 
+/** Whether it has an id or an address that only the target had. */
+function hasOwnName({ target, rivals = [] }: Anchor, now: Description): boolean {
+  return (["testId", "id", "href"] as const).some(
+    (key) =>
+      target[key] && now[key] === target[key] && rivals.every((rival) => rival[key] !== now[key]),
+  );
+}
+
 /** Rows and cards are interchangeable but for their data, so one must show that it is the same. */
-function isSameItem({ keys, target, rivals = [] }: Anchor, candidate: Scored): boolean {
+function isSameItem(anchor: Anchor, candidate: Scored): boolean {
+  const { keys, target, rivals = [] } = anchor;
   const { profile, found } = candidate;
   const now = profile.of;
   if (isInPlace(target, candidate)) return true;
+  // At the end of a list, the place of a deleted item is just where the next one arrives.
+  const placeTells = !target.atEnd || hasOwnName(anchor, now);
   if (!keys) {
+    if (!now.item || (found.item ?? 1) >= SAME_ITEM) return true;
     const needsItem = !target.text || rivals.some((rival) => isTwin(rival, target));
-    return !needsItem || !now.item || (found.item ?? 1) >= SAME_ITEM || now.slot === target.slot;
+    return needsItem ? placeTells && now.slot === target.slot : placeTells || found.text! >= 0.5;
   }
   const kept = keys.filter((key) => profile.item.words.has(key) || profile.text.words.has(key));
   const hasSameData =
     keys.length > 0 ? kept.length * 3 >= keys.length : (found.item ?? found.text) === 1;
-  return hasSameData || (now.flanks ? now.flanks === target.flanks : found.text === 1);
+  if (hasSameData) return true;
+  return now.flanks ? placeTells && now.flanks === target.flanks : found.text === 1;
 }
 
 /** Whether a rival explains this candidate better than the target does, and has no better match. */

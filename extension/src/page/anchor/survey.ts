@@ -46,6 +46,13 @@ function insideOf(element: Element): string {
   return parts.join(" ");
 }
 
+/** A header or a "load more" row is built differently, and so does not count as one more. */
+const isAtEnd = (item: Element): boolean =>
+  [item.previousElementSibling, item.nextElementSibling].some(
+    (other) =>
+      other?.localName !== item.localName || other.childElementCount !== item.childElementCount,
+  );
+
 function memo<K, V>(work: (key: K) => V): (key: K) => V {
   const known = new Map<K, V>();
   return (key) => {
@@ -170,6 +177,7 @@ export class Survey {
       item: (container && wordsOf(container, TEXT_LENGTH, element)) || undefined,
       flanks:
         flanks && djb2(flanks.map((flank) => flank && this.#wordsOf(flank)).join()).toString(36),
+      atEnd: (container && isAtEnd(container)) || undefined,
     };
   });
 }
