@@ -129,6 +129,10 @@ const DELETIONS = {
     todos(["Milk", "Eggs", "Tea"], "Tea"),
     todos(["Milk", "Eggs", "Jam"]),
   ],
+  "a row with nothing in common took its row's place": [
+    "<table><tr><td>Ada<td>Oslo<tr><td data-it>Ben<td>Lima<tr><td>Cleo<td>Rome</table>",
+    "<table><tr><td>Ada<td>Oslo<tr><td>Gus<td>Kyiv<tr><td>Cleo<td>Rome</table>",
+  ],
   "the table shows its next page": [rows(range(1000, 10), 1004), rows(range(1010, 10))],
   "a cell's table shows its next page": [
     rows(range(1000, 10), 1004, numberCell),

@@ -41,7 +41,6 @@ for (const [reason, begin] of Object.entries(WORK)) {
 
 test("the page stays clickable while it is photographed under the person's pointer", async (t) => {
   const { tab, verify } = await scene.noteOn(t, PAGE, "h1");
-  await tab.click("button", /browse/i);
   await WORK["a form has been edited"](tab);
   await tab.page.evaluate(() => {
     globalThis.seen = new Set();

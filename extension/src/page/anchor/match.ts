@@ -27,6 +27,8 @@ const UNTOUCHED = 0.1;
 const LEAST_SCORE = 0.3;
 /** A card that keeps less of its words than this, and has moved too, is another card. */
 const SAME_ITEM = 0.3;
+/** A text that resembles the old one less than this was replaced, not reworded. */
+const SAME_WORDS = 0.5;
 /** A lead of this much over the next best leaves no doubt. */
 const CLEAR_LEAD = 0.1;
 
@@ -153,11 +155,16 @@ function isSameItem(anchor: Anchor, candidate: Scored): boolean {
   const now = profile.of;
   if (isInPlace(target, candidate)) return true;
   // At the end of a list, the place of a deleted item is just where the next one arrives.
-  const placeTells = !target.atEnd || hasOwnName(anchor, now);
+  const isOpenToNew = target.atEnd && keys?.length !== 0;
+  // A fix rewords an element or what stands beside it. With both new, it is another item.
+  const isAllNew = (found.item ?? 1) < SAME_ITEM && (found.text ?? 1) < SAME_WORDS;
+  const placeTells = !(isOpenToNew || isAllNew) || hasOwnName(anchor, now);
   if (!keys) {
     if (!now.item || (found.item ?? 1) >= SAME_ITEM) return true;
     const needsItem = !target.text || rivals.some((rival) => isTwin(rival, target));
-    return needsItem ? placeTells && now.slot === target.slot : placeTells || found.text! >= 0.5;
+    return needsItem
+      ? placeTells && now.slot === target.slot
+      : placeTells || found.text! >= SAME_WORDS;
   }
   const kept = keys.filter((key) => profile.item.words.has(key) || profile.text.words.has(key));
   const hasSameData =
