@@ -19,6 +19,9 @@ async function openInFirefox(t) {
   await firefox.go(origin);
   await until(() => machine.must(["doctor"]));
   await firefox.press();
+  const covered = `return document.elementFromPoint(${BUTTON}).matches("annotation-overlay")`;
+  await until(() => firefox.run(covered));
+  await until(() => firefox.inPanel("return 'ready' in document.body.dataset"));
   await until(() => agent.call("set_annotation_mode", { enabled: true }));
   return { agent, firefox, origin };
 }

@@ -13,13 +13,16 @@ export async function press({ id, url = "" }: chrome.tabs.Tab): Promise<void> {
   if (id === undefined) return;
   void connectHost();
   await tabsLoaded;
-  const message = waitingMessages.get(id);
+  const message = waitingMessages.get(id) ?? null;
   waitingMessages.delete(id);
   try {
     if (!/^(https?|file):/.test(url)) throw unscriptable();
     void allowOrigin(originOf(url));
+    // While the overlay starts, an agent may show the toolbar, which a toggle would then hide.
+    const isFirst = !pages.has(id);
     const { overlay } = await openAndReach(id, url);
-    if (message) overlay.tell("answer", { method: "setMode", enabled: true, message }, 0);
+    if (message || isFirst)
+      overlay.tell("answer", { method: "setMode", enabled: true, message }, 0);
     else overlay.tell("toggle");
     await clearNotice(id);
   } catch (error) {
