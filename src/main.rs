@@ -11,6 +11,7 @@ fn main() -> std::io::Result<ExitCode> {
         .without_time()
         .init();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    runtime.spawn(unmap_start_up_code());
     let code = runtime.block_on(Cli::from_arguments().run());
     // A thread may be blocked on stdin for ever.
     runtime.shutdown_background();
@@ -24,5 +25,22 @@ fn stay_small() {
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
         libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
+}
+
+/// Relocation tables, the argument parser and the handshake never run again, yet would stay
+/// resident for as long as a host or server lives. What is needed comes back from the page cache.
+async fn unmap_start_up_code() {
+    tokio::time::sleep(std::time::Duration::from_millis(300)).await;
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: the linker defines both symbols. Between them lie only unchanged, read-only pages of
+    // our own file, so dropping them changes nothing that can be observed.
+    unsafe {
+        unsafe extern "C" {
+            static __executable_start: u8;
+            static etext: u8;
+        }
+        let (start, end) = (&raw const __executable_start, &raw const etext);
+        libc::madvise(start.cast_mut().cast(), end.addr() - start.addr(), libc::MADV_DONTNEED);
     }
 }

@@ -23,8 +23,12 @@ export async function medianOf(runs, sample) {
   return median(values);
 }
 
-export const residentMegabytes = (pid) =>
-  Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1024;
+/** What a process has resident, and how much of that is its own and not a shared file's. */
+export function residentMegabytes(pid) {
+  const status = readFileSync(`/proc/${pid}/status`, "utf8");
+  const read = (name) => Number(new RegExp(`${name}:\\s*(\\d+)`).exec(status)[1]) / 1024;
+  return { all: read("VmRSS"), own: read("RssAnon") };
+}
 
 /** A bare MCP client, so that the times are the server's and not a client library's. */
 export async function connect(world, command, args, cwd) {

@@ -151,10 +151,10 @@ async function measureReads(world, app, start) {
       extension.heard.length = 0;
     }
     const server = await start();
-    const readAll = async () => {
+    const readAll = async (detail) => {
       let [cursor, count] = [undefined, 0];
       do {
-        const page = await server.call("read_annotations", { cursor });
+        const page = await server.call("read_annotations", { cursor, detail });
         [cursor, count] = [page.nextCursor, count + page.count];
       } while (cursor);
       if (count !== size) throw new Error(`Read ${count} of ${size} notes`);
@@ -166,6 +166,7 @@ async function measureReads(world, app, start) {
     rows[size] = {
       firstMs,
       pageMs,
+      briefMs: whole ? await medianOf(5, () => time(() => readAll("brief"))) : undefined,
       allMs: whole ? await medianOf(5, () => time(readAll)) : undefined,
     };
     await server.close();

@@ -5,8 +5,11 @@ const bytes = (value) => `${value.toLocaleString("en")} bytes`;
 const kilobytes = (value) => `${Math.round(value / 1000)} KB`;
 const yesNo = (value) => (value ? "yes" : "no");
 
-function megabytes([server, host]) {
-  return host ? `server ${figure(server)} MB, host ${figure(host)} MB` : `${figure(server)} MB`;
+function megabytes(processes) {
+  const [server, host] = processes.map(
+    ({ all, own }) => `${figure(all)} MB (${figure(own)} private)`,
+  );
+  return host ? `server ${server}, host ${host}` : server;
 }
 
 function note({ note: { bytes: size, matches, source } }) {
@@ -40,6 +43,11 @@ const ROWS = [
     (one) => `${ms(one.reads[size].allMs)} (${ms(one.reads[size].firstMs)})`,
     "half the peer's",
   ]),
+  [
+    "all of 10,000 open, in `brief`",
+    (one) => one.reads[10_000].briefMs && ms(one.reads[10_000].briefMs),
+    "",
+  ],
   ["text for one selected button", note, "300 bytes"],
   ["tool definitions", (one) => `${bytes(one.toolBytes)} for ${one.tools}`, "6,000 bytes"],
   [

@@ -317,5 +317,7 @@ pub(super) fn listed<T>(items: Vec<T>) -> Option<Vec<T>> {
 }
 
 pub(crate) fn json_length(value: &impl Serialize) -> usize {
-    serde_json::to_vec(value).map_or(0, |json| json.len())
+    // Room for a usual note, so that it is not grown step by step.
+    let mut json = Vec::with_capacity(2048);
+    serde_json::to_writer(&mut json, value).map_or(0, |()| json.len())
 }

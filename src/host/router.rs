@@ -13,7 +13,7 @@ use super::remote::atlas::{self, Atlas};
 use crate::{
     home::Home,
     model::SourceTrail,
-    project::{PortOwner, Project, Remote, local_port, origin_of},
+    project::{PortOwner, Project, Remote, is_private, local_port, origin_of},
     protocol::{AgentInfo, RouteReason},
     relay, source,
     store::{Choice, Store},
@@ -141,8 +141,9 @@ impl Router {
     /// Takes the page's project from an element's source paths, unless the person has chosen.
     /// Says whether that changed it.
     pub fn learn(&self, url: &str, trail: &SourceTrail) -> Result<bool> {
-        let Some(project) = source::home_of(trail).and_then(|home| Project::of_sources(&home))
-        else {
+        // Any site can name a path, and must not choose who gets its notes.
+        let home = is_private(url).then(|| source::home_of(trail)).flatten();
+        let Some(project) = home.and_then(|home| Project::of_sources(&home)) else {
             return Ok(false);
         };
         let (known, reason) = self.route(url)?;

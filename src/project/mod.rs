@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 pub use self::{
-    port::{PortOwner, local_port},
+    port::{PortOwner, is_private, local_port},
     remote::Remote,
 };
 use crate::protocol::FailureCode;

@@ -30,6 +30,20 @@ pub fn local_port(url: &str) -> Option<u16> {
     url.port_or_known_default().filter(|_| local)
 }
 
+/// Whether a page has an address that no public site can have.
+pub fn is_private(url: &str) -> bool {
+    const ENDINGS: [&str; 4] = [".test", ".local", ".internal", ".home.arpa"];
+    let named_so = |url: Url| match url.host() {
+        Some(Host::Domain(name)) => {
+            !name.contains('.') || ENDINGS.iter().any(|end| name.ends_with(end))
+        }
+        Some(Host::Ipv4(address)) => address.is_private(),
+        Some(Host::Ipv6(address)) => address.is_unique_local(),
+        None => false,
+    };
+    local_port(url).is_some() || Url::parse(url).is_ok_and(named_so)
+}
+
 /// The process that listens on a port.
 #[derive(Debug, Clone)]
 pub struct PortOwner {

@@ -41,6 +41,7 @@ pub struct Entry {
     /// The order of arrival.
     #[serde(skip)]
     pub sequence: i64,
+    #[serde(with = "StoredNote")]
     pub note: Note,
     pub submission: ActionId,
     /// Whether the live switch sent it, and the person has not touched it since.
@@ -53,6 +54,27 @@ pub struct Entry {
     pub partner: Option<AgentId>,
     pub news: Option<News>,
     pub located: Option<Located>,
+}
+
+/// A note with its draft in a field of its own. Flattened, as on the wire, it reads half as fast.
+#[serde_with::skip_serializing_none]
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Note", rename_all = "camelCase")]
+struct StoredNote {
+    draft: Draft,
+    url: PagePassage,
+    session_id: SessionId,
+    project: Option<PathBuf>,
+    tab: Option<TabRef>,
+    screenshot: Option<PictureId>,
+    status: Status,
+    revision: u32,
+    seen: bool,
+    holder: Option<Holder>,
+    thread: Vec<ThreadMessage>,
+    proof: Option<Proof>,
+    created_at: Millis,
+    updated_at: Millis,
 }
 
 impl Entry {

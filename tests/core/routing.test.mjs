@@ -154,6 +154,19 @@ test("the person's choice outlasts a restart, and lapses when the port changes h
   assert.deepEqual(await site(), [second, "port", ["new owner"]]);
 });
 
+test("source paths give a page its project, unless it is a public site", async (t) => {
+  const { world, extension } = await startScene(t);
+  const project = world.project("app", { "src/App.jsx": "<button />" });
+  const probe = { frames: [{ file: join(project, "src/App.jsx"), line: 1, column: 1 }] };
+  for (const [url, expected] of [
+    [PAGE, project],
+    ["https://example.com/", undefined],
+  ]) {
+    await extension.call("locate", { url, probe });
+    assert.equal((await extension.call("site", { url })).route.project, expected);
+  }
+});
+
 test("a port that is only passed on gives no project", async (t) => {
   const world = await startWorld(t);
   const { url } = await startDevServer(world, world.project("tunnel"), { title: "ssh" });
