@@ -85,9 +85,9 @@ test("all 40 like it is one step, and one undo", async () => {
   );
   const tab = await stage.annotate(`<ul>${items.join("")}</ul>`);
   await tab.pick(".buy >> nth=2");
-  await (await tab.panel()).getByRole("button", { name: "All 40 like it" }).click();
+  await (await tab.panel()).getByRole("button", { name: "All 40 like it" }).press("Enter");
   await until(async () => (await tab.all(".marks .select")).length > 10);
-  await (await tab.panel()).getByRole("textbox").click();
+  await (await tab.panel()).getByRole("textbox").focus();
   await tab.say("Rounder");
   await tab.page.keyboard.press("Control+z");
   await tab.count(".marks .select", 1);
@@ -184,10 +184,10 @@ test("marks can be moved, edited, recoloured, labelled and deleted, and undo kee
   await keyboard.press("Enter");
   await tab.typing();
   const panel = await tab.panel();
-  await panel.getByLabel("Blue").click();
+  await panel.getByLabel("Blue").press("Space");
   await panel.getByLabel("Intent").selectOption("question");
   await panel.getByLabel("Severity").selectOption("blocking");
-  await panel.getByRole("textbox").click();
+  await panel.getByRole("textbox").focus();
   await tab.say("Why?");
   await keyboard.press("Control+z");
   await tab.find(`.circle[color="${RED}"]`);

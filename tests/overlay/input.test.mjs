@@ -195,11 +195,17 @@ test("on a phone a tap selects, a swipe scrolls, and a finger draws", async () =
   await tab.say("Tapped");
   await touch({ x: 100, y: 400 }, { x: 100, y: 350 }, { x: 100, y: 300 });
   await until(() => tab.page.evaluate(() => scrollY === 100));
-  await touch(centerOf(await tab.find("button", /^Box/)));
-  await isOn(tab, /Box/);
+  // The browser drops a tap that comes right after a fast swipe, as one that stops a fling.
+  const tap = (name, isDone) =>
+    until(async () => {
+      const button = (await tab.all("button")).find(({ text, label }) => name.test(label + text));
+      if (button) await touch(centerOf(button));
+      return isDone();
+    });
+  await tap(/^Box/, async () => (await tab.all("[aria-pressed=true][aria-label=Box]")).length);
   await touch(...around(await tab.rectOf("p")));
   await tab.find(".pin", /Note 2/);
-  await touch(centerOf(await tab.find(".primary")));
+  await tap(/^Submit/, async () => (await tab.all("[role=toolbar]")).length === 0);
   const notes = await stage.received();
   assert.deepEqual(
     notes.map(({ type, tagName }) => [type, tagName]),
