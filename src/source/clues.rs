@@ -99,11 +99,3 @@ fn written_class(class: &str) -> &str {
         _ => class,
     }
 }
-
-/// Whether a match is not the middle of a longer name.
-pub fn is_whole(bytes: &[u8], start: usize, end: usize) -> bool {
-    let in_name =
-        |at: usize| bytes.get(at).is_some_and(|b| b.is_ascii_alphanumeric() || b"-_".contains(b));
-    let joined = |at: usize| at > 0 && in_name(at - 1) && in_name(at);
-    !joined(start) && !joined(end)
-}

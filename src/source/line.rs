@@ -1,9 +1,10 @@
 //! Reads one file closely, for the place that is most like an element.
 
 use super::{
-    clues::{Clue, is_whole},
+    clues::Clue,
     fit::{fit, fit_alone, unexplained},
     markup::{Markup, Tag},
+    needles::is_whole,
     vocabulary::presence,
 };
 use crate::model::SourceTrail;

@@ -10,6 +10,7 @@ mod fit;
 mod line;
 mod maps;
 mod markup;
+mod needles;
 mod search;
 mod trail;
 mod translations;

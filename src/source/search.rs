@@ -5,12 +5,11 @@
 
 use std::{collections::HashMap, num::NonZero, path::Path, thread};
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
-
 use super::{
-    clues::{Clue, clues_of, is_whole},
+    clues::{Clue, clues_of},
     files::{Files, Kind, kind_of},
     line::best_line,
+    needles::Needles,
     translations,
 };
 use crate::model::{SourceCandidate, SourceTrail};
@@ -77,22 +76,12 @@ fn add_translation_keys(files: &Files, catalogues: &[&str], clues: &mut [Vec<Clu
 
 /// The files that hold any of the needles, read on every core.
 fn scan<'a>(files: &Files, names: &[&'a str], needles: &[&str]) -> Vec<Hit<'a>> {
-    // A full table is the fastest, but grows with the needles.
-    let kind = (needles.len() < 1000).then_some(AhoCorasickKind::DFA);
-    let Ok(finder) = AhoCorasick::builder().kind(kind).build(needles) else { return Vec::new() };
+    let Some(finder) = Needles::new(needles) else { return Vec::new() };
     let scan_share = |names: &[&'a str]| {
         let mut bytes = Vec::new();
-        let mut last_holder = vec![usize::MAX; needles.len()];
-        let hits = names.iter().enumerate().filter_map(|(index, &name)| {
+        let hits = names.iter().filter_map(|&name| {
             files.read_into(name, &mut bytes);
-            let mut held = Vec::new();
-            for found in finder.find_overlapping_iter(&bytes) {
-                let needle = found.pattern().as_usize();
-                if last_holder[needle] != index && is_whole(&bytes, found.start(), found.end()) {
-                    last_holder[needle] = index;
-                    held.push(needle);
-                }
-            }
+            let held = finder.held_by(&bytes);
             (!held.is_empty() && !is_minified(&bytes)).then_some((name, held))
         });
         hits.collect::<Vec<_>>()
