@@ -73,7 +73,7 @@ test("reset and undo restore the page exactly, and redo previews again", async (
 
   await field("Size").fill("30");
   await shows("fontSize", "30px");
-  await panel.getByLabel("Comment", { exact: true }).last().press("Enter");
+  await field("Size").press("Enter");
   await tab.gone("iframe[src*='frame.html']");
   await tab.page.keyboard.press("Control+z");
   await restored();
