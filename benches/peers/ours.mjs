@@ -138,8 +138,8 @@ async function measureReads(world, app, start) {
   let stored = 1;
   const rows = {};
   for (const size of [10, 1000, 10_000, 100_000]) {
-    while (stored < size) {
-      const notes = Array.from({ length: Math.min(500, size - stored) }, () => ({
+    for (let left = size - stored; left > 0; left -= 500) {
+      const notes = Array.from({ length: Math.min(500, left) }, () => ({
         ...real,
         id: newId(),
         number: ++stored,

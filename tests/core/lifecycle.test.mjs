@@ -10,8 +10,8 @@ test("question, answer, resolve, reopen and accept each reach the other side", a
   const other = await world.agent({ name: "other" });
   const secondBrowser = await startExtension(world);
   await secondBrowser.call("site", { url: PAGE });
-  const pins = (test) =>
-    Promise.all([extension, secondBrowser].map((one) => untilPin(one, note, test)));
+  const pins = (state) =>
+    Promise.all([extension, secondBrowser].map((one) => untilPin(one, note, state)));
   const [note] = await extension.submit("Make it pop");
   const annotationId = note.id;
 

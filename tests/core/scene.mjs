@@ -27,7 +27,7 @@ export const untilWatching = (extension, count = 1) =>
 /** Waits until the host has shown the extension `note` in a state that passes `test`. */
 export const untilPin = (extension, note, test) =>
   until(() => {
-    const notes = extension.heard.flatMap(({ notes = [] }) => notes);
+    const notes = extension.heard.flatMap((message) => message.notes ?? []);
     const latest = notes.findLast(({ id }) => id === note.id);
     return latest && test(latest) && latest;
   }, `the pin to be ${test}`);

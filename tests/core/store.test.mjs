@@ -97,7 +97,9 @@ for (const [part, offset] of [
     const sent = { submission: submission("new") };
     await until(() => next.call("submit", sent).then(() => true));
     assert.deepEqual(await listed(world), ["new"]);
-    const aside = readdirSync(join(world.home, "store")).filter((name) => /^damaged/.test(name));
+    const aside = readdirSync(join(world.home, "store")).filter((name) =>
+      name.startsWith("damaged"),
+    );
     assert.equal(aside.length, 1);
     const kept = (name) => readFileSync(join(world.home, "store", aside[0], name));
     assert.deepEqual(kept("notes.sqlite"), damaged);
