@@ -142,7 +142,7 @@ impl Agent {
         // About as many as fit, so that few are loaded in vain.
         let page_size = match query.detail {
             Detail::Brief => 100,
-            Detail::Standard => 36,
+            Detail::Standard => 30,
             Detail::Full => 10,
         };
         let limit =
