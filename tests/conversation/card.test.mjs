@@ -57,6 +57,40 @@ test("letters typed before the card is drawn are not lost", async (t) => {
   assert.equal((await submitted(tab, stored))[0].comment, "Quick fingers");
 });
 
+test("a Submit that is pressed before the card is drawn has the words", async (t) => {
+  const { tab, stored } = await startShop(t);
+  const { x, y } = await tab.page.locator("#buy").boundingBox();
+  const panel = await tab.panel();
+  await tab.cdp.send("ServiceWorker.enable");
+  await tab.cdp.send("ServiceWorker.stopAllWorkers");
+  await tab.page.mouse.click(x + 5, y + 5);
+  await until(() => panel.evaluate(() => document.hasFocus()));
+  for (const key of ["r", "e", "x", "Backspace", "d", "Control+Enter"])
+    await tab.page.keyboard.press(key);
+  assert.equal((await until(async () => (await stored())[0])).comment, "red");
+});
+
+test("an image that is pasted just before Submit goes with the note", async (t) => {
+  const { tab, stored } = await startShop(t);
+  await tab.pick("#buy");
+  await (
+    await tab.panel()
+  ).evaluate(async () => {
+    const canvas = new OffscreenCanvas(40, 40);
+    canvas.getContext("2d").fillRect(0, 0, 9, 9);
+    const clipboardData = new DataTransfer();
+    clipboardData.items.add(
+      new File([await canvas.convertToBlob()], "a.png", { type: "image/png" }),
+    );
+    const init = { bubbles: true, cancelable: true };
+    document.activeElement.dispatchEvent(new ClipboardEvent("paste", { ...init, clipboardData }));
+    document.activeElement.dispatchEvent(
+      new KeyboardEvent("keydown", { ...init, key: "Enter", ctrlKey: true }),
+    );
+  });
+  assert.equal((await until(async () => (await stored())[0])).referencePaths.length, 1);
+});
+
 test("Escape keeps what was typed, and Delete removes the note", async (t) => {
   const { tab } = await startShop(t);
   const panel = await tab.panel();

@@ -1,7 +1,9 @@
 // What the host makes of a trail, given the files of a project.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { chmodSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { draft, PAGE, startExtension } from "../core/extension.mjs";
@@ -170,4 +172,19 @@ test("the card names the line, and a click on it opens the person's editor there
   await (await tab.panel()).getByRole("button", { name: "Perhaps my shop.html:3" }).click();
   const expected = `+3|${join(project, "views/my shop.html")}|`;
   await until(() => readFileSync(told, "utf8") === expected, "the editor's arguments");
+});
+
+test("a search that is stuck does not delay Submit's acknowledgement", async (t) => {
+  const { project, extension, guessesFor } = await start(t, { "Cart.jsx": CART });
+  // The search reads ignore files, and this one ends only when we close it.
+  execFileSync("mkfifo", [join(project, ".ignore")]);
+  const guesses = guessesFor(BUY);
+  const pipe = await open(join(project, ".ignore"), "w");
+  const first = await Promise.race([
+    guesses,
+    extension.submit("Meanwhile").then(() => "acknowledged"),
+  ]);
+  await pipe.close();
+  assert.equal(first, "acknowledged");
+  assert.deepEqual(await guesses, ["Cart.jsx:2"]);
 });

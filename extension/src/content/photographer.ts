@@ -5,11 +5,8 @@ import type { Kept, Overlay } from "../shared/outside.ts";
 import type { Peer } from "../shared/peer.ts";
 import { hiddenTab } from "../shared/refusal.ts";
 
-/**
- * The second frame proves that a change was handed to the compositor, and the third that it was
- * drawn. Submit does not wait for that: at worst, a busy machine leaves the toolbar in its picture.
- */
-const FRAMES: Record<Kept, number> = { marks: 2, nothing: 3, page: 3 };
+/** The second frame proves that a change was handed to the compositor, the third that it was drawn. */
+const FRAMES = 3;
 
 export class Photographer {
   #queue: Promise<unknown> = Promise.resolve();
@@ -42,7 +39,7 @@ export class Photographer {
     if (document.hidden) throw hiddenTab();
     const reveal = this.conceal(keep);
     try {
-      await painted(FRAMES[keep]);
+      await painted(FRAMES);
       const measured = measure();
       return { measured, result: await this.worker.call("shoot") };
     } finally {

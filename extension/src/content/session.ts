@@ -32,11 +32,16 @@ export function startSession(onEnd: () => void): void {
   let panel: FramedPanel | undefined;
   let started = false;
   let route = location.href;
+  // In the back-forward cache a page misses what becomes of its drafts.
+  let wasCached = false;
+  addEventListener("pageshow", (event) => (wasCached = event.isTrusted && event.persisted));
 
   const worker: Peer<WorkerForOverlay> = connectToWorker<WorkerForOverlay, OverlayForWorker>(
     `overlay:${secret}`,
     {
       start(preferences, drafts, shown) {
+        if (wasCached) overlay.setDrafts(drafts);
+        wasCached = false;
         // On a later connection the overlay knows better than the restarted worker.
         if (started) return worker.tell("report", route, overlay.shown);
         started = true;

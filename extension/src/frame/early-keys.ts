@@ -1,10 +1,20 @@
 /**
  * The frame gets the focus a moment before it gets its card. Letters typed in between are kept,
- * and put in the card's field.
+ * and put in the card's field, before any key that would close it.
  */
 export function keepEarlyKeys() {
   let showing = false;
   let letters = "";
+  let closer: KeyboardEvent | undefined;
+  const hold = (event: KeyboardEvent): void => {
+    if (showing || !letters) return;
+    if (event.key === "Backspace") letters = [...letters].slice(0, -1).join("");
+    if (event.key !== "Enter" && event.key !== "Escape") return;
+    event.preventDefault();
+    if (event.shiftKey) letters += "\n";
+    else closer ??= event;
+  };
+  addEventListener("keydown", hold, { capture: true });
   addEventListener("keypress", ({ key }) => {
     if (!showing && [...key].length === 1) letters += key;
   });
@@ -14,6 +24,9 @@ export function keepEarlyKeys() {
       if (shown && letters) document.execCommand("insertText", false, letters);
       showing = shown;
       letters = "";
+      if (shown && closer)
+        document.activeElement?.dispatchEvent(new KeyboardEvent("keydown", closer));
+      closer = undefined;
     },
   };
 }

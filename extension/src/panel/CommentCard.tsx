@@ -5,6 +5,7 @@ import { useRef, useState } from "preact/hooks";
 import * as icons from "../shared/icons.ts";
 import type { CommentView } from "../shared/panel.ts";
 import { failureOf } from "../shared/refusal.ts";
+import { hasModifier } from "../shared/theme.ts";
 import { MARK_COLORS } from "../shared/theme.ts";
 import { type Draft, LIMITS } from "../wire.ts";
 import { usePanel } from "./context.ts";
@@ -33,6 +34,8 @@ export function CommentCard(view: CommentView): JSX.Element {
   const [problem, setProblem] = useState<string>();
   const [adjusting, setAdjusting] = useState(Boolean(draft.marks[0]?.tweaks.length));
   const chooser = useRef<HTMLInputElement>(null);
+  /** Images on their way in. It says whether they all arrived. */
+  const attaching = useRef<Promise<boolean>>(undefined);
   const { comment, intent, severity, references } = written.current;
   const trouble = problem ?? view.refusal;
 
@@ -51,7 +54,24 @@ export function CommentCard(view: CommentView): JSX.Element {
     }
   }
 
-  async function attach(files: File[]): Promise<void> {
+  /** A note must not leave before the image that was just pasted into it. */
+  function holdEnter(event: KeyboardEvent): void {
+    if (!attaching.current || event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const go = hasModifier(event) ? () => emit({ type: "submit" }) : confirm;
+    void attaching.current.then((attached) => attached && go());
+  }
+
+  function attach(files: File[]): void {
+    const all = Promise.all([attaching.current ?? true, keep(files)]).then((kept) => {
+      if (attaching.current === all) attaching.current = undefined;
+      return kept.every(Boolean);
+    });
+    attaching.current = all;
+  }
+
+  async function keep(files: File[]): Promise<boolean> {
     setProblem(undefined);
     try {
       for (const file of files) {
@@ -61,20 +81,23 @@ export function CommentCard(view: CommentView): JSX.Element {
         }
         write({ references: [...written.current.references, picture] });
       }
+      return true;
     } catch (error) {
       setProblem(failureOf(error).message);
+      return false;
     }
   }
 
   function takeFiles(event: Event, data: DataTransfer | null): void {
     if (!data?.files.length) return;
     event.preventDefault();
-    void attach([...data.files]);
+    attach([...data.files]);
   }
 
   return (
     <div
       class="sheet"
+      onKeyDownCapture={holdEnter}
       // Word processors put a picture of the copied text beside the text itself.
       onPaste={(event) =>
         event.clipboardData?.types.includes("text/rtf") || takeFiles(event, event.clipboardData)
@@ -159,7 +182,7 @@ export function CommentCard(view: CommentView): JSX.Element {
           multiple
           hidden
           onChange={({ currentTarget }) => {
-            void attach([...(currentTarget.files ?? [])]);
+            attach([...(currentTarget.files ?? [])]);
             currentTarget.value = "";
           }}
         />

@@ -14,6 +14,7 @@ import {
   type NoteId,
   type Position,
   type Rect,
+  type SourceProbe,
 } from "../../wire.ts";
 import { areaOf, grow, overlapOf, unionOf, viewportRect } from "../geometry.ts";
 import { namedFromInside } from "../hit/foreign.ts";
@@ -143,10 +144,12 @@ export class Marker {
   async #trace(id: NoteId, mark: Mark, element: Element): Promise<void> {
     const { state, outside, notebook } = this.parts;
     const { url, site } = state;
-    const trail = await trailOf(
-      element,
-      site.link.state === "none" ? undefined : (probe) => outside.ask("locate", { url, probe }),
+    const locate = (probe: SourceProbe) => outside.ask("locate", { url, probe });
+    // Wrapped, so that previews are off only while it reads the element, and not while it waits.
+    const [tracing] = withoutPreviews(
+      () => [trailOf(element, site.link.state === "none" ? undefined : locate)] as const,
     );
+    const trail = await tracing;
     notebook.amend(id, mark, (now) => ({ ...now, element: { ...now.element!, trail } }));
   }
 
