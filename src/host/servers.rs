@@ -154,8 +154,10 @@ impl Host {
 
     pub(super) async fn pass_back(&self, id: u32, outcome: Outcome) {
         match self.requests.lock().ok().and_then(|mut requests| requests.remove(&id)) {
-            Some(Relayed { asker: Asker::Server { server, id }, .. }) => {
-                _ = server.offer(&FromHost::Reply { id, outcome })
+            Some(Relayed { asker: Asker::Server { server, id }, deadline }) => {
+                // A server that has just resumed may still have a full queue, and must not stall us.
+                let send = async move { server.send(&FromHost::Reply { id, outcome }).await };
+                tokio::spawn(timeout(until(deadline), send));
             }
             Some(Relayed { asker: Asker::Task(answer), .. }) => _ = answer.send(outcome),
             // Late answers are common, and harmless.

@@ -43,28 +43,27 @@ test("the card takes lines, a composition, intent, severity and a colour", async
   );
 });
 
-test("letters typed before the card is drawn are not lost", async (t) => {
+/** Clicks a button, and returns while its card still waits for the service worker to start. */
+async function startEarly(t) {
   const { tab, stored } = await startShop(t);
   const { x, y } = await tab.page.locator("#buy").boundingBox();
   const panel = await tab.panel();
-  // The card has to wait for the service worker to start again.
   await tab.cdp.send("ServiceWorker.enable");
   await tab.cdp.send("ServiceWorker.stopAllWorkers");
   await tab.page.mouse.click(x + 5, y + 5);
   await until(() => panel.evaluate(() => document.hasFocus()));
+  return { tab, stored };
+}
+
+test("letters typed before the card is drawn are not lost", async (t) => {
+  const { tab, stored } = await startEarly(t);
   await tab.page.keyboard.type("Quick fingers");
   await tab.typing();
   assert.equal((await submitted(tab, stored))[0].comment, "Quick fingers");
 });
 
 test("a Submit that is pressed before the card is drawn has the words", async (t) => {
-  const { tab, stored } = await startShop(t);
-  const { x, y } = await tab.page.locator("#buy").boundingBox();
-  const panel = await tab.panel();
-  await tab.cdp.send("ServiceWorker.enable");
-  await tab.cdp.send("ServiceWorker.stopAllWorkers");
-  await tab.page.mouse.click(x + 5, y + 5);
-  await until(() => panel.evaluate(() => document.hasFocus()));
+  const { tab, stored } = await startEarly(t);
   for (const key of ["r", "e", "x", "Backspace", "d", "Control+Enter"])
     await tab.page.keyboard.press(key);
   assert.equal((await until(async () => (await stored())[0])).comment, "red");

@@ -157,7 +157,8 @@ test("the person's choice outlasts a restart, and lapses when the port changes h
 test("source paths give a page its project, unless it is a public site", async (t) => {
   const { world, extension } = await startScene(t);
   const project = world.project("app", { "src/App.jsx": "<button />" });
-  const probe = { frames: [{ file: join(project, "src/App.jsx"), line: 1, column: 1 }] };
+  const frames = [{ file: join(project, "src/App.jsx"), line: 1, column: 1 }];
+  const probe = { trail: { frames, lineage: [] }, maps: [] };
   for (const [url, expected] of [
     [PAGE, project],
     ["https://example.com/", undefined],
