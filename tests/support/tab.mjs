@@ -81,15 +81,17 @@ export async function tabOf(browser, page) {
       await tab.typing();
     },
 
-    /** Waits until the keys go to the panel's text field. */
-    typing: () =>
-      until(
+    /** Waits until the keys go to the panel's text field, and clicks to its controls. */
+    async typing() {
+      await until(
         async () =>
           (await tab.panel()).evaluate(
             () => document.hasFocus() && document.activeElement.matches("textarea"),
           ),
         "the focus in the panel's field",
-      ),
+      );
+      await until(() => tab.inOverlay(panelIsAtRest), "the panel to come to rest");
+    },
 
     /** Picks an element, types a comment and confirms it. */
     async comment(selector, text) {
@@ -106,6 +108,17 @@ export async function tabOf(browser, page) {
     },
   };
   return tab;
+}
+
+/** The browser routes a click by where it last drew a frame, which lags its layout. */
+async function panelIsAtRest(root) {
+  const panel = root.querySelector("iframe[src*='frame.html']");
+  const states = new Set();
+  for (let frame = 0; frame < 4; frame++) {
+    states.add(panel.style.cssText + JSON.stringify(panel.getBoundingClientRect()));
+    await new Promise(requestAnimationFrame);
+  }
+  return states.size === 1 && panel.style.opacity !== "0";
 }
 
 function describeVisible(root, selector) {
