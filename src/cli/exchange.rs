@@ -101,7 +101,7 @@ impl Export {
             export.write(format, BufWriter::new(io::stdout().lock()))?
         } else {
             let name = self.file.display();
-            let write = || export.write(format, BufWriter::new(File::create(&self.file)?));
+            let write = || replace(&self.file, |file| export.write(format, BufWriter::new(file)));
             let count = write().with_context(|| {
                 format!("Cannot write {name}. Check that its folder exists and is writable")
             })?;
@@ -113,6 +113,19 @@ impl Export {
         }
         Ok(())
     }
+}
+
+/// Writes beside an existing file, so that a failure leaves the last good export in place.
+fn replace<T>(path: &Path, write: impl FnOnce(&File) -> Result<T>) -> Result<T> {
+    if !path.is_file() {
+        return write(&File::create(path)?);
+    }
+    let path = path.canonicalize()?;
+    let new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    new.as_file().set_permissions(path.metadata()?.permissions())?;
+    let written = write(new.as_file())?;
+    new.persist(path)?;
+    Ok(written)
 }
 
 fn format_of(file: &Path) -> Result<Format> {

@@ -90,9 +90,9 @@ impl Agent {
         let mut file = SettingsFile::open(&self.settings)?;
         self.complete(&mut file, home)?;
         file.save(disk)?;
-        SKILLS
-            .dirs()
-            .try_for_each(|skill| files::mirror(skill, &self.skills.join(skill.path()), disk))
+        // File by file, since the person may keep their own beside ours.
+        let mut ours = SKILLS.dirs().flat_map(Dir::files);
+        ours.try_for_each(|file| disk.write(&self.skills.join(file.path()), file.contents()))
     }
 
     /// Takes away the skills and the entry, unless they are another installation's.
@@ -102,7 +102,13 @@ impl Agent {
         if command.is_some_and(|command| command != files::program(home) && command.exists()) {
             return Ok(());
         }
-        SKILLS.dirs().try_for_each(|skill| disk.remove(&self.skills.join(skill.path())))?;
+        for skill in SKILLS.dirs() {
+            skill.files().try_for_each(|file| disk.remove(&self.skills.join(file.path())))?;
+            let folder = self.skills.join(skill.path());
+            if folder.read_dir().is_ok_and(|mut left| left.next().is_none()) {
+                disk.remove(&folder)?;
+            }
+        }
         if entry.is_null() {
             return Ok(());
         }

@@ -94,7 +94,7 @@ pub fn text(path: &Path) -> Result<&str> {
 }
 
 /// Makes `target` hold exactly what `source` holds.
-pub fn mirror(source: &Dir<'_>, target: &Path, disk: &mut Disk) -> Result<()> {
+fn mirror(source: &Dir<'_>, target: &Path, disk: &mut Disk) -> Result<()> {
     for entry in source.entries() {
         let path = target.join(entry.path().file_name().expect("an entry has a name"));
         match entry {

@@ -67,9 +67,17 @@ fn progress(note: &Note) -> impl Ord + use<> {
     (note.revision, stage, note.thread.len(), note.updated_at)
 }
 
-/// The copy that has come further gives the words and the status. No message of either is lost.
+/// The revision counts the person's answers too, and those say nothing of the comment's age.
+fn edits(note: &Note) -> i64 {
+    let answers = note.thread.iter().filter(|message| message.role == Role::Person).count();
+    i64::from(note.revision) - answers as i64
+}
+
+/// The copy that has come further gives the status, and its words unless ours were edited more.
+/// No message of either is lost.
 fn merge(entry: &mut Entry, theirs: Note) {
     let is_ahead = progress(&theirs) > progress(&entry.note);
+    let has_later_words = edits(&theirs) >= edits(&entry.note);
     let was_open = entry.note.status.is_open();
     let thread = &mut entry.note.thread;
     let new: Vec<_> = theirs.thread.into_iter().filter(|one| !thread.contains(one)).collect();
@@ -81,7 +89,7 @@ fn merge(entry: &mut Entry, theirs: Note) {
     if is_ahead {
         let note = &mut entry.note;
         let draft = Draft { number: note.draft.number, ..theirs.draft };
-        if draft != note.draft {
+        if has_later_words && draft != note.draft {
             (note.draft, entry.located, news) = (draft, None, news.or(Some(News::Edited)));
         }
         if !(was_open && theirs.status.is_open()) {

@@ -156,3 +156,14 @@ test("a file past the limit is refused unread", async (t) => {
   truncateSync(file, 9 * 2 ** 30);
   assert.match((await world.run(["import", file])).stderr, /over the limit of 8 GB/);
 });
+
+test("a teammate's answers on an older copy do not undo my edit", async (t) => {
+  const [mine, theirs] = [await startScene(t), await startScene(t)];
+  const [note] = await mine.extension.submit("Red");
+  await imported(theirs.world, await exported(mine.world));
+  await mine.extension.act(note, "edit", { draft: { ...note, comment: "Blue" }, pictures: [] });
+  for (const text of ["Agreed", "Soon"]) await theirs.extension.act(note, "answer", { text });
+  await imported(mine.world, await exported(theirs.world));
+  const [{ comment, thread }] = (await take(mine.agent)).annotations;
+  assert.deepEqual([comment, thread.length], ["Blue", 2]);
+});

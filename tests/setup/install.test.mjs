@@ -195,3 +195,13 @@ test("completions cover the commands", async (t) => {
     assert.match(await machine.must(["completions", shell]), /user-data-dir/);
   }
 });
+
+test("a file of the person's in a skill's folder outlasts install and uninstall", async (t) => {
+  const mine = ".cursor/skills/annotation-feedback-wait/mine.md";
+  const machine = await startMachine(t, { [mine]: "Mine" });
+  for (const command of ["install", "uninstall"]) {
+    assert.equal((await machine.run([command, "--yes"])).code, 0);
+    assert.equal(readFileSync(machine.at(mine), "utf8"), "Mine");
+  }
+  assert.deepEqual(readdirSync(machine.at(".cursor/skills/annotation-feedback-wait")), ["mine.md"]);
+});

@@ -84,12 +84,11 @@ impl Atlas {
             }
         }
         let is_from_afar = local_port(url).is_none() || owner.is_some_and(PortOwner::is_tunnel);
-        match (&serving[..], &working[..]) {
+        let found = match (&serving[..], &working[..]) {
             ([only], _) => Some((only.clone(), RouteReason::Port)),
-            ([], [only]) if is_from_afar || !has_local_agents() => {
-                Some((only.clone(), RouteReason::Agent))
-            }
+            ([], [only]) => Some((only.clone(), RouteReason::Agent)),
             _ => None,
-        }
+        };
+        found.filter(|_| is_from_afar || !has_local_agents())
     }
 }
