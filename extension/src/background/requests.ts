@@ -1,6 +1,6 @@
 // What agents ask of the browser: finds the tab, checks that it is open to them, and asks its page.
 
-import { outcomeOf, Refusal } from "../shared/refusal.ts";
+import { failureOf, outcomeOf, Refusal } from "../shared/refusal.ts";
 import type { BrowserRequest, TabRequest } from "../wire.ts";
 import { showNotice } from "./badge.ts";
 import { sendToHost } from "./host.ts";
@@ -51,6 +51,11 @@ async function perform(request: TabRequest, deadline: number): Promise<unknown> 
   try {
     return await page.overlay.call("answer", action, deadline);
   } catch (error) {
+    // A page that is being unloaded takes itself for hidden.
+    if (failureOf(error).code === "hidden") {
+      const { active, status } = await chrome.tabs.get(tabId);
+      if (active && status === "loading" && pages.get(tabId) === page) await nextPage(tabId);
+    }
     // An agent's own edit often reloads the page just as it asks. The next page can answer.
     if (pages.get(tabId) === page || Date.now() > deadline) throw error;
     const again = action.method === "inspect" ? { ...action, reload: false } : action;

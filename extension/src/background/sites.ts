@@ -15,8 +15,23 @@ export function shareState(origin: string, more?: Partial<SiteState>): void {
   for (const page of pagesOf(origin)) page.overlay.tell("changeSite", change);
 }
 
+const refreshes = new Map<string, { done: Promise<void>; started: boolean }>();
+
+/** Refreshes that wait are one, or with many notes they would keep the host from the outbox. */
+export function refreshSite(origin: string): Promise<void> {
+  const last = refreshes.get(origin);
+  if (last && !last.started) return last.done;
+  const start = (): Promise<void> => {
+    next.started = true;
+    return askForSite(origin);
+  };
+  const next = { done: Promise.resolve(last?.done).then(start, start), started: false };
+  refreshes.set(origin, next);
+  return next.done;
+}
+
 /** Asks the host, and shares its answer together with the outbox, so that no pin blinks. */
-export async function refreshSite(origin: string): Promise<void> {
+async function askForSite(origin: string): Promise<void> {
   const [page] = pagesOf(origin);
   if (!page) return;
   const url = openedTabs.get(page.tabId)?.url ?? origin;
