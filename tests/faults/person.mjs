@@ -1,5 +1,7 @@
 import { SHOP, until } from "../support/index.mjs";
 
+const PRESS_AGAIN_MS = 8000;
+
 export const PAGES = { "/": SHOP };
 
 /** Somebody who keeps sending notes from one browser profile, whatever is killed under them. */
@@ -18,11 +20,23 @@ export async function startPerson(world, profile, url) {
     killed = false;
   }
 
+  /** A press dies with a service worker that is killed just then, so a person presses again. */
+  async function showToolbar() {
+    const own = tab;
+    let pressedAt = -Infinity;
+    await until(async () => {
+      if ((await own.all("[role=toolbar]")).length > 0) return true;
+      if (Date.now() - pressedAt < PRESS_AGAIN_MS) return false;
+      pressedAt = Date.now();
+      await own.press();
+    }, "the toolbar");
+  }
+
   async function sendOne() {
     const comment = `${profile} ${++attempts}`;
     // Each note has a route of its own, so that earlier pins are not in the way.
     await tab.page.evaluate((query) => history.pushState(null, "", query), `?note=${attempts}`);
-    if ((await tab.all("[role=toolbar]")).length === 0) await tab.press();
+    await showToolbar();
     await tab.ready();
     await tab.pick("#buy");
     await tab.page.keyboard.insertText(comment);
