@@ -5,6 +5,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { centerOf, pageOf, storedIn, withHands } from "../tests/overlay/stage.mjs";
 import { startWorld, until } from "../tests/support/index.mjs";
+import { median } from "./peers/measure.mjs";
 
 const [ROWS, CELLS] = [5000, 9];
 const MARKS = 200;
@@ -17,7 +18,6 @@ const LARGE = pageOf(
   Array.from({ length: ROWS }, row).join(""),
   `<style>.row{display:flex;font:12px/24px sans-serif} span{width:90px;margin-right:40px}</style>`,
 );
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** From the service worker hearing the button, to the frame that has the toolbar in it. */
 async function openingTime(browser, url) {

@@ -3,7 +3,7 @@
 import { problems } from "../../page/context/index.ts";
 import type { NoteId } from "../../wire.ts";
 import type { Parts } from "../parts.ts";
-import { plural } from "../ui/dom.ts";
+import { counted } from "../../shared/words.ts";
 import type { Marker } from "./marker.ts";
 
 export class Sender {
@@ -55,7 +55,7 @@ export class Sender {
 
   #receipt(ids: NoteId[]): string {
     const { link, route } = this.parts.state.site;
-    const notes = plural(ids.length, "note");
+    const notes = counted(ids.length, "note");
     if (link.state === "none") return `Handed over ${notes} as JSON`;
     return link.state === "connected" && route.agents.length
       ? `Sent ${notes}`

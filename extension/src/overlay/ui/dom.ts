@@ -53,10 +53,6 @@ export function sheetOf(css: string, view: Window = window): CSSStyleSheet {
   return sheet;
 }
 
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export function boxOf(element: Element): Rect {
   const { x, y, width: w, height: h } = element.getBoundingClientRect();
   return { x, y, w, h };

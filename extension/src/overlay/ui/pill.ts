@@ -6,7 +6,8 @@ import type { Cards } from "../notes/cards.ts";
 import type { Entry } from "../notes/notebook.ts";
 import type { Parts } from "../parts.ts";
 import { buttonFor } from "./button.ts";
-import { html, plural, setText, show } from "./dom.ts";
+import { counted } from "../../shared/words.ts";
+import { html, setText, show } from "./dom.ts";
 
 function summaryOf(entries: Entry[]): string {
   const count = (stages: RegExp): number =>
@@ -15,7 +16,7 @@ function summaryOf(entries: Entry[]): string {
   const [working, waiting] = [count(/working/), count(/sent|seen|queued/)];
   const parts =
     toCheck || questions
-      ? [toCheck && `${toCheck} to check`, questions && plural(questions, "question")]
+      ? [toCheck && `${toCheck} to check`, questions && counted(questions, "question")]
       : [working && `${working} in progress`, waiting && `${waiting} waiting`];
   return parts.filter(Boolean).join(", ");
 }
