@@ -3,14 +3,17 @@
 
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { centerOf, pageOf, storedIn, withHands } from "../tests/overlay/stage.mjs";
-import { startWorld, until } from "../tests/support/index.mjs";
+import { setTimeout as pause } from "node:timers/promises";
+import { centerOf, pageOf, withHands } from "../tests/overlay/stage.mjs";
+import { startWorld, storedIn, until } from "../tests/support/index.mjs";
 import { median } from "./peers/measure.mjs";
 
 const [ROWS, CELLS] = [5000, 9];
 const MARKS = 200;
 const FRAMES = 120;
 const OPENINGS = 9;
+/** A person sees a page before pressing, and by then the browser has finished opening its tab. */
+const GLANCE_MS = 500;
 
 const row = (_, at) =>
   `<div class="row" id="r${at}">${Array.from({ length: CELLS }, (__, cell) => `<span>${at}.${cell}</span>`).join("")}</div>`;
@@ -23,6 +26,7 @@ const LARGE = pageOf(
 async function openingTime(browser, url) {
   const worker = await browser.worker();
   const tab = withHands(await browser.open(url));
+  await pause(GLANCE_MS);
   await worker.evaluate(() => {
     globalThis.pressed = new Promise((resolve) =>
       chrome.action.onClicked.addListener(() => resolve(Date.now())),
@@ -60,7 +64,14 @@ async function frameCosts(browser, url) {
   const tab = withHands(await browser.open(url));
   const { mouse, keyboard } = tab.page;
   await tab.cdp.send("Performance.enable", { timeDomain: "threadTicks" });
-  const wander = (frame) => mouse.move(60 + ((frame * 37) % 1100), 60 + ((frame * 13) % 560));
+  // Not through Playwright, which runs a script in the page for each step of a drag.
+  const wander = (frame, button = "none") =>
+    tab.cdp.send("Input.dispatchMouseEvent", {
+      type: "mouseMoved",
+      x: 60 + ((frame * 37) % 1100),
+      y: 60 + ((frame * 13) % 560),
+      button,
+    });
   const scroll = (frame) =>
     tab.page.evaluate((top) => (scrollTo(0, top), new Promise(requestAnimationFrame)), frame);
   const costs = { "moving the pointer, without the overlay": await costPerFrame(tab, wander) };
@@ -94,7 +105,7 @@ async function frameCosts(browser, url) {
     await keyboard.press(key);
     await mouse.move(20, 20);
     await mouse.down();
-    costs[name] = await costPerFrame(tab, wander);
+    costs[name] = await costPerFrame(tab, (frame) => wander(frame, "left"));
     await keyboard.press("Escape");
     await mouse.up();
   }
@@ -108,9 +119,11 @@ try {
   const origin = await world.serve({ "/": pageOf("<h1>Small</h1>"), "/large": LARGE });
   const openings = [];
   for (let run = 0; run < OPENINGS; run++) openings.push(await openingTime(browser, origin));
-  const bytes = statSync(join(world.home, "extension/overlay.js")).size;
+  const size = (name) =>
+    `${(statSync(join(world.home, "extension", name)).size / 1000).toFixed(1)} KB`;
   console.log("| what | measured |\n|---|---|");
-  console.log(`| injected script | ${(bytes / 1000).toFixed(1)} KB |`);
+  console.log(`| injected script | ${size("overlay.js")} |`);
+  console.log(`| the reader, which follows the toolbar | ${size("reader.js")} |`);
   console.log(`| button to toolbar, median of ${OPENINGS} | ${median(openings)} ms |`);
   for (const [name, cost] of Object.entries(await frameCosts(browser, `${origin}/large`))) {
     console.log(`| ${name} | ${cost.toFixed(1)} ms a frame |`);

@@ -26,6 +26,9 @@ const OTHER_TAG = {
 /** These cannot be wrapped or moved away without breaking their parent. */
 const BOUND = "li, tr, td, th, thead, tbody, tfoot, option";
 
+/** At a list's end this can make the very page that a refill does, so it is scored apart. */
+export const AMBIGUOUS = "every text of its item new";
+
 export function editsWith(random) {
   const pick = (list) => list[Math.floor(random() * list.length)];
   const phrase = (count) => Array.from({ length: count }, () => pick(WORDS)).join(" ");
@@ -87,11 +90,16 @@ export function editsWith(random) {
    * text of its own, it would be the very page that "new text" makes, so there is none then.
    */
   function nextAfter(item) {
+    const isData = dataTestFor(item);
+    return isData && anotherLike(item, isData);
+  }
+
+  /** Tells an item's own texts from those that its list shares, if it has two. */
+  function dataTestFor(item) {
     const others = item ? kinOf(item).filter((other) => other !== item) : [];
     const shared = new Set(others.flatMap(textsIn).map(({ data }) => data.trim()));
     const isData = ({ data }) => !shared.has(data.trim());
-    if (others.length < 2 || textsIn(item).filter(isData).length < 2) return undefined;
-    return anotherLike(item, isData);
+    return others.length < 2 || textsIn(item).filter(isData).length < 2 ? undefined : isData;
   }
 
   function refill(item) {
@@ -216,5 +224,13 @@ export function editsWith(random) {
       return null;
     },
   };
-  return { ...small, ...large, ...deletions };
+
+  function rewordItem(element) {
+    const item = itemOf(element);
+    const isData = dataTestFor(item);
+    if (isData) textsIn(item).filter(isData).forEach(rewrite);
+    return isData && element;
+  }
+
+  return { ...small, ...large, ...deletions, [AMBIGUOUS]: rewordItem };
 }

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { startWorkbench } from "../../tests/proof/workbench.mjs";
 import { servePages } from "../../tests/support/pages.mjs";
+import { AMBIGUOUS } from "./edits.js";
 
 const SITES = {
   "startbootstrap-sb-admin-2": ["index", "tables", "cards", "buttons", "register"],
@@ -66,16 +67,17 @@ const rows = [...new Set(results.map(({ edit }) => edit))].map((edit) => {
 });
 console.table(Object.fromEntries(rows));
 
+const scored = results.filter(({ edit }) => edit !== AMBIGUOUS);
 const [kept, deleted] = [false, true].map((is) =>
-  results.filter(({ isDeletion }) => isDeletion === is),
+  scored.filter(({ isDeletion }) => isDeletion === is),
 );
 for (const method of ["chain", "matcher"]) {
   const summary = {
     method,
-    trials: results.length,
+    trials: scored.length,
     foundPercent: percent(count(kept, method, "right"), kept),
     deletionsSeenPercent: percent(count(deleted, method, "right"), deleted),
-    wrongPercent: percent(count(results, method, "wrong"), results),
+    wrongPercent: percent(count(scored, method, "wrong"), scored),
   };
   console.log(JSON.stringify(summary));
 }

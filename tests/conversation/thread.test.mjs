@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { startShop, until } from "../support/index.mjs";
+import { startShop, storedIn, until } from "../support/index.mjs";
 
 const standing = (panel, text) => panel.getByRole("status").getByText(text).waitFor();
 
@@ -128,4 +128,55 @@ test("a resolved note shows before and after under a slider", async (t) => {
     await before.evaluate((image) => getComputedStyle(image).clipPath),
     "inset(0px 0% 0px 0px)",
   );
+});
+
+test("a half-typed edit outlives a reload, and Escape gives it up", async (t) => {
+  const { browser, tab, panel, news } = await startThread(t);
+  const comment = async () => (await tab.panel()).getByRole("textbox", { name: "Comment" });
+  const isKept = async () => (await storedIn(browser, "drafts"))[0]?.draft.comment.endsWith("more");
+  await panel.getByRole("button", { name: "Edit" }).click();
+  await (await comment()).pressSequentially(" more");
+  await until(isKept);
+  await tab.page.reload();
+  await tab.click(".pin", /edit not saved/);
+  await tab.typing();
+  await tab.page.keyboard.type(" still");
+  await tab.page.keyboard.press("Enter");
+  assert.equal((await news()).comment, "Make it stand out more still");
+  assert.deepEqual(await storedIn(browser, "drafts"), []);
+
+  await tab.click(".pin", /, se/);
+  await (await tab.panel()).getByRole("button", { name: "Edit" }).click();
+  await (await comment()).pressSequentially(" and more");
+  await until(isKept);
+  await tab.page.keyboard.press("Escape");
+  await until(async () => (await storedIn(browser, "drafts")).length === 0);
+});
+
+test("an answer that the host refuses comes back to its field, with the reason", async (t) => {
+  const { browser, tab, panel, news } = await startThread(t);
+  // The field holds back what the host would refuse, so this one is spoilt on its way.
+  await (
+    await browser.worker()
+  ).evaluate(() => {
+    const { stringify } = JSON;
+    JSON.stringify = (value, ...rest) => {
+      if (value?.call?.action?.text === "Too long") {
+        const { call } = value;
+        value.call = { ...call, action: { ...call.action, text: "x".repeat(20_001) } };
+      }
+      return stringify(value, ...rest);
+    };
+  });
+  await tab.page.keyboard.type("Too long");
+  await tab.page.keyboard.press("Enter");
+  await panel.getByText("the limit is 20000").waitFor();
+  await panel.getByText("sending…").waitFor({ state: "detached" });
+  const field = panel.getByRole("textbox", { name: "Reply" });
+  await until(async () => (await field.inputValue()) === "Too long");
+
+  await field.fill("Short");
+  await tab.page.keyboard.press("Enter");
+  assert.match(JSON.stringify((await news()).thread), /"Short"/);
+  await panel.getByText("the limit is 20000").waitFor({ state: "detached" });
 });

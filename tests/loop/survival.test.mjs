@@ -4,31 +4,18 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { hostOf, readPng, startShop, startWorld, until } from "../support/index.mjs";
+import { hostOf, readPng, startShop, startWorld, storedIn, until } from "../support/index.mjs";
 import { changeLauncher } from "./launcher.mjs";
 
 const runningBuild = async (browser) =>
   (await browser.worker()).evaluate(() => chrome.runtime.getManifest().version_name);
-
-/** Runs in the service worker. */
-function savedDrafts() {
-  return new Promise((resolve) => {
-    indexedDB
-      .open("annotation-overlay")
-      .addEventListener("success", ({ target: { result: db } }) => {
-        const all = db.transaction("drafts").objectStore("drafts").getAll();
-        all.addEventListener("success", () => resolve(all.result.map(({ draft }) => draft)));
-        db.close();
-      });
-  });
-}
 
 /** Types into a new comment, and waits until that and its crop are on disk. */
 async function halfType({ browser, tab }, words) {
   await tab.pick("#buy");
   await tab.page.keyboard.type(words);
   await until(async () => {
-    const [draft] = await (await browser.worker()).evaluate(savedDrafts);
+    const [{ draft }] = await storedIn(browser, "drafts");
     return draft.comment === words && draft.marks[0].crop;
   });
 }
@@ -139,4 +126,54 @@ test("the status page says which side is outdated, and when the host is missing"
   changeLauncher(world, () => `#!/bin/sh\ncat ${frame}\nexec cat > /dev/null\n`);
   process.kill(await hostOf(world), "SIGKILL");
   await status.getByText("The extension is older than the program (9.0.0)").waitFor();
+});
+
+test("a page that comes back from the browser's cache drops drafts sent meanwhile", async (t) => {
+  const ignoreDefaultArgs = ["--disable-extensions", "--disable-back-forward-cache"];
+  const { world, browser, tab, url, stored } = await startShop(t, { ignoreDefaultArgs });
+  await tab.comment("#buy", "Sent from the other tab");
+  // The browser caches no page that holds our frame, so this one gets only the draft.
+  await tab.page.keyboard.press("Escape");
+  await tab.gone("[role=toolbar]");
+  await tab.page.reload();
+  await until(async () => (await storedIn(browser, "drafts")).length === 1);
+  await (await world.agent()).call("capture_page");
+  await tab.page.evaluate(() => (window.isSamePage = true));
+  await tab.page.goto(`${url}about`);
+
+  const other = await browser.annotate(url);
+  await other.find(".pin");
+  await other.submit();
+  await until(async () => (await stored()).length === 1);
+  await other.page.close();
+
+  await tab.page.bringToFront();
+  await tab.cdp.send("Runtime.evaluate", { expression: "history.back()" });
+  const expression = "window.isSamePage";
+  await until(async () => (await tab.cdp.send("Runtime.evaluate", { expression })).result.value);
+  await tab.find(".pin", /, seen/);
+  await tab.page.keyboard.press("Control+Shift+A");
+  await tab.find("[role=toolbar]");
+  await tab.gone("[role=toolbar] .count");
+});
+
+test("a Submit does not wait long for the source line from a host that is stuck", async (t) => {
+  const { world, browser, tab, stored } = await startShop(t);
+  await tab.page.evaluate(() => {
+    const loc = { file: "src/Shop.svelte", line: 3, column: 0 };
+    Reflect.set(document.querySelector("#buy"), "__svelte_meta", { loc });
+  });
+  const host = await hostOf(world);
+  process.kill(host, "SIGSTOP");
+  try {
+    await tab.comment("#buy", "While it is stuck");
+    await tab.page.keyboard.press("Control+Enter");
+    // A draft is locked from the press on, since a change to it would be lost.
+    await tab.page.keyboard.press("Delete");
+    await tab.gone("[role=toolbar]");
+    assert.equal((await storedIn(browser, "outbox")).length, 1);
+  } finally {
+    process.kill(host, "SIGCONT");
+  }
+  assert.equal((await until(async () => (await stored())[0])).comment, "While it is stuck");
 });

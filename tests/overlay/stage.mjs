@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { after, afterEach, before } from "node:test";
-import { startWorld, until } from "../support/index.mjs";
+import { startWorld, storedIn, until } from "../support/index.mjs";
 
 export const ADMIN_TEMPLATE = join(import.meta.dirname, "node_modules/startbootstrap-sb-admin-2");
 export const RED = "#e94560";
@@ -59,16 +59,6 @@ export function useStage(options = {}) {
   });
   after(() => stage.world.close());
   return stage;
-}
-
-/** All that is in one of the extension's own stores. */
-export async function storedIn(browser, name) {
-  return (await browser.worker()).evaluate(async (store) => {
-    const done = (request) =>
-      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
-    const database = await done(indexedDB.open("annotation-overlay"));
-    return done(database.transaction(store).objectStore(store).getAll());
-  }, name);
 }
 
 export const centerOf = ({ x, y, w, h }) => ({ x: x + w / 2, y: y + h / 2 });

@@ -166,13 +166,11 @@ test("rectangles are in the top viewport, through nested and scaled frames", asy
 });
 
 test("the overlay's own host is not part of the page", async () => {
-  const seen = await inPage("<div>Page<x-own>Ours</x-own></div>", (api) => {
-    api.ignore(api.$("x-own"));
-    return [
-      api.childrenOf(api.$("div")).length,
-      api.resolve("x-own"),
-      api.nameOf(api.$("div")).elementText,
-    ];
-  });
+  const html = "<div>Page<annotation-overlay>Ours</annotation-overlay></div>";
+  const seen = await inPage(html, (api) => [
+    api.childrenOf(api.$("div")).length,
+    api.resolve("annotation-overlay"),
+    api.nameOf(api.$("div")).elementText,
+  ]);
   assert.deepEqual(seen, [0, null, "Page"]);
 });

@@ -44,6 +44,13 @@ const dated = (date) => (n, mark) =>
   `<td>Order ${n}<td>${date(n)}<td><button ${mark}>Delete</button>`;
 const todos = (titles, it) =>
   `<ul>${titles.map((title) => `<li><input type="checkbox" ${title === it ? "data-it" : ""}><label>${title}</label>`).join("")}</ul>`;
+const plans = (...cards) =>
+  `<h1>Plans</h1><div>${cards.map(([title, body, more = ""]) => `<div class="card"><h2 ${title.includes("*") ? "data-it" : ""}>${title.replace("*", "")}</h2><p>${body}</p>${more}<button>Choose</button></div>`).join("")}</div>`;
+const [SOLO, TEAM, FIRM] = [
+  ["Solo", "One seat"],
+  ["Team", "Ten people"],
+  ["Firm*", "Your whole office"],
+];
 const shadowed = (html) => `<x-app><template shadowrootmode="open">${html}</template></x-app>`;
 
 const CASES = {
@@ -91,6 +98,18 @@ const CASES = {
   "a todo above it deleted": [
     todos(["Milk", "Eggs", "Tea"], "Eggs"),
     todos(["Eggs", "Tea"], "Eggs"),
+  ],
+  "all new words in a card between two others": [
+    plans(SOLO, FIRM, TEAM),
+    plans(SOLO, ["Scale*", "Grows with you"], TEAM),
+  ],
+  "all new words in the last card, which keeps its picture": [
+    plans(SOLO, TEAM, [...FIRM, '<img src="firm.png">']),
+    plans(SOLO, TEAM, ["Scale*", "Grows with you", '<img src="firm.png">']),
+  ],
+  "a translation of every card": [
+    plans(SOLO, TEAM, FIRM),
+    plans(["Allein", "Ein Platz"], ["Gruppe", "Zehn Leute"], ["Betrieb*", "Das ganze Haus"]),
   ],
   "text in Chinese": [
     todos(["买牛奶", "买鸡蛋", "泡茶"], "买鸡蛋"),
@@ -144,6 +163,18 @@ const DELETIONS = {
     todos(["Milk", "Tea", "Jam"]),
   ],
   "the only todo was replaced by two others": [todos(["Eggs"], "Eggs"), todos(["Milk", "Tea"])],
+  "its card was deleted and another added": [
+    plans(SOLO, FIRM, TEAM),
+    plans(SOLO, TEAM, ["Scale", "Grows with you"]),
+  ],
+  "the last card gave way to one with nothing of its own": [
+    plans(SOLO, TEAM, FIRM),
+    plans(SOLO, TEAM, ["Scale", "Grows with you"]),
+  ],
+  "the last row, marked as a whole, gave way to the next": [9, 10].map(
+    (last) =>
+      `<table>${[1, 2, 3, last].map((n) => `<tr ${n === 9 ? "data-it" : ""}><td>Name${n}<td>City${n}`).join("")}</table>`,
+  ),
   "an error page stands in for the page": [
     PAY,
     "<h1>500</h1><pre>Cannot read properties of null</pre><button>Reload</button>",
@@ -161,6 +192,18 @@ for (const [edit, pages] of Object.entries(DELETIONS)) {
     assert.equal(await inPage("<body>", outcomeOf, pages), "right");
   });
 }
+
+test("the last card is followed when a hot update rewords it in place", async () => {
+  const outcomes = await inPage(plans(SOLO, TEAM, FIRM), ({ $, describe, find, wasReplaced }) => {
+    const title = $("[data-it]");
+    const marked = describe(title);
+    [title.textContent, title.nextSibling.textContent] = ["Scale", "Grows with you"];
+    const isFollowed = find(marked).element === title;
+    document.body.innerHTML += "";
+    return [isFollowed, find(marked), wasReplaced(marked)];
+  });
+  assert.deepEqual(outcomes, [true, null, true]);
+});
 
 test("many are found at once, each in its own row", async () => {
   const texts = await inPage(rows(ORDERS), async ({ $, describe, findAll }) => {

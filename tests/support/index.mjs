@@ -1,6 +1,6 @@
 // Everything that a test needs. Start with `const world = await startWorld(t)`.
 
-export { EXTENSION_ID } from "./browser.mjs";
+export { EXTENSION_ID, storedIn } from "./browser.mjs";
 export { readPng } from "./png.mjs";
 export { hostOf, socketsOf } from "./processes.mjs";
 export { SHOP, startShop } from "./shop.mjs";

@@ -20,7 +20,7 @@ export async function press({ id, url = "" }: chrome.tabs.Tab): Promise<void> {
     void allowOrigin(originOf(url));
     // While the overlay starts, an agent may show the toolbar, which a toggle would then hide.
     const isFirst = !pages.has(id);
-    const { overlay } = await openAndReach(id, url);
+    const { overlay } = await openAndReach(id, url, isFirst);
     if (message || isFirst)
       overlay.tell("answer", { method: "setMode", enabled: true, message }, 0);
     else overlay.tell("toggle");

@@ -3,7 +3,7 @@
 import type { SavedDraft } from "../shared/outside.ts";
 import { picturesOf } from "../shared/pictures.ts";
 import { failureOf } from "../shared/refusal.ts";
-import type { Picture, PictureId } from "../wire.ts";
+import type { NoteId, Picture, PictureId } from "../wire.ts";
 import { Backoff } from "./backoff.ts";
 import { database, type Letter, originOf } from "./database.ts";
 import { keptPictures, sweepPictures } from "./drafts.ts";
@@ -12,8 +12,8 @@ import { Signal } from "./signal.ts";
 
 export const outbox = {
   onQueued: new Signal<[origin: string]>(),
-  /** With a refusal, the notes are drafts again, and an answer is back in its field. */
-  onSettled: new Signal<[origin: string, refusal?: string]>(),
+  /** With a refusal, notes and edits are drafts again, and an answer is back in its field. */
+  onSettled: new Signal<[origin: string, refusal?: string, note?: NoteId]>(),
 };
 
 /** The stored letters, by key. */
@@ -44,7 +44,7 @@ export async function post(letter: Letter, screenshot?: Picture): Promise<void> 
   const [key] = await Promise.all([
     tx.objectStore("outbox").add(letter),
     picture && tx.objectStore("pictures").put(picture, screenshot.id),
-    ...notesIn(letter).map(({ draft }) => tx.objectStore("drafts").delete(draft.id)),
+    ...draftsIn(letter).map(({ draft }) => tx.objectStore("drafts").delete(draft.id)),
     tx.done,
   ]);
   letters.set(key, letter);
@@ -91,17 +91,15 @@ async function settle(key: number, letter: Letter, refusal?: string): Promise<vo
   const steps: Promise<unknown>[] = [tx.done, tx.objectStore("outbox").delete(key)];
   if (refusal === undefined) {
     steps.push(...picturesIn(letter).map((id) => tx.objectStore("pictures").delete(id)));
-  } else if (letter.method === "submit") {
-    const drafts = tx.objectStore("drafts");
-    steps.push(...notesIn(letter).map((saved) => drafts.put({ ...saved, origin, refusal })));
+  } else if (letter.method === "act" && "text" in letter.action && letter.action.text) {
+    steps.push(tx.objectStore("answers").put(letter.action.text, letter.note));
   } else {
-    const { action, note } = letter;
-    const words = action.kind === "edit" ? action.draft.comment : "text" in action && action.text;
-    if (words) steps.push(tx.objectStore("answers").put(words, note));
+    const drafts = tx.objectStore("drafts");
+    steps.push(...draftsIn(letter).map((saved) => drafts.put({ ...saved, origin, refusal })));
   }
   await Promise.all(steps);
   letters.delete(key);
-  outbox.onSettled.emit(origin, refusal);
+  outbox.onSettled.emit(origin, refusal, letter.method === "act" ? letter.note : undefined);
 }
 
 /** Deletes the old pictures that no draft and no letter uses. */
@@ -123,10 +121,13 @@ function notesIn(letter: Letter): SavedDraft[] {
   return notes.map((draft) => ({ url, draft }));
 }
 
+function draftsIn(letter: Letter): SavedDraft[] {
+  if (letter.method === "submit" || letter.action.kind !== "edit") return notesIn(letter);
+  return [{ url: letter.url, draft: letter.action.draft, isEdit: true }];
+}
+
 function picturesIn(letter: Letter): PictureId[] {
-  if (letter.method === "act") {
-    return letter.action.kind === "edit" ? picturesOf([letter.action.draft]) : [];
-  }
-  const { notes, screenshot } = letter.submission;
-  return [...(screenshot ? [screenshot] : []), ...picturesOf(notes)];
+  const screenshot = letter.method === "submit" && letter.submission.screenshot;
+  const ofDrafts = picturesOf(draftsIn(letter).map(({ draft }) => draft));
+  return screenshot ? [screenshot, ...ofDrafts] : ofDrafts;
 }

@@ -45,9 +45,9 @@ export async function reach(tabId: number): Promise<Page> {
   return Promise.race([started, inject(tabId).then(() => started)]);
 }
 
-/** Makes a tab the latest opened, unless no overlay can run in it. */
-export function openAndReach(tabId: number, url: string): Promise<Page> {
-  openTab(tabId, url);
+/** Makes a tab the latest opened, unless no overlay can run in it. A new one may start `shown`. */
+export function openAndReach(tabId: number, url: string, shown = false): Promise<Page> {
+  openTab(tabId, url, shown);
   return reach(tabId).catch((error: unknown) => {
     forgetTab(tabId);
     throw error;

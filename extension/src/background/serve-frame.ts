@@ -43,7 +43,8 @@ function handlersFor(page: () => Page): Handlers<WorkerForFrame> {
 }
 
 async function render(origin: string, format: TextFormat, urls: string[]): Promise<string> {
-  const unsent = [...(await draftsOf(origin)), ...queuedNotes(origin)];
+  const drafts = (await draftsOf(origin)).filter(({ isEdit }) => !isEdit);
+  const unsent = [...drafts, ...queuedNotes(origin)];
   const site = await callHost("site", { url: origin });
   const pageOf = async (url: string) => {
     const notes = unsent.filter((saved) => saved.url === url).map((saved) => saved.draft);

@@ -60,12 +60,16 @@ function handlersFor(page: Page, camera: Camera): Handlers<WorkerForOverlay> {
     throw new Refusal("invalid", `${url} is not of this page's origin.`);
   };
   return {
+    async loadReader() {
+      const files = ["reader.js"];
+      await chrome.scripting.executeScript({ target: { tabId }, files, injectImmediately: true });
+    },
     report: (url, shown) => updateTab(tabId, own(url), shown),
     async savePreferences(preferences) {
       await (await database).put("settings", preferences, "preferences");
     },
-    async saveDraft(url, draft) {
-      await saveDraft({ url: own(url), draft });
+    async saveDraft({ url, draft, isEdit }) {
+      await saveDraft({ url: own(url), draft, isEdit });
       await shareDrafts(origin, page);
     },
     async dropDraft(id) {
@@ -84,9 +88,10 @@ function handlersFor(page: Page, camera: Camera): Handlers<WorkerForOverlay> {
       await post({ method: "submit", submission }, screenshot);
       void shareDrafts(origin, page);
     },
-    act(id, note, action) {
+    async act(id, note, action) {
       const url = openedTabs.get(tabId)?.url ?? origin;
-      return post({ method: "act", id, note, action, url });
+      await post({ method: "act", id, note, action, url });
+      void shareDrafts(origin, page);
     },
     async ask(method, call) {
       if (!PAGE_METHODS.has(method)) throw new Refusal("invalid", `No call is named ${method}.`);

@@ -59,11 +59,11 @@ export async function shareDrafts(origin: string, author?: Page): Promise<void> 
   for (const page of others) page.overlay.tell("setDrafts", drafts);
 }
 
-export async function shareOutcome(origin: string, refusal?: string): Promise<void> {
+export async function shareOutcome(origin: string, refusal?: string, note?: NoteId): Promise<void> {
   if (refusal !== undefined) {
     shareState(origin);
     await shareDrafts(origin);
-    for (const page of pagesOf(origin)) page.overlay.tell("warn", refusal);
+    for (const page of pagesOf(origin)) page.overlay.tell("warn", refusal, note);
   }
   await refreshSite(origin);
 }

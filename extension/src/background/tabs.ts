@@ -44,9 +44,15 @@ export async function forgetOrigin(origin: string): Promise<void> {
 }
 
 /** Records a tab as the latest opened. */
-export function openTab(id: number, url: string): void {
+export function openTab(id: number, url: string, shown: boolean): void {
   const known = openedTabs.get(id);
-  openedTabs.set(id, { id, url, shown: false, ...known, openedAt: Date.now() });
+  openedTabs.set(id, {
+    id,
+    url,
+    ...known,
+    shown: shown || Boolean(known?.shown),
+    openedAt: Date.now(),
+  });
   save();
 }
 

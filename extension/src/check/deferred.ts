@@ -1,8 +1,8 @@
 // Checks that had to wait, since their element was in a closed dialog or on another route.
 
-import { findAll } from "../page/find.ts";
+import type { Found } from "../page/find.ts";
 import { isShown } from "../page/tree.ts";
-import type { Inspection, Note, NoteId } from "../wire.ts";
+import type { Inspection, MarkedElement, Note, NoteId } from "../wire.ts";
 
 /** After a change, so that a busy page costs a few searches a second and no more. */
 const DELAY_MS = 300;
@@ -11,6 +11,7 @@ const INPUT = ["pointerover", "pointerup", "focusin", "toggle", "visibilitychang
 
 export interface Checker {
   route(): string;
+  findAll(elements: MarkedElement[]): Promise<(Found | null)[]>;
   inspect(note: Note): Promise<Inspection>;
   prove(note: NoteId, inspection: Inspection): Promise<unknown>;
 }
@@ -54,7 +55,7 @@ export class DeferredChecks {
     const here = this.#waiting.filter(
       ({ url }) => !document.hidden && url === this.checker.route(),
     );
-    const found = await findAll(here.map(({ marks }) => marks[0]!.element!));
+    const found = await this.checker.findAll(here.map(({ marks }) => marks[0]!.element!));
     for (const [index, note] of here.entries()) {
       const element = found[index]?.element;
       if (!element || !isShown(element)) continue;

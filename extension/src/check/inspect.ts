@@ -1,23 +1,23 @@
 // Looks for a note's elements again and reports what is there. The host draws the conclusions.
 
-import { holds, withoutPreviews } from "../overlay/tweaks/index.ts";
-import { problems, watchProblems } from "../page/context/index.ts";
-import { find, findAll, type Found, isBehindClosedLayer } from "../page/find.ts";
+import { find, findAll, type Found, isBehindClosedLayer, wasReplaced } from "../page/find.ts";
 import { layerOf } from "../page/layers.ts";
 import { findQuote, quoteOf } from "../page/quote.ts";
 import { rectOf } from "../page/rects.ts";
 import { selectorOf } from "../page/selector.ts";
 import { snapshotOf } from "../page/snapshot.ts";
 import { isIgnored, isShown, lineageOf } from "../page/tree.ts";
+import { holds, withoutPreviews } from "../page/tweaks/index.ts";
 import { viewportNow } from "../page/viewport.ts";
 import type { Studio } from "../shared/outside.ts";
-import { Refusal } from "../shared/refusal.ts";
+import { failureOf } from "../shared/refusal.ts";
 import type { Finding, Inspection, Mark, Note, Rect, Tile } from "../wire.ts";
-import { whyNotDisturb } from "./manners.ts";
 import { andScrollBack, reveal, scrollPageTo, shareInView, WHOLE } from "./scrolling.ts";
 import { settle } from "./settle.ts";
 
 const HIDDEN = "There is no picture, since the tab is not visible.";
+const REPLACED =
+  "Its list has an entry with all new words. If the fix reworded the whole entry, that is the one.";
 
 export interface Circumstances {
   /** A reload was asked for, and would have spoilt the person's work. */
@@ -134,7 +134,7 @@ async function photograph(
       const { area, ...seen } = measured;
       return { photo: { base64, area }, ...seen };
     } catch (error) {
-      if (error instanceof Refusal && error.code === "hidden") return HIDDEN;
+      if (failureOf(error).code === "hidden") return HIDDEN;
       throw error;
     } finally {
       rehover?.();
@@ -142,21 +142,15 @@ async function photograph(
   });
 }
 
-/** Just after a reload, the overlay may not have asked for the page's errors yet. */
-function errorsSoFar(): string[] {
-  watchProblems(true);
-  return problems();
-}
-
 async function look(note: Note, studio: Studio, circumstances: Circumstances): Promise<Inspection> {
-  const restraint = () => circumstances.restraint ?? whyNotDisturb(studio.busy);
+  const restraint = () => circumstances.restraint ?? studio.whyNotDisturb();
   const caveats: string[] = [];
   const report = (findings: Finding[], photo?: Tile): Inspection => ({
     tabUrl: studio.url,
     viewport: viewportNow(),
     findings,
     photo,
-    console: errorsSoFar(),
+    console: studio.problems(),
     caveats,
   });
   if (circumstances.reloadRefused) {
@@ -175,6 +169,8 @@ async function look(note: Note, studio: Studio, circumstances: Circumstances): P
   const found = note.marks.map(({ element }) => (element && all.shift()) ?? null);
   const findings = note.marks.map((mark, index) => findingFor(mark, found[index]!));
   if (findings[0]!.presence === "notShown") return report(findings);
+  if (findings[0]!.presence === "gone" && wasReplaced(note.marks[0]!.element!))
+    caveats.push(REPLACED);
   const picture = await photograph(note, found[0]!, studio, restraint);
   if (typeof picture === "string") {
     caveats.push(picture);

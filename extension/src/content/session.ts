@@ -3,8 +3,8 @@
 import { startOverlay } from "../overlay/index.ts";
 import { DeferredChecks } from "../check/deferred.ts";
 import { watchEdits } from "../check/edits.ts";
-import { inspect } from "../check/inspect.ts";
 import { whyNotDisturb } from "../check/manners.ts";
+import { problems, watchProblems } from "../page/context/problems.ts";
 import { download } from "../shared/download.ts";
 import { randomId } from "../shared/ids.ts";
 import type { OverlayForWorker, ShotId, WorkerForOverlay } from "../shared/messages.ts";
@@ -13,6 +13,7 @@ import { connectToWorker, type Peer } from "../shared/peer.ts";
 import { failureOf } from "../shared/refusal.ts";
 import { FramedPanel } from "./framed-panel.ts";
 import { Photographer } from "./photographer.ts";
+import { readerLoader } from "./reader-slot.ts";
 import { answer } from "./requests.ts";
 import { SiteMirror } from "./site.ts";
 
@@ -21,8 +22,11 @@ export function startSession(onEnd: () => void): void {
   const stopWatchingEdits = watchEdits();
   const deferred = new DeferredChecks({
     route: () => route,
-    inspect: (note) =>
-      inspect(note, studioUntil(Infinity), { restraint: "the person is using the page" }),
+    findAll: async (elements) => (await loadReader()).findAll(elements),
+    inspect: async (note) =>
+      (await loadReader()).inspect(note, studioUntil(Infinity), {
+        restraint: "the person is using the page",
+      }),
     prove: (note, inspection) => outside.ask("prove", { note, inspection }),
   });
   const site = new SiteMirror((state) => {
@@ -52,10 +56,10 @@ export function startSession(onEnd: () => void): void {
       setDrafts: (drafts) => overlay.setDrafts(drafts),
       changeSite: (change) => site.change(change),
       changeNotes: (notes, removed) => site.changeNotes(notes, removed),
-      warn: (message) => overlay.warn(message),
+      warn: (message, note) => overlay.warn(message, note),
       toggle: () => overlay.setMode(!overlay.shown),
       mayReload: (url) => url === route && whyNotDisturb(overlay.busy) === undefined,
-      answer: (request, deadline) => answer(request, overlay, studioUntil(deadline)),
+      answer: (request, deadline) => answer(request, overlay, studioUntil(deadline), loadReader),
       hearPanel: (event) => panel?.hear(event),
     },
     () => {
@@ -66,6 +70,7 @@ export function startSession(onEnd: () => void): void {
     },
   );
   const photographer = new Photographer(worker, (keep) => overlay.conceal(keep));
+  const loadReader = readerLoader(worker);
   const develop = (shot: ShotId) => worker.call("develop", shot);
 
   const studioUntil = (deadline: number): Studio => ({
@@ -76,6 +81,12 @@ export function startSession(onEnd: () => void): void {
     get url() {
       return route;
     },
+    whyNotDisturb: () => whyNotDisturb(overlay.busy),
+    problems() {
+      // Just after a reload, the overlay may not have asked for the page's errors yet.
+      watchProblems(true);
+      return problems();
+    },
     photograph: (measure) =>
       photographer.take("page", measure, async (shot, measured) => ({
         base64: await develop(shot),
@@ -84,13 +95,14 @@ export function startSession(onEnd: () => void): void {
   });
 
   const outside: Outside = {
+    loadReader,
     report(url, shown) {
       route = url;
       worker.tell("report", url, shown);
     },
     savePreferences: (preferences) => worker.tell("savePreferences", preferences),
-    saveDraft(url, draft) {
-      worker.call("saveDraft", url, draft).catch((error: unknown) => {
+    saveDraft(saved) {
+      worker.call("saveDraft", saved).catch((error: unknown) => {
         overlay.warn(`This draft will not survive a reload. ${failureOf(error).message}`);
       });
     },

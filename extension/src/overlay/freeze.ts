@@ -1,8 +1,8 @@
 // Holds a passing state still, so that it can be marked. Menus that scripts open stay open by
 // themselves, since the gate keeps the pointer's leaving from the page. This handles the rest.
 
+import { showStyle, type Undo } from "../page/restyle.ts";
 import { childrenOf, roots } from "../page/tree.ts";
-import { showStyle } from "./tweaks/preview.ts";
 
 /** What `:hover` and `:focus` rules commonly change. */
 const HELD = `display visibility opacity transform translate scale rotate clipPath filter maxHeight
@@ -11,8 +11,6 @@ const HELD = `display visibility opacity transform translate scale rotate clipPa
 const PSEUDOS = [null, "::before", "::after"];
 /** Bounds the work on a large page. A menu is near what opens it. */
 const MOST_WATCHED = 400;
-
-type Undo = () => void;
 
 /** Call before the pointer and the focus are taken from the page. */
 export function freeze(): Undo {

@@ -1,7 +1,7 @@
 // The overlay, as the extension and the standalone script drive it. Nothing is put on the page
 // until there is something to show.
 
-import { watchProblems } from "../page/context/index.ts";
+import { watchProblems } from "../page/context/problems.ts";
 import type { Outside, Overlay, SiteState } from "../shared/outside.ts";
 import { stageOf } from "../shared/stage.ts";
 import { Tracker } from "./marks/tracker.ts";
@@ -10,10 +10,10 @@ import { Marker } from "./notes/marker.ts";
 import { Notebook } from "./notes/notebook.ts";
 import { Sender } from "./notes/sender.ts";
 import { keepPreferences } from "./preferences.ts";
+import { Reading } from "./reading.ts";
 import { currentRoute } from "./route.ts";
 import { Screen } from "./screen.ts";
 import { State } from "./state.ts";
-import { showPreviews, withoutPreviews } from "./tweaks/index.ts";
 
 /** With what the standalone script needs besides. */
 export interface FullOverlay extends Overlay {
@@ -38,25 +38,26 @@ export function startOverlay(outside: Outside): FullOverlay {
     cards.leave();
     state.set({ url, current: undefined });
   };
-  const tracker = new Tracker({
+  const reading = new Reading(state, outside);
+  const tracker = new Tracker(reading, {
     placed: () => screen.place(),
     tied: () => state.set(),
     mutated: followRoute,
   });
-  const parts = { state, notebook, tracker, outside };
+  const parts = { state, notebook, tracker, reading, outside };
   const marker = new Marker(parts);
   const cards = new Cards(parts, marker, new Sender(parts, marker));
 
   state.watch(() => {
     if (life.signal.aborted) return;
     const isWanted = ({ editable }: { editable: boolean }): boolean =>
-      state.shown || (!state.quiet && (!editable || Boolean(notebook.revision)));
+      state.shown || (!state.quiet && (!editable || Boolean(notebook.edits.open)));
     // A check of a fix reports the errors since Submit.
     watchProblems(
       state.shown || state.sending || notebook.entries.some(({ editable }) => !editable),
     );
-    tracker.track(notebook.entries.filter(isWanted));
-    showPreviews(
+    tracker.track(reading.loaded ? notebook.entries.filter(isWanted) : []);
+    reading.loaded?.showPreviews(
       tracker.placed.flatMap(({ entry, mark, anchor: { element } }) =>
         (entry.editable || entry.stage === "draft") && element
           ? { element, tweaks: mark.tweaks }
@@ -64,6 +65,10 @@ export function startOverlay(outside: Outside): FullOverlay {
       ),
     );
   });
+  state.on(
+    () => notebook.entries.length > 0,
+    (hasMarks) => hasMarks && reading.load(),
+  );
   state.on(
     () => state.shown,
     (shown) => {
@@ -100,10 +105,10 @@ export function startOverlay(outside: Outside): FullOverlay {
       const known = newsOf(state.site);
       state.set({ site, quiet: state.quiet && newsOf(site).every((news) => known.includes(news)) });
     },
-    warn: (message) => state.warn(message),
+    warn: (message, note) => (note ? cards.refused(note, message) : state.warn(message)),
     conceal(keep) {
       const { promise, resolve } = Promise.withResolvers<void>();
-      if (keep === "page") void withoutPreviews(() => promise);
+      if (keep === "page") void reading.loaded?.withoutPreviews(() => promise);
       screen.conceal(keep);
       return () => {
         resolve();
@@ -113,7 +118,7 @@ export function startOverlay(outside: Outside): FullOverlay {
     destroy() {
       life.abort();
       state.set({ shown: false, frozen: false });
-      showPreviews([]);
+      reading.loaded?.showPreviews([]);
       watchProblems(false);
       tracker.destroy();
       screen.destroy();

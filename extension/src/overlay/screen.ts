@@ -65,13 +65,7 @@ export class Screen {
     this.#dock = new Dock(parts, commands, cards);
     const help = createHelp(state, commands);
     // In the order of the Tab key.
-    surface.append(
-      this.#shield.element,
-      this.#feedback.element,
-      this.#dock.room,
-      help,
-      this.#marks.element,
-    );
+    surface.append(this.#feedback.element, this.#dock.room, help, this.#marks.element);
 
     // The order matters: the page's state is noted before the shield or a card disturbs it.
     let thaw: (() => void) | undefined;
@@ -142,11 +136,23 @@ export class Screen {
       this.#layer.raise();
       this.#gate.guard(window);
     }
-    this.#panel ??= new PanelHolder(this.parts, this.cards, surface, this.#dock.element);
+    this.#panel ??= this.#firstShow();
 
     show(this.#shield.element, state.marking);
     this.#marks.update();
     this.#panel.update();
+  }
+
+  /** Two frames and the reader take as long as all the rest, so they follow the first paint. */
+  #firstShow(): PanelHolder {
+    const { surface } = this.#layer;
+    const panel = new PanelHolder(this.parts, this.cards, surface, this.#dock.element);
+    const complete = (): void => {
+      this.parts.reading.load(() => panel.prepare());
+      surface.prepend(this.#shield.element);
+    };
+    requestAnimationFrame(() => requestAnimationFrame(complete));
+    return panel;
   }
 
   #passFocus(): void {

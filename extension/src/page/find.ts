@@ -2,6 +2,8 @@
 
 import type { MarkedElement } from "../wire.ts";
 import type { Anchor, Description } from "./anchor/description.ts";
+import type { Entry, Fate } from "./anchor/entry.ts";
+import { entryOf, fateAround } from "./anchor/lists.ts";
 import { anchorAmong, isTwin, match } from "./anchor/match.ts";
 import { nodesWith, shortlist, surroundings } from "./anchor/shortlist.ts";
 import { overlap, Phrase } from "./anchor/similarity.ts";
@@ -22,6 +24,7 @@ interface PageAnchor extends Anchor {
   deep?: boolean;
   /** The words of the dialog or menu that it was in. */
   layer?: string;
+  entry?: Entry;
 }
 
 const LAYER_LENGTH = 150;
@@ -29,6 +32,8 @@ const LAYER_LENGTH = 150;
 const SAME_LAYER = 0.4;
 /** An element from a dialog is taken for one outside it only on a match this good. */
 const MOVED_OUT = 0.7;
+/** How sure it is that an element is the same, in its old place in a card with all new words. */
+const REWORDED = 0.5;
 /** Work done before the page gets its turn. One search may run over. */
 const SLICE_MS = 4;
 
@@ -60,8 +65,22 @@ class Search {
 
   find(marked: MarkedElement): Found | null {
     const found = this.#lookFor(marked);
-    if (found) this.#remember(found.element, marked.anchor);
+    if (!found || this.#fateAround(marked, found.element) === "replaced") return null;
+    this.#remember(found.element, marked.anchor);
     return found;
+  }
+
+  wasReplaced(marked: MarkedElement): boolean {
+    const found = this.#lookFor(marked);
+    return !!found && this.#fateAround(marked, found.element) === "replaced";
+  }
+
+  #fateAround(marked: MarkedElement, element: Element): Fate | undefined {
+    const entry = anchorIn(marked)?.entry;
+    const fate = entry && fateAround(this.#survey, entry, element);
+    // A hot update rewords a designed card in place. Rows of data are reused for other data.
+    const isSameNode = sightings.get(element)?.has(marked.anchor);
+    return fate && isSameNode && !entry.isLong ? "reworded" : fate;
   }
 
   #record(element: Element): PageAnchor {
@@ -85,6 +104,7 @@ class Search {
       ),
       keys: keys?.slice(0, 9),
       deep,
+      entry: entryOf(survey, element),
       layer: layer && wordsOf(layer, LAYER_LENGTH),
     };
   }
@@ -110,7 +130,14 @@ class Search {
       ...new Set([named ?? [], this.#candidates(anchor.target, anchor.deep)].flat()),
     ];
     const best = match(anchor, candidates.map(this.#survey.describe));
-    if (!best) return null;
+    if (!best) {
+      const { slot, tag } = anchor.target;
+      const element = candidates.find((one) => {
+        const now = this.#survey.describe(one);
+        return now.slot === slot && now.tag === tag && this.#fateAround(marked, one) === "reworded";
+      });
+      return element ? { element, confidence: REWORDED } : null;
+    }
     const element = candidates[best.index]!;
     if (anchor.layer !== undefined) {
       const layer = layerOf(element);
@@ -170,6 +197,9 @@ export const anchorOf = (element: Element): string => currentSearch().anchorOf(e
 
 /** The element may be hidden. */
 export const find = (marked: MarkedElement): Found | null => currentSearch().find(marked);
+
+/** Of an element that is gone: whether its list has a new entry that could be taken for it. */
+export const wasReplaced = (marked: MarkedElement): boolean => currentSearch().wasReplaced(marked);
 
 /** Finds many, and lets the page paint in between. */
 export async function findAll(

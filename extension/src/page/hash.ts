@@ -4,3 +4,9 @@ export function djb2(text: string): number {
   for (let at = 0; at < text.length; at++) hash = (hash * 33 + text.charCodeAt(at)) >>> 0;
   return hash;
 }
+
+export const PRINT_LENGTH = 4;
+
+/** A short fingerprint of a text. */
+export const printOf = (text: string): string =>
+  djb2(text).toString(36).padStart(PRINT_LENGTH, "0").slice(-PRINT_LENGTH);

@@ -3,14 +3,10 @@
 
 export type Root = Document | ShadowRoot;
 
-const ignored = new WeakSet<Node>();
+export const HOST_TAG = "annotation-overlay";
 
-/** Keeps the overlay's own host out of every walk, selector and description. */
-export function ignore(host: Element): void {
-  ignored.add(host);
-}
-
-export const isIgnored = (node: Node): boolean => ignored.has(node);
+/** The overlay's own host is kept out of every walk, selector and description. */
+export const isIgnored = (node: Node): boolean => (node as Element).localName === HOST_TAG;
 
 export const isElement = (node: Node): node is Element => node.nodeType === Node.ELEMENT_NODE;
 
@@ -21,7 +17,7 @@ const CAN_HOST =
 
 /** The shadow root or the frame's document that an element holds, where we may enter it. */
 export function innerOf(element: Element): Root | null {
-  if (ignored.has(element)) return null;
+  if (isIgnored(element)) return null;
   const open = element.shadowRoot ?? (element as HTMLIFrameElement).contentDocument;
   // A form's fields shadow its properties, so it could answer with a field.
   if (open && !isElement(open)) return open;
@@ -53,7 +49,7 @@ export function* lineageOf(element: Element): Generator<Element> {
 export function ownChildrenOf(parent: ParentNode | null): Element[] {
   const children: Element[] = [];
   for (let child = parent?.firstElementChild; child; child = child.nextElementSibling) {
-    if (!ignored.has(child)) children.push(child);
+    if (!isIgnored(child)) children.push(child);
   }
   return children;
 }

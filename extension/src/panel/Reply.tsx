@@ -1,7 +1,7 @@
 // The foot of a thread. Enter sends the words, and with none, accepts what the agent has finished.
 
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import * as icons from "../shared/icons.ts";
 import { stageOf } from "../shared/stage.ts";
 import type { Note } from "../wire.ts";
@@ -15,21 +15,25 @@ const STEPS: Record<string, 1 | -1> = { ArrowLeft: -1, ArrowRight: 1 };
 interface Props {
   note: Note;
   stepping: boolean;
+  refusal?: string;
   onSent(text: string): void;
 }
 
-export function Reply({ note, stepping, onSent }: Props): JSX.Element {
+export function Reply({ note, stepping, refusal, onSent }: Props): JSX.Element {
   const { emit, services } = usePanel();
   const [text, setText] = useState("");
+  const lastSent = useRef("");
   const { id } = note;
   const stage = stageOf(note);
   const finished = stage === "resolved" || stage === "dismissed";
   const words = text.trim();
   const tooLong = excess(text) > 0;
 
+  // Words that were refused come back to the field.
   useEffect(() => {
-    void services.recall(id).then((kept) => setText((typed) => typed || kept));
-  }, [id, services]);
+    const refused = refusal ? lastSent.current : "";
+    void services.recall(id).then((kept) => setText((typed) => typed || kept || refused));
+  }, [id, services, refusal]);
 
   function write(value: string): void {
     setText(value);
@@ -39,7 +43,7 @@ export function Reply({ note, stepping, onSent }: Props): JSX.Element {
   function send(): void {
     if (tooLong) return;
     emit({ type: "act", id, action: { kind: finished ? "reopen" : "answer", text: words } });
-    onSent(words);
+    onSent((lastSent.current = words));
     write("");
   }
 

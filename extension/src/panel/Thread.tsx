@@ -6,7 +6,7 @@ import * as icons from "../shared/icons.ts";
 import type { ThreadView } from "../shared/panel.ts";
 import type { MessageKind, Note } from "../wire.ts";
 import { usePanel } from "./context.ts";
-import { IconButton, Notice, useFirstFocus } from "./controls.tsx";
+import { IconButton, Notice, Prose, useFirstFocus } from "./controls.tsx";
 import { Badge, NoteHeading } from "./Heading.tsx";
 import { Message, Opening } from "./Message.tsx";
 import { ago, standingOf } from "./naming.ts";
@@ -20,17 +20,17 @@ const DEEDS: Record<MessageKind, string> = {
   reopened: "reopened this ",
 };
 
-export function Thread({ note, location, lost, review }: ThreadView): JSX.Element {
+export function Thread({ note, location, lost, review, refusal }: ThreadView): JSX.Element {
   const { emit } = usePanel();
   const [deleting, setDeleting] = useState(false);
-  const [unsent, addUnsent] = useUnsent(note);
+  const [unsent, addUnsent] = useUnsent(note, refusal);
   const log = useRef<HTMLDivElement>(null);
   const { id } = note;
 
   useLayoutEffect(() => {
     const latest = [...log.current!.querySelectorAll<HTMLElement>(".message")].at(-1)!;
     log.current!.scrollTop = latest.offsetTop - 8;
-  }, [note.thread.length, unsent.length]);
+  }, [note.thread.length, unsent.length, refusal]);
 
   return (
     <div class="sheet">
@@ -52,6 +52,11 @@ export function Thread({ note, location, lost, review }: ThreadView): JSX.Elemen
         {unsent.map((text, index) => (
           <Message key={`unsent-${index}`} role="person" detail="sending…" text={text} />
         ))}
+        {refusal && (
+          <Notice tone="bad">
+            <Prose text={refusal} />
+          </Notice>
+        )}
         {note.proof && note.status === "resolved" && <ProofBlock proof={note.proof} />}
       </div>
       {deleting ? (
@@ -60,16 +65,17 @@ export function Thread({ note, location, lost, review }: ThreadView): JSX.Elemen
           onDelete={() => emit({ type: "act", id, action: { kind: "delete" } })}
         />
       ) : (
-        <Reply note={note} stepping={review !== undefined} onSent={addUnsent} />
+        <Reply note={note} stepping={review !== undefined} refusal={refusal} onSent={addUnsent} />
       )}
     </div>
   );
 }
 
 /** The person's words that the host has not put in the thread yet. */
-function useUnsent({ thread }: Note) {
+function useUnsent({ thread }: Note, refusal?: string) {
   const said = thread.filter(({ role }) => role === "person").length;
   const [sent, setSent] = useState<{ text: string; place: number }[]>([]);
+  useLayoutEffect(() => void (refusal && setSent([])), [refusal]);
   const waiting = sent.filter(({ place }) => place >= said);
   const add = (text: string) => setSent([...waiting, { text, place: said + waiting.length }]);
   return [waiting.map(({ text }) => text), add] as const;

@@ -7,7 +7,6 @@ import type {
   Check,
   Counts,
   Crop,
-  Draft,
   Note,
   NoteId,
   Point,
@@ -35,10 +34,12 @@ export type ShotId = string;
 export type PageRequest = Exclude<BrowserRequest, { method: "ping" }>;
 
 export interface WorkerForOverlay {
+  /** Runs the page's second script. */
+  loadReader(): void;
   peek(path: string, at: Point): Sighting | undefined;
   report(url: string, shown: boolean): void;
   savePreferences(preferences: Preferences): void;
-  saveDraft(url: string, draft: Draft): void;
+  saveDraft(saved: SavedDraft): void;
   dropDraft(id: NoteId): void;
   /** Photographs this tab now, or says how long the browser's quota makes it wait. */
   shoot(): { shot: ShotId } | { waitMs: number };
@@ -57,10 +58,9 @@ export interface OverlayForWorker {
   setDrafts(drafts: SavedDraft[]): void;
   changeSite(change: Partial<SiteState>): void;
   changeNotes(notes: Note[], removed: NoteId[]): void;
-  warn(message: string): void;
+  warn(message: string, note?: NoteId): void;
   toggle(): void;
-  /** Whether a reload would leave the person's work unspoiled. */
-  /** Only the route that a note was made on may be reloaded for it. */
+  /** Whether the page is on this route, and a reload would leave the person's work unspoiled. */
   mayReload(url: string): boolean;
   answer(request: PageRequest, deadline: number): BrowserAnswers[PageRequest["method"]];
   hearPanel(event: PanelEvent): void;

@@ -12,6 +12,7 @@ import type {
   Rect,
   Site,
 } from "../wire.ts";
+import type { Reader } from "../page/reader.ts";
 import type { Panel, PanelAction } from "./panel.ts";
 import type { Sighting } from "./peek.ts";
 
@@ -19,11 +20,13 @@ import type { Sighting } from "./peek.ts";
 export type Link =
   { state: "connected" | "connecting" | "none" } | { state: "down"; reason: string };
 
-/** A note that the host does not have yet. */
+/** A note, or an edit of one, that the host does not have yet. */
 export interface SavedDraft {
   /** Its page's route. */
   url: string;
   draft: Draft;
+  /** Whether it is an unfinished edit of the sent note that has its id. */
+  isEdit?: boolean;
   /** Why the host handed it back. */
   refusal?: string;
 }
@@ -58,11 +61,12 @@ export type PageMethod = "route" | "locate" | "place" | "openInEditor" | "prove"
 
 /** Promises reject with a `Refusal`, whose message is fit to show. */
 export interface Outside {
+  loadReader(): Promise<Reader>;
   /** Call when the route changes and when the toolbar is shown or hidden. */
   report(url: string, shown: boolean): void;
   savePreferences(preferences: Preferences): void;
   /** Cheap enough for each keystroke. */
-  saveDraft(url: string, draft: Draft): void;
+  saveDraft(saved: SavedDraft): void;
   dropDraft(id: NoteId): void;
   /**
    * Photographs parts of the viewport without the overlay. `measure` is called at the moment of the
@@ -82,7 +86,7 @@ export interface Outside {
   createPanel(onAction: (action: PanelAction) => void): Panel;
 }
 
-/** The overlay, as the outside drives it: `createOverlay(outside)` in overlay/index.ts. */
+/** The overlay, as the outside drives it: `startOverlay(outside)` in overlay/index.ts. */
 export interface Overlay {
   /** Whether the toolbar is shown. */
   readonly shown: boolean;
@@ -95,7 +99,8 @@ export interface Overlay {
   /** The origin's drafts: at the start, and when another tab or a refusal changed them. */
   setDrafts(drafts: SavedDraft[]): void;
   setSite(site: SiteState): void;
-  warn(message: string): void;
+  /** With `note`, the host has refused what the person did to that note. */
+  warn(message: string, note?: NoteId): void;
   /**
    * Hides the toolbar and the panel for a picture, at once and without moving the focus. With
    * `nothing` the marks go too, and with `page` so do the previews of tweaks. Returns what undoes
@@ -114,6 +119,10 @@ export interface Studio {
   photograph<T>(measure: () => T): Promise<{ base64: string; measured: T }>;
   /** Whether the person is in the middle of a mark or a comment. */
   readonly busy: boolean;
+  /** Why the page may be neither reloaded nor scrolled now, if there is a reason. */
+  whyNotDisturb(): string | undefined;
+  /** The page's console errors and failed requests. */
+  problems(): string[];
   /** The page's route. */
   readonly url: string;
   /** When the agent stops waiting, in epoch milliseconds. */

@@ -26,6 +26,8 @@ export interface ThreadView {
   lost: boolean;
   /** Its place, from 0, while the person steps through the notes to check. */
   review?: { index: number; total: number };
+  /** Why the host refused what the person last did here. */
+  refusal?: string;
 }
 
 /** A note in the outbox. */

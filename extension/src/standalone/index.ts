@@ -3,6 +3,7 @@
 
 import { startOverlay } from "../overlay/index.ts";
 import { GATE_LISTENS, requeueBlurListeners } from "../overlay/input/blur.ts";
+import { reader } from "../page/reader.ts";
 import { createInlinePanel } from "../panel/inline.tsx";
 import { copyText } from "../shared/clipboard.ts";
 import { randomId } from "../shared/ids.ts";
@@ -55,9 +56,10 @@ function start(): StandaloneApi {
   };
 
   const outside: Outside = {
+    loadReader: async () => reader,
     report: (url) => void (route = url),
     savePreferences: (preferences) => shelf.savePreferences(preferences),
-    saveDraft: (url, draft) => shelf.saveDraft(url, draft),
+    saveDraft: ({ url, draft }) => shelf.saveDraft(url, draft),
     dropDraft: (id) => shelf.dropDraft(id),
     crop: async () => [],
     peek: async () => undefined,

@@ -2,13 +2,13 @@
 // one that would get a click.
 
 import { placementOf, rectOf } from "../../page/rects.ts";
-import { innerOf, isIgnored, lineageOf, type Root } from "../../page/tree.ts";
+import { HOST_TAG, innerOf, isIgnored, lineageOf, type Root } from "../../page/tree.ts";
 import type { Point } from "../../wire.ts";
 import { areaOf, viewportRect } from "../geometry.ts";
 import { sheetOf } from "../ui/dom.ts";
 
 /** A canvas that lets the pointer through is a decoration over the page, such as confetti. */
-const SOLID = ":not(canvas,annotation-overlay){pointer-events:auto!important}";
+const SOLID = `:not(canvas,${HOST_TAG}){pointer-events:auto!important}`;
 const CONTENT = /^(img|video|canvas|iframe|embed|object|input|textarea|select|button)$/;
 const CLEAR = /(^rgba.*, |\/ )0\)$/;
 /** An `<svg>` up to this size is an icon, and is meant as a whole. */

@@ -7,7 +7,7 @@ import { distance } from "../geometry.ts";
 import type { State } from "../state.ts";
 import type { Layer } from "../ui/layer.ts";
 import { GATE_LISTENS } from "./blur.ts";
-import { behaviourOf, type Drag } from "./controls.ts";
+import { behaviourOf, type Drag, pointAt } from "./controls.ts";
 import type { Hand } from "./hand.ts";
 
 export interface Listeners {
@@ -126,6 +126,7 @@ export class Gate {
     const pointer = event as PointerEvent;
     const at = pointOf(pointer);
     if (event.type === "keydown") return this.#key(event as KeyboardEvent, true);
+    if (event.type === "pointermove") pointAt(null);
     if (event.type === "wheel") return hand.wheel(event as WheelEvent, at);
     // These would move the focus away from a card that has just opened.
     if (/mousedown|touchend|contextmenu/.test(event.type) && event.cancelable)
@@ -148,6 +149,7 @@ export class Gate {
       if (event.type === "focusin" && !ours && !this.#isMovingFocus) this.listeners.pageFocus();
       return;
     }
+    if (/^pointer(move|out)$/.test(event.type)) pointAt(event.type === "pointermove" ? ours : null);
     // The standalone script's panel has listeners of its own.
     if (ours?.matches(".panel")) return;
     const isTaken = Boolean(ours ?? this.#drag) || state.marking;

@@ -17,6 +17,7 @@ import { sketchOf } from "../tools/select.ts";
 import { isClick, type Gesture, type Sketch } from "../tools/tool.ts";
 import type { Feedback } from "../ui/feedback.ts";
 import type { Drag } from "./controls.ts";
+import { Paced } from "./paced.ts";
 import type { Shield } from "./shield.ts";
 
 /** A label this near a drawing that has no words yet is that drawing's label. */
@@ -29,6 +30,7 @@ export class Hand {
   #pointer: Point | undefined;
   #hovered: Element | undefined;
   #isPeeking = false;
+  #aim = new Paced();
 
   constructor(
     private readonly parts: Parts,
@@ -39,11 +41,16 @@ export class Hand {
   ) {}
 
   hover(at: Point | undefined): void {
-    const { state, tracker } = this.parts;
     const isStill = at && this.#pointer && isClick([at, this.#pointer]);
     if (this.walked && isStill) return;
     this.#pointer = at;
     this.walked = undefined;
+    this.#aim.run(() => this.#aimAt(at));
+    if (!at) this.#aim.flush();
+  }
+
+  #aimAt(at: Point | undefined): void {
+    const { state, tracker } = this.parts;
     const picks = state.tool === "select" || state.tool === "text";
     const ink = at && picks && inkAt(tracker.placed, at);
     this.shield.setCursor(ink ? "move" : TOOLS[state.tool].cursor);
@@ -59,6 +66,7 @@ export class Hand {
   }
 
   walk(direction: Direction): void {
+    this.#aim.flush();
     const from = this.walked ?? this.#hovered;
     const to = from ? relativeOf(from, direction) : relativeOf(document.body, "child");
     this.walked = to ?? from;
@@ -76,7 +84,7 @@ export class Hand {
     const { state, tracker, notebook } = this.parts;
     const joins = event.shiftKey || event.ctrlKey || event.metaKey;
     const isReading = state.help || (state.card && !notebook.draft(state.openNote));
-    if (joins && !notebook.revision) this.cards.close();
+    if (joins && !notebook.edits.open) this.cards.close();
     else this.cards.leave();
     state.set({ help: false });
     this.shield.focus();
@@ -125,11 +133,11 @@ export class Hand {
     return {
       move: (at) => {
         if (isClick([from, at])) return;
-        if (!tool.retrace) this.feedback.highlight(elementAt(at));
+        if (!tool.retrace) this.#highlightAt(at);
         else this.feedback.sketch(mark, spot.outline, plus(minus(at, from), spot.shift));
       },
       end: (at) => {
-        this.feedback.clear();
+        this.#clearFeedback();
         if (isClick([from, at])) return clicked?.();
         const [sketch] = tool.finish(gestureAt(at));
         const now = this.parts.tracker
@@ -137,7 +145,7 @@ export class Hand {
           .find((one) => one.mark.position === mark.position);
         if (sketch && now) this.marker.replace(now.entry.draft, now.mark, sketch);
       },
-      cancel: () => this.feedback.clear(),
+      cancel: () => this.#clearFeedback(),
     };
   }
 
@@ -149,20 +157,29 @@ export class Hand {
       move: (at) => {
         gesture.push(at);
         if (isClick(gesture)) return;
-        this.feedback.highlight(type === "arrow" ? elementAt(at) : undefined);
+        this.#highlightAt(type === "arrow" ? at : undefined);
         this.feedback.sketch({ type, color }, tool.preview(gesture));
       },
       end: (at) => {
         gesture.push(at);
-        this.feedback.clear();
+        this.#clearFeedback();
         const walked = isClick(gesture) && this.walked;
         const sketches = walked ? [sketchOf(walked)] : tool.finish(gesture);
         const aim = type === "arrow" ? at : centerOf(boundsOf(gesture));
         if (walked || sketches.length !== 1) this.#commit(sketches, joins);
         else this.#lookInside(sketches[0]!, aim, (sketch) => this.#commit([sketch], joins));
       },
-      cancel: () => this.feedback.clear(),
+      cancel: () => this.#clearFeedback(),
     };
+  }
+
+  #highlightAt(at: Point | undefined): void {
+    this.#aim.run(() => this.feedback.highlight(at && elementAt(at)));
+  }
+
+  #clearFeedback(): void {
+    this.#aim.cancel();
+    this.feedback.clear();
   }
 
   async #hoverInside(frame: HTMLIFrameElement, at: Point): Promise<void> {
@@ -197,10 +214,11 @@ export class Hand {
   }
 
   #commit(sketches: Sketch[], joins: boolean): void {
-    const { state, notebook, tracker } = this.parts;
+    const { state, notebook, tracker, reading } = this.parts;
+    if (!reading.loaded) return reading.load(() => this.#commit(sketches, joins));
     const [first] = sketches;
     this.walked = undefined;
-    this.feedback.clear();
+    this.#clearFeedback();
     if (!first) return;
     const draft = joins ? notebook.draft(state.current) : this.#labelled(first);
     const twin = tracker.placed.find(

@@ -1,12 +1,12 @@
 // Keeps each mark tied to its element, and works out where all of them are after the page has moved.
 // It runs on a frame only when something has happened, and reads before anything is written.
 
-import { findAll, stillIs } from "../../page/find.ts";
 import { rectOf } from "../../page/rects.ts";
 import { lineageOf, rootOf, type Root } from "../../page/tree.ts";
 import type { Mark, NoteId, Rect } from "../../wire.ts";
 import { viewportRect } from "../geometry.ts";
 import type { Entry } from "../notes/notebook.ts";
+import type { Reading } from "../reading.ts";
 import { TOOLS } from "../tools/index.ts";
 import type { Sketch, Spot } from "../tools/tool.ts";
 import { Anchor, type Survey } from "./anchor.ts";
@@ -47,7 +47,10 @@ export class Tracker {
   #layout = 0;
   #search: "idle" | "running" | "again" = "idle";
 
-  constructor(private readonly events: TrackerEvents) {
+  constructor(
+    private readonly reading: Reading,
+    private readonly events: TrackerEvents,
+  ) {
     this.watch(document);
     addEventListener("resize", () => this.wake(), this.#life);
   }
@@ -150,6 +153,7 @@ export class Tracker {
     const { element } = anchor;
     if (!mark.element) return false;
     if (!element?.isConnected || !element.ownerDocument.defaultView) return true;
+    const { stillIs } = this.reading.reader;
     return !mark.tweaks.length && (anchor.hasLostQuote || !stillIs(mark.element, element));
   }
 
@@ -172,10 +176,11 @@ export class Tracker {
   }
 
   async #retie(astray: Placed[]): Promise<void> {
-    const found = await findAll(astray.map(({ mark }) => mark.element!));
+    const { reader } = this.reading;
+    const found = await reader.findAll(astray.map(({ mark }) => mark.element!));
     const before = astray.map(({ anchor }) => anchor.element ?? anchor.lost);
     for (const [index, { anchor }] of astray.entries()) {
-      anchor.retie(found[index]?.element);
+      anchor.retie(found[index]?.element, reader);
       this.#watchAround(anchor);
     }
     const isNews = astray.some(({ anchor }, at) => (anchor.element ?? anchor.lost) !== before[at]);

@@ -2,13 +2,13 @@
 
 import type { NoteAction } from "../../shared/outside.ts";
 import type { PanelAction } from "../../shared/panel.ts";
+import { failureOf } from "../../shared/refusal.ts";
 import type { Draft, NoteId } from "../../wire.ts";
 import { contains, viewportRect } from "../geometry.ts";
 import { relativeOf, type Direction } from "../hit/relatives.ts";
 import type { Parts } from "../parts.ts";
 import type { Card } from "../state.ts";
 import { sketchOf } from "../tools/select.ts";
-import { tweaked } from "../tweaks/index.ts";
 import type { Marker } from "./marker.ts";
 import { hasWords, type Entry } from "./notebook.ts";
 import type { Sender } from "./sender.ts";
@@ -21,8 +21,8 @@ export class Cards {
   /** Notes that the person has just settled, of which the host's word is still to come. */
   #settled = new Map<NoteId, number | undefined>();
 
-  /** The note as it was when its edit began. */
-  #unrevised: Draft | undefined;
+  /** Why the host refused the last thing that the person did to a note. */
+  refusals = new Map<NoteId, string>();
 
   constructor(
     private readonly parts: Parts,
@@ -37,8 +37,9 @@ export class Cards {
   }
 
   open(card: Card): void {
-    const { state } = this.parts;
+    const { state, notebook } = this.parts;
     if (card.kind !== "note" || card.id !== state.openNote) this.leave();
+    if (card.kind === "note") notebook.edits.resume(card.id);
     state.set({ card, help: false, current: card.kind === "note" ? card.id : state.current });
   }
 
@@ -68,11 +69,11 @@ export class Cards {
     return true;
   }
 
-  /** What was typed stays in the draft. */
+  /** What was typed stays in a draft, but an edit is given up. */
   close(): void {
     const { state, notebook } = this.parts;
     const draft = notebook.draft(state.openNote);
-    notebook.revision = undefined;
+    notebook.edits.cancel();
     state.set({ card: undefined });
     if (!draft || hasWords(draft) || !notebook.draft(draft.id)) return;
     // A label is nothing without its words.
@@ -83,24 +84,23 @@ export class Cards {
   /** Closes the card, and sends what is ready: an edit, or with the live switch on, a draft. */
   confirm(): void {
     const { state, notebook } = this.parts;
-    const { revision } = notebook;
     const id = state.openNote;
+    const edited = notebook.edits.finish();
     this.close();
-    if (revision && revision !== this.#unrevised)
-      this.act(revision.id, { kind: "edit", draft: revision });
+    if (edited) this.act(edited.id, { kind: "edit", draft: edited });
     else if (state.live && id && notebook.draft(id)) this.sender.sendLive(id);
   }
 
   /** The person has gone on to something else. */
   leave(): void {
     const draft = this.parts.notebook.draft(this.parts.state.openNote);
-    if (draft && (hasWords(draft) || draft === this.parts.notebook.revision)) this.confirm();
+    if (draft && (hasWords(draft) || draft === this.parts.notebook.edits.open)) this.confirm();
     else this.close();
   }
 
   submit(): void {
     const { state, notebook } = this.parts;
-    const isEdit = Boolean(notebook.revision);
+    const isEdit = Boolean(notebook.edits.open);
     if (state.sending) return;
     if (isEdit) this.confirm();
     else this.close();
@@ -129,10 +129,15 @@ export class Cards {
   act(id: NoteId, action: NoteAction): void {
     const { state, notebook, outside } = this.parts;
     this.#settled.set(id, notebook.entry(id)?.note?.updatedAt);
-    outside.act(id, action).catch((error) => {
-      this.#settled.delete(id);
-      state.warn(error);
-    });
+    this.refusals.delete(id);
+    state.set();
+    outside.act(id, action).catch((error) => this.refused(id, failureOf(error).message));
+  }
+
+  refused(id: NoteId, message: string): void {
+    this.#settled.delete(id);
+    this.refusals.set(id, message);
+    this.parts.state.warn(message);
   }
 
   hear(action: PanelAction): void {
@@ -155,8 +160,7 @@ export class Cards {
         return this.#actFromCard(action.id, action.action);
       case "edit":
         this.open({ kind: "note", id: action.id });
-        notebook.revision = this.#unrevised = notebook.entry(action.id)?.draft;
-        return;
+        return notebook.edits.begin(notebook.entry(action.id)?.draft);
       case "open":
         return action.url === state.url ? this.visit(action.id) : location.assign(action.url);
       case "clear":
@@ -201,7 +205,7 @@ export class Cards {
       const { mark, anchor } = tracker.of(draft.id)[0]!;
       if (!anchor.element) return;
       notebook.checkpoint(draft.id + action.action.property);
-      const tweaks = tweaked(anchor.element, mark.tweaks, action.action);
+      const tweaks = this.parts.reading.reader.tweaked(anchor.element, mark.tweaks, action.action);
       notebook.put({ ...draft, marks: draft.marks.with(0, { ...mark, tweaks }) });
     }
   }

@@ -1,10 +1,7 @@
 // Turns sketches into the marks of drafts.
 
-import { lookAlikes } from "../../page/alike.ts";
-import { contextOf, problems } from "../../page/context/index.ts";
-import { describe, nameOf } from "../../page/describe.ts";
-import { quoteOf } from "../../page/quote.ts";
-import { trailOf } from "../../page/source/index.ts";
+import { problems } from "../../page/context/problems.ts";
+import type { Reader } from "../../page/reader.ts";
 import { viewportNow } from "../../page/viewport.ts";
 import { randomId } from "../../shared/ids.ts";
 import {
@@ -22,14 +19,14 @@ import type { Placed } from "../marks/tracker.ts";
 import type { Parts } from "../parts.ts";
 import { sketchOf } from "../tools/select.ts";
 import type { Sketch } from "../tools/tool.ts";
-import { withoutPreviews } from "../tweaks/index.ts";
 
 const CROP_MARGIN = 16;
 const MOST_ENCLOSED = 20;
 /** Of many marks made at once, these get their styles and source. The rest are only named. */
 const MOST_IN_DETAIL = 5;
 
-function markOf(sketch: Sketch, color: string, inDetail: boolean): Mark {
+function markOf(reader: Reader, sketch: Sketch, color: string, inDetail: boolean): Mark {
+  const { contextOf, describe, nameOf, quoteOf } = reader;
   const { type, position, element, from, region, encloses = [], range, inside } = sketch;
   const described = element && {
     ...describe(element),
@@ -84,7 +81,7 @@ export class Marker {
   /** Marks every element like the note's first one, or only that one again. */
   chooseAlike(draft: Draft, chosen: boolean): void {
     const elements = this.parts.tracker.of(draft.id).map(({ anchor }) => anchor.element);
-    const alike = elements[0] ? lookAlikes(elements[0]) : [];
+    const alike = elements[0] ? this.parts.reading.reader.lookAlikes(elements[0]) : [];
     if (chosen) this.add(alike.filter((one) => !elements.includes(one)).map(sketchOf), draft);
     else
       this.erase(
@@ -116,8 +113,9 @@ export class Marker {
     const sketches = all.slice(0, LIMITS.marks - draft.marks.length + replaced);
     if (sketches.length < all.length) state.warn(`A note holds at most ${LIMITS.marks} marks.`);
     const color = draft.marks[0]?.color ?? state.color;
-    const marks = withoutPreviews(() =>
-      sketches.map((sketch, index) => markOf(sketch, color, index < MOST_IN_DETAIL)),
+    const { reader } = this.parts.reading;
+    const marks = reader.withoutPreviews(() =>
+      sketches.map((sketch, index) => markOf(reader, sketch, color, index < MOST_IN_DETAIL)),
     );
     for (const [index, mark] of marks.entries()) {
       tracker.expect(mark, sketches[index]!);
@@ -144,6 +142,7 @@ export class Marker {
   async #trace(id: NoteId, mark: Mark, element: Element): Promise<void> {
     const { state, outside, notebook } = this.parts;
     const { url, site } = state;
+    const { trailOf, withoutPreviews } = this.parts.reading.reader;
     const locate = (probe: SourceProbe) => outside.ask("locate", { url, probe });
     // Wrapped, so that previews are off only while it reads the element, and not while it waits.
     const [tracing] = withoutPreviews(

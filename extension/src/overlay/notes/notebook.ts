@@ -6,6 +6,7 @@ import { stageOf, type Stage } from "../../shared/stage.ts";
 import type { Draft, Mark, Note, NoteId } from "../../wire.ts";
 import { markKey } from "../marks/key.ts";
 import type { State } from "../state.ts";
+import { Edits } from "./edits.ts";
 
 /** A note of this page, wherever it is on its way. */
 export interface Entry {
@@ -13,6 +14,8 @@ export interface Entry {
   stage: "draft" | "queued" | Stage;
   /** Whether it is a draft, or a sent note that is being edited. */
   editable: boolean;
+  /** Whether an edit of it waits to be finished. */
+  isUnfinished?: boolean;
   note?: Note;
   refusal?: string;
 }
@@ -24,8 +27,7 @@ export function hasWords({ comment, marks, references }: Draft): boolean {
 export class Notebook {
   /** The drafts of every route. */
   saved: SavedDraft[] = [];
-  /** A sent note as the person is editing it. */
-  revision: Draft | undefined;
+  readonly edits: Edits;
   /** Drafts that are being sent. A change to one now would be lost, so none is allowed. */
   #leaving = new Set<NoteId>();
   #past: Draft[][] = [];
@@ -38,6 +40,7 @@ export class Notebook {
     private readonly state: State,
     private readonly outside: Outside,
   ) {
+    this.edits = new Edits(state, outside);
     state.on(
       () => state.url,
       () => this.#forgetHistory(),
@@ -61,8 +64,17 @@ export class Notebook {
       })),
       ...here(site.queued).map(({ draft }): Entry => ({ draft, stage: "queued", editable: false })),
       ...here(site.notes).map((note): Entry => {
-        const editable = this.revision?.id === note.id;
-        return { draft: editable ? this.revision! : note, note, stage: stageOf(note), editable };
+        const editable = this.edits.open?.id === note.id;
+        const [draft, kept] = [editable ? this.edits.open! : note, this.edits.kept(note.id)];
+        const isUnfinished = Boolean(kept) && !editable;
+        return {
+          draft,
+          note,
+          stage: stageOf(note),
+          editable,
+          isUnfinished,
+          refusal: kept?.refusal,
+        };
       }),
     ];
     // For a moment a note is in two of these. The later one counts.
@@ -75,7 +87,7 @@ export class Notebook {
   }
 
   draft(id: NoteId | undefined): Draft | undefined {
-    return [this.revision, ...this.drafts].find((draft) => draft && draft.id === id);
+    return [this.edits.open, ...this.drafts].find((draft) => draft && draft.id === id);
   }
 
   get canUndo(): boolean {
@@ -103,7 +115,8 @@ export class Notebook {
         .toSorted()
         .join();
     const before = ids();
-    this.saved = saved;
+    this.saved = saved.filter(({ isEdit }) => !isEdit);
+    this.edits.load(saved.filter(({ isEdit }) => isEdit));
     // Undo must not bring back what another tab has sent, or remove what it has made.
     if (ids() !== before) this.#forgetHistory();
     this.state.set();
@@ -111,14 +124,14 @@ export class Notebook {
 
   /** Begins a step of undo. Changes in a row that name the same `gesture` are one step. */
   checkpoint(gesture?: string): void {
-    if (this.revision || (gesture && gesture === this.#lastGesture)) return;
+    if (this.edits.open || (gesture && gesture === this.#lastGesture)) return;
     this.#lastGesture = gesture;
     this.#past.push(this.drafts);
     this.#future = [];
   }
 
   put(draft: Draft): void {
-    if (draft.id === this.revision?.id) this.revision = draft;
+    if (draft.id === this.edits.open?.id) this.edits.change(draft);
     else this.#save(this.state.url, draft);
     this.state.set();
   }
@@ -162,7 +175,7 @@ export class Notebook {
     };
     this.#past = this.#past.map((drafts) => drafts.map(amended));
     this.#future = this.#future.map((drafts) => drafts.map(amended));
-    this.revision &&= amended(this.revision);
+    if (this.edits.open?.id === id) this.edits.change(amended(this.edits.open));
     const saved = this.saved.find(({ draft }) => draft.id === id);
     if (saved) this.#save(saved.url, amended(saved.draft));
     this.state.set();
@@ -195,7 +208,7 @@ export class Notebook {
       ...this.saved.filter((saved) => saved.draft.id !== draft.id),
       { url, draft },
     ].toSorted((a, b) => a.draft.number - b.draft.number);
-    this.outside.saveDraft(url, draft);
+    this.outside.saveDraft({ url, draft });
   }
 
   #forgetHistory(): void {

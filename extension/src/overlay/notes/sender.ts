@@ -1,6 +1,6 @@
 // Submit, and the live switch.
 
-import { problems } from "../../page/context/index.ts";
+import { problems } from "../../page/context/problems.ts";
 import type { NoteId } from "../../wire.ts";
 import type { Parts } from "../parts.ts";
 import { counted } from "../../shared/words.ts";

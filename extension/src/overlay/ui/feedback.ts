@@ -25,11 +25,14 @@ type Look = Pick<Mark, "type" | "color">;
 
 export class Feedback {
   element = html("canvas", { class: "feedback", role: "img", "aria-live": "polite", width: 0 });
-  #pen = this.element.getContext("2d")!;
   #target: { element: Element; inside?: Sighting } | undefined;
   #sketch: (Look & { outline: string; shift: Point }) | undefined;
   #isBlank = true;
   #isDue = false;
+
+  get #pen(): CanvasRenderingContext2D {
+    return this.element.getContext("2d")!;
+  }
 
   highlight(element: Element | undefined, inside?: Sighting): void {
     this.#target = element && { element, inside };
@@ -57,7 +60,7 @@ export class Feedback {
   }
 
   #draw(): void {
-    const [canvas, pen, target] = [this.element, this.#pen, this.#target];
+    const [canvas, target] = [this.element, this.#target];
     const wasBlank = this.#isBlank;
     this.#isBlank = !target && !this.#sketch;
     const name = target && (target.inside?.tagName ?? captionOf(target.element));
@@ -68,8 +71,8 @@ export class Feedback {
     const ratio = Math.min(devicePixelRatio, MOST_PIXEL_RATIO);
     const { clientWidth: w, clientHeight: h } = canvas;
     setAttributes(canvas, { width: Math.round(w * ratio), height: Math.round(h * ratio) });
-    pen.reset();
-    pen.scale(ratio, ratio);
+    this.#pen.reset();
+    this.#pen.scale(ratio, ratio);
     if (target)
       this.#drawTarget(target.inside?.rect ?? rectOf(target.element), name!, { ...ORIGIN, w, h });
     this.#drawSketch();

@@ -16,12 +16,10 @@ function section(title: string, lines: Line[]): HTMLElement {
 const line = (name: string, key: string): Line => ({ name, keys: [key] });
 const plain = ({ name, keys }: Command): Line => ({ name, keys });
 
-export function createHelp(state: State, commands: Commands): HTMLElement {
+function sectionsOf(commands: Commands): HTMLElement[] {
   const { tools, comment, erase, color, undo, redo, browse, freeze, list, review, submit } =
     commands;
-  const help = html(
-    "div",
-    { class: "help sheet", role: "dialog", "aria-label": "Keys", tabindex: 0 },
+  return [
     section("Tools", [...tools, browse, freeze]),
     section("Marks", [
       comment,
@@ -38,7 +36,15 @@ export function createHelp(state: State, commands: Commands): HTMLElement {
       line("Show or hide", "Mod+Shift+A"),
       line("These keys", "?"),
     ]),
-  );
-  state.watch(() => show(help, state.help));
+  ];
+}
+
+export function createHelp(state: State, commands: Commands): HTMLElement {
+  const attributes = { class: "help sheet", role: "dialog", "aria-label": "Keys", tabindex: 0 };
+  const help = html("div", attributes);
+  state.watch(() => {
+    if (state.help && !help.firstChild) help.append(...sectionsOf(commands));
+    show(help, state.help);
+  });
   return help;
 }

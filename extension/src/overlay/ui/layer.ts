@@ -1,7 +1,7 @@
 // The overlay's place in the page: one element with a closed shadow root, whose content is in the
 // top layer, above every z-index and clear of every transform.
 
-import { ignore, innerOf, type Root } from "../../page/tree.ts";
+import { HOST_TAG, innerOf, type Root } from "../../page/tree.ts";
 import { html, sheetOf } from "./dom.ts";
 import css from "./overlay.css";
 
@@ -18,12 +18,11 @@ export interface Layer {
 const DISMISSIBLE = ":popover-open:not([popover=manual])";
 
 export function createLayer(): Layer {
-  const host = document.createElement("annotation-overlay");
+  const host = document.createElement(HOST_TAG);
   const root = host.attachShadow({ mode: "closed" });
   const surface = html("div", { class: "layer", popover: "manual", dir: "ltr", lang: "en" });
   root.adoptedStyleSheets = [sheetOf(css)];
   root.append(surface);
-  ignore(host);
 
   // The dialog that holds us may close, or a framework may remove what it does not know.
   const vanishing = new ResizeObserver(() => {

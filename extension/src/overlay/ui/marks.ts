@@ -30,6 +30,7 @@ const STAGES: Record<Entry["stage"], { words: string; badge?: string }> = {
   resolved: { words: "resolved", badge: icons.check },
   dismissed: { words: "dismissed", badge: icons.close },
 };
+const UNFINISHED = { words: "edit not saved yet", badge: icons.pencil };
 
 const UNSEEN_MOVE = 0.1;
 /** A pin any nearer to another would cover its number. */
@@ -122,11 +123,11 @@ export class MarksView {
   }
 
   #dress(figure: Figure, { key, entry, mark }: Placed, isOpen: boolean): void {
-    const { draft, stage, editable, note } = entry;
+    const { draft, stage, editable, isUnfinished, note } = entry;
     const isMute = stage === "draft" && !hasWords(draft);
     const words = mark.type === "text" ? draft.comment : "";
-    const holder = stage === "working" ? note?.holder?.name : undefined;
-    const look = [stage, editable, isOpen, isMute, mark.color, words, holder].join();
+    const holder = stage === "working" && !isUnfinished ? note?.holder?.name : undefined;
+    const look = [stage, editable, isUnfinished, isOpen, isMute, mark.color, words, holder].join();
     if (look === figure.look) return;
     figure.look = look;
 
@@ -140,10 +141,8 @@ export class MarksView {
     }
 
     const pin = (figure.pin ??= this.#createPin(key, draft.id));
-    const { badge } = STAGES[stage];
-    const status = isMute
-      ? "no comment yet"
-      : STAGES[stage].words + (holder ? ` by ${holder}` : "");
+    const { badge, words: standing } = isUnfinished ? UNFINISHED : STAGES[stage];
+    const status = isMute ? "no comment yet" : standing + (holder ? ` by ${holder}` : "");
     setAttributes(pin, {
       class: `pin ${stage} ${isMute ? "mute" : ""}`,
       "aria-label": `Note ${draft.number}, ${status}`,

@@ -1,6 +1,5 @@
 // Gives the panel its view, and keeps it beside what it is about.
 
-import { lookAlikes } from "../../page/alike.ts";
 import type { TweakView } from "../../panel/tweaks/view.ts";
 import type { Panel, PanelView } from "../../shared/panel.ts";
 import type { Location, Rect, Tweak } from "../../wire.ts";
@@ -10,7 +9,6 @@ import type { Placed } from "../marks/tracker.ts";
 import type { Cards } from "../notes/cards.ts";
 import type { Entry } from "../notes/notebook.ts";
 import type { Parts } from "../parts.ts";
-import { tweakView } from "../tweaks/index.ts";
 import { boxOf } from "./dom.ts";
 
 const GAP = 8;
@@ -36,9 +34,11 @@ export class PanelHolder {
     private readonly cards: Cards,
     private readonly surface: HTMLElement,
     private readonly dock: Element,
-  ) {
-    // Its frame takes a while to make, so the toolbar is painted first.
-    requestAnimationFrame(() => setTimeout(() => this.#panel));
+  ) {}
+
+  /** Its frame takes a while to load, so this is best done before a card is wanted. */
+  prepare(): void {
+    void this.#panel;
   }
 
   get #panel(): Panel {
@@ -141,14 +141,22 @@ export class PanelHolder {
     const index = queue.findIndex((entry) => entry.draft.id === note.id);
     const isReview = state.card?.kind === "note" && state.card.reviewing && index >= 0;
     const review = isReview ? { index, total: queue.length } : undefined;
-    return { kind: "thread", note, location, review, lost: placed[0]!.anchor.lost };
+    const { lost } = placed[0]!.anchor;
+    return {
+      kind: "thread",
+      note,
+      location,
+      review,
+      lost,
+      refusal: this.cards.refusals.get(note.id),
+    };
   }
 
   /** It reads all of the element's styles, which is too much for every keystroke. */
   #tweakView(element: Element, tweaks: Tweak[]): TweakView {
     const findings = this.#findings!;
     if (findings.tweaked?.tweaks !== tweaks)
-      findings.tweaked = { tweaks, view: tweakView(element, tweaks) };
+      findings.tweaked = { tweaks, view: this.parts.reading.reader.tweakView(element, tweaks) };
     return findings.tweaked.view;
   }
 
@@ -165,7 +173,7 @@ export class PanelHolder {
     if (entry.editable && mark.type === "select" && element && !("alike" in findings)) {
       findings.alike = undefined;
       setTimeout(() => {
-        const alike = lookAlikes(element);
+        const alike = this.parts.reading.reader.lookAlikes(element);
         if (alike.length > 1) learn({ alike });
       });
     }

@@ -1,6 +1,6 @@
 // Picks the marked element out of a page's descriptions, or says that it is gone.
 
-import { djb2 } from "../hash.ts";
+import { PRINT_LENGTH, printOf } from "../hash.ts";
 import { isStableClass } from "../names.ts";
 import type { Anchor, Description, Outline } from "./description.ts";
 import { type Agreement, agreement, likeness, Profile, scoreOf } from "./likeness.ts";
@@ -17,7 +17,6 @@ export interface Match {
 const FINALISTS = 200;
 /** Rivals kept in full. Each adds about 400 bytes to a note. */
 const RIVALS = 5;
-const PRINT_LENGTH = 4;
 const PRINTS = new RegExp(`.{${PRINT_LENGTH}}`, "g");
 /** With this many elements known from before, the page was edited and not redesigned. */
 const FAMILIAR = 2;
@@ -77,9 +76,6 @@ const lookOf = ({ tag, text, inside, label, href, name, classes }: Outline): str
 
 /** Whether two say the same and look the same. */
 export const isTwin = (one: Outline, other: Outline): boolean => lookOf(one) === lookOf(other);
-
-const printOf = (text: string): string =>
-  djb2(text).toString(36).padStart(PRINT_LENGTH, "0").slice(-PRINT_LENGTH);
 
 /** Ever closer ways to know an element: by its look, then with its item, then its neighbours. */
 function printsOf(element: Description): string[] {
@@ -144,7 +140,10 @@ function hasEvidence({ found }: Scored, isFamiliarPage: boolean): boolean {
 function hasOwnName({ target, rivals = [] }: Anchor, now: Description): boolean {
   return (["testId", "id", "href"] as const).some(
     (key) =>
-      target[key] && now[key] === target[key] && rivals.every((rival) => rival[key] !== now[key]),
+      target[key] &&
+      now[key] === target[key] &&
+      // What is inside a link has its address too.
+      rivals.every((rival) => rival[key] !== now[key] || rival.tag !== target.tag),
   );
 }
 
@@ -161,6 +160,7 @@ function isSameItem(anchor: Anchor, candidate: Scored): boolean {
   const placeTells = !(isOpenToNew || isAllNew) || hasOwnName(anchor, now);
   if (!keys) {
     if (!now.item || (found.item ?? 1) >= SAME_ITEM) return true;
+    if (now.tag === target.tag && hasOwnName(anchor, now)) return true;
     const needsItem = !target.text || rivals.some((rival) => isTwin(rival, target));
     return needsItem
       ? placeTells && now.slot === target.slot

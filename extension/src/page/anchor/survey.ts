@@ -13,7 +13,7 @@ const TEXT_LENGTH = 100;
 const NEIGHBOUR_LENGTH = 30;
 const ANCESTORS_NAMED = 4;
 /** With this many of a kind side by side, they show data and not a designed few. */
-const LONG_LIST = 8;
+export const LONG_LIST = 8;
 /** Left by Astro and by inspector plugins; then the style scopes of Vue, Angular and Svelte. */
 const SOURCE_ATTRIBUTE = /^data-(astro-source-file|v-inspector|insp-path|locatorjs)$/;
 const SCOPE_ATTRIBUTE = /^(data-v-\w{8}|data-astro-cid-|_ngcontent-)/;
@@ -118,19 +118,19 @@ export class Survey {
     const kind = classesOf(element)[0];
     const isListed =
       kin.length >= LONG_LIST &&
-      this.#wordsOf(element) !== "" &&
+      this.wordsOf(element) !== "" &&
       !element.matches("td, th, section, [role*=cell]") &&
       [kin[1]!, kin.at(-2)!].every((other) => classesOf(other)[0] === kind);
     return isListed ? element : this.rowOf(parentOf(element));
   });
 
-  #wordsOf = memo((node: Node) => wordsOf(node, TEXT_LENGTH));
+  wordsOf = memo((node: Node) => wordsOf(node, TEXT_LENGTH));
 
   #beside(element: Element, side: "previousSibling" | "nextSibling"): string {
     let tries = 12;
     for (const at of lineageOf(element)) {
       for (let node = at[side]; node; node = node[side]) {
-        const words = this.#wordsOf(node);
+        const words = this.wordsOf(node);
         if (words) return words.slice(0, NEIGHBOUR_LENGTH);
         if (isElement(node) && --tries === 0) return "";
       }
@@ -149,8 +149,8 @@ export class Survey {
       href:
         firstAttribute(link, ["href", "src"], 100)?.replace(/\?.*|^#!?$|^javascript:.*/, "") ||
         undefined,
-      label: firstAttribute(element, LABELS, 60) ?? (fieldLabel && this.#wordsOf(fieldLabel)),
-      text: this.#wordsOf(element) || undefined,
+      label: firstAttribute(element, LABELS, 60) ?? (fieldLabel && this.wordsOf(fieldLabel)),
+      text: this.wordsOf(element) || undefined,
       inside: (isReadable(element) && insideOf(element)) || undefined,
       classes: classesOf(element).slice(0, 8),
     };
@@ -176,7 +176,7 @@ export class Survey {
       ancestry: this.#namesOf(parentOf(element)).join(" "),
       item: (container && wordsOf(container, TEXT_LENGTH, element)) || undefined,
       flanks:
-        flanks && djb2(flanks.map((flank) => flank && this.#wordsOf(flank)).join()).toString(36),
+        flanks && djb2(flanks.map((flank) => flank && this.wordsOf(flank)).join()).toString(36),
       atEnd: (container && isAtEnd(container)) || undefined,
     };
   });

@@ -5,8 +5,6 @@ import { accessibleName, roleOf } from "./accessibility.ts";
 import { excerptOf } from "./excerpt.ts";
 import { rulesFor, stylesOf } from "./styles.ts";
 
-export { problems, watchProblems } from "./problems.ts";
-
 export function contextOf(element: Element): ElementContext {
   const role = roleOf(element);
   return {

@@ -9,6 +9,8 @@ import { sketchOf } from "./sketch.ts";
 
 /** A page without a probe never answers. */
 const PATIENCE_MS = 2000;
+/** Submit waits for the trail, and must not wait for a host that is stuck. */
+const HOST_PATIENCE_MS = 5000;
 
 /**
  * The trail to keep on a marked element. `locate` is the host call of that name; without it, or
@@ -31,7 +33,9 @@ export async function trailOf(
       : frame,
   );
   const trail = { ...sketch, frames, enclosing: probed[0]?.enclosing };
-  return locate({ trail, maps }).catch(() => (maps.length > 0 ? sketch : trail));
+  const late = new Promise<never>((_, reject) => setTimeout(reject, HOST_PATIENCE_MS));
+  const located = Promise.race([locate({ trail, maps }), late]);
+  return located.catch(() => (maps.length > 0 ? sketch : trail));
 }
 
 function ask(element: Element): Promise<ProbedFrame[]> {

@@ -1,7 +1,7 @@
 // "Show, don't describe": the person changes an element, and the note keeps from and to.
 
-import { oneLine } from "../../page/context/public.ts";
-import { squeeze, wordsOf } from "../../page/text.ts";
+import { oneLine } from "../context/public.ts";
+import { squeeze, wordsOf } from "../text.ts";
 import type { TweakAction, TweakKind, TweakView } from "../../panel/tweaks/view.ts";
 import type { Tweak } from "../../wire.ts";
 import { editableText, previewed, withoutPreviews } from "./preview.ts";
@@ -40,18 +40,8 @@ function hasEffect(element: Element, property: string): boolean {
   return !/^(width|height)$/.test(property) || display !== "inline" || element.matches("img,svg");
 }
 
-let shown: { element: Element; tweaks: Tweak[]; view: TweakView } | undefined;
-
-/** What the controls show for an element that has these tweaks. */
+/** What the controls show for an element that has these tweaks. Measuring restyles the page. */
 export function tweakView(element: Element, tweaks: Tweak[]): TweakView {
-  // Measuring restyles the page, and the card is drawn again at every keystroke.
-  if (shown?.element !== element || shown.tweaks !== tweaks) {
-    shown = { element, tweaks, view: measure(element, tweaks) };
-  }
-  return shown.view;
-}
-
-function measure(element: Element, tweaks: Tweak[]): TweakView {
   return withoutPreviews(() => {
     const variables = variablesAt(element);
     const offered = [...KINDS].filter(([property]) => hasEffect(element, property));

@@ -1,0 +1,38 @@
+// Gives an element of the page a style, and takes it off again without a trace.
+
+export type Undo = () => void;
+
+export function showStyle(element: Element, property: string, value: string): Undo {
+  const { style } = element as HTMLElement;
+  const attribute = element.getAttribute("style");
+  const before = [...style].map(
+    (name) => [name, style.getPropertyValue(name), style.getPropertyPriority(name)] as const,
+  );
+  style.setProperty(property, value, "important");
+  const shown = style.cssText;
+  settle(element);
+  return () => {
+    if (style.cssText === shown) {
+      style.cssText = attribute ?? "";
+      // Reading the attribute brings it up to date; else Chromium puts an empty one back.
+      if (element.getAttribute("style") !== attribute) {
+        if (attribute === null) element.removeAttribute("style");
+        else element.setAttribute("style", attribute);
+      }
+    } else if (style.getPropertyPriority(property)) {
+      // The page has changed other properties since, and keeps them.
+      const longhands = [...style];
+      style.removeProperty(property);
+      const removed = longhands.filter((name) => !style.getPropertyValue(name));
+      for (const old of before) if (removed.includes(old[0])) style.setProperty(...old);
+    }
+    settle(element);
+  };
+}
+
+/** A transition would keep the old value in computed styles and pictures for a while. */
+function settle(element: Element): void {
+  for (const animation of element.getAnimations({ subtree: true })) {
+    if ("transitionProperty" in animation) animation.finish();
+  }
+}
