@@ -9,9 +9,12 @@ use crate::{home::Home, model::now, settings::Settings, store::Store};
 /// How often expiry runs, unless the settings change.
 pub const INTERVAL: Duration = Duration::from_secs(60 * 60);
 
+/// The file in the store whose time is that of the last run.
+pub const MARKER: &str = "expired";
+
 /// Fails on a wrong setting, and then removes nothing.
 pub fn run_if_due(home: &Home, store: &Store) -> Result<()> {
-    let marker = home.store().join("expired");
+    let marker = home.store().join(MARKER);
     let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
     let last_run = modified(&marker);
     let recent = last_run.and_then(|time| time.elapsed().ok()).is_some_and(|age| age < INTERVAL);

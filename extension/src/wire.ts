@@ -77,6 +77,11 @@ export type Check = { name: string, ok: boolean, finding: string, fix?: string, 
 export type ColorScheme = "light" | "dark";
 
 /**
+ * The words of one comment.
+ */
+export type CommentId = string;
+
+/**
  * A component, and where it is called.
  */
 export type ComponentSite = { name: string, file?: string, line?: number, };
@@ -321,6 +326,10 @@ screenshot?: PictureId, status: Status,
  * Counts the person's changes, from 1.
  */
 revision: number, 
+/**
+ * Fingerprints of the comments that it had before, by which two copies are compared.
+ */
+earlier: Array<CommentId>, 
 /**
  * Whether an agent has been shown this revision.
  */

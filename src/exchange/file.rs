@@ -36,6 +36,8 @@ pub struct SharedNote {
     pub screenshot: Option<PictureId>,
     pub status: Option<Status>,
     pub revision: Option<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<CommentId>,
     #[serde(default)]
     pub thread: Vec<ThreadMessage>,
     pub proof: Option<Proof>,
@@ -54,6 +56,7 @@ impl SharedNote {
             screenshot: note.screenshot,
             status: Some(note.status),
             revision: Some(note.revision),
+            earlier: note.earlier,
             thread: note.thread,
             proof: note.proof,
             created_at: Some(note.created_at),
@@ -90,6 +93,7 @@ impl SharedNote {
             // The agent that was at work on it is not on this machine.
             status: self.status.filter(|status| !status.is_open()).unwrap_or(Status::Pending),
             revision: self.revision.unwrap_or(1),
+            earlier: self.earlier,
             seen: false,
             holder: None,
             thread: self.thread,

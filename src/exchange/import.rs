@@ -88,7 +88,13 @@ fn submit(
     };
     let before = revisions()?;
     let destination = Destination { project: project.map(Path::to_owned), agent: None };
-    store.submit(Submission { notes, ..head }, &destination)?;
+    store.submit(Submission { notes: notes.clone(), ..head.clone() }, &destination)?;
+    // A browser's resend must not bring a deleted note back, but an import is asked to.
+    let deleted = notes.into_iter().zip(revisions()?).filter(|(_, revision)| revision.is_none());
+    let notes: Vec<_> = deleted.map(|(draft, _)| draft).collect();
+    if !notes.is_empty() {
+        store.submit(Submission { id: ActionId::random(), notes, ..head }, &destination)?;
+    }
     let mut imported = Imported::default();
     for (before, after) in before.into_iter().zip(revisions()?) {
         *match before {

@@ -32,7 +32,7 @@ pub struct Tab {
 
 impl Browser {
     pub async fn start(home: &Home) -> Result<Self> {
-        let profile = directory(home).join("profile");
+        let profile = directory(home).join(super::PROFILE);
         let is_new = !profile.exists();
         setup::install_profile(home, &profile)?;
         let program = program()?;

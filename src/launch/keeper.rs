@@ -49,7 +49,7 @@ pub async fn keep(home: &Home) -> Result<()> {
 
 async fn start(home: &Home) -> Result<(File, Listener, Browser)> {
     // The keeper before this one may still be closing its browser, or may have been killed.
-    let lock = super::lock(directory(home).join("keeper.lock")).await?;
+    let lock = super::lock(directory(home).join(super::KEEPER_LOCK)).await?;
     create_private_dir(&home.run())?;
     socket::remove(home, &socket_id(home));
     Ok((lock, socket::listen(home, &socket_id(home))?, Browser::start(home).await?))

@@ -9,7 +9,14 @@ mod detach;
 mod devtools;
 mod keeper;
 
-use std::{env, fs::File, path::PathBuf, process::Stdio, thread, time::Duration};
+use std::{
+    env,
+    fs::File,
+    path::{Path, PathBuf},
+    process::Stdio,
+    thread,
+    time::Duration,
+};
 
 use anyhow::{Context, Result};
 use interprocess::local_socket::tokio::Stream;
@@ -72,8 +79,20 @@ pub(crate) fn directory(home: &Home) -> PathBuf {
     home.data().join("browser")
 }
 
+const PROFILE: &str = "profile";
+const LOG: &str = "browser.log";
+const DEMO: &str = "demo.html";
+const CALLER_LOCK: &str = "caller.lock";
+const KEEPER_LOCK: &str = "keeper.lock";
+
+/// Whether something in that directory is ours.
+pub(crate) fn owns(path: &Path) -> bool {
+    [LOG, DEMO, CALLER_LOCK, KEEPER_LOCK].iter().any(|name| path.ends_with(name))
+        || path.ends_with(PROFILE) && path.with_file_name(KEEPER_LOCK).exists()
+}
+
 fn log(home: &Home) -> PathBuf {
-    directory(home).join("browser.log")
+    directory(home).join(LOG)
 }
 
 /// One for each installation, however its path is spelled.
@@ -99,7 +118,7 @@ async fn open_tab(home: &Home, url: Url, make_note: bool) -> Result<String> {
     let hub = Hub::open(home, &AgentId::random())?;
     create_private_dir(&directory(home))?;
     // Of two callers at once, one starts the keeper and the other finds it.
-    let _turn = lock(directory(home).join("caller.lock")).await?;
+    let _turn = lock(directory(home).join(CALLER_LOCK)).await?;
     let asked_at = now();
     let url = ask_keeper(home, &Request::Open { url: url.into(), make_note }).await?;
 

@@ -83,6 +83,8 @@ ids! {
     NoteId,
     /// One press of Submit, or one later action on a note. It makes a resend harmless.
     ActionId,
+    /// The words of one comment.
+    CommentId,
     /// One picture file.
     PictureId,
     /// One page's feedback in one project.

@@ -128,6 +128,9 @@ pub struct Note {
     pub status: Status,
     /// Counts the person's changes, from 1.
     pub revision: u32,
+    /// Fingerprints of the comments that it had before, by which two copies are compared.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<CommentId>,
     /// Whether an agent has been shown this revision.
     pub seen: bool,
     pub holder: Option<Holder>,
@@ -140,6 +143,17 @@ pub struct Note {
 }
 
 impl Note {
+    /// Remembers its comment, if `next` is about to replace it.
+    pub fn supersede(&mut self, next: &str) {
+        if self.draft.comment != next && !self.once_said(&self.draft.comment) {
+            self.earlier.push(CommentId::named(&self.draft.comment));
+        }
+    }
+
+    pub fn once_said(&self, comment: &str) -> bool {
+        self.earlier.contains(&CommentId::named(comment))
+    }
+
     /// Whether an agent has asked something that the person has not answered.
     pub fn awaits_answer(&self) -> bool {
         let asks =

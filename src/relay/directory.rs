@@ -12,10 +12,12 @@ use tokio::sync::Notify;
 use super::registry::outlive_record;
 use crate::home::Home;
 
+pub(super) const BELL: &str = "bell";
+
 /// Tells every listening process to look at the store again.
 pub fn ring(home: &Home) {
     // With no run directory there is nobody to tell.
-    _ = fs::write(home.run().join("bell"), b"\n");
+    _ = fs::write(home.run().join(BELL), b"\n");
 }
 
 /// A watch on the run directory.

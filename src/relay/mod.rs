@@ -8,6 +8,8 @@ mod hub;
 mod registry;
 pub(crate) mod socket;
 
+use std::path::Path;
+
 use serde::Serialize;
 use tokio::{
     io::{AsyncWrite, AsyncWriteExt},
@@ -27,6 +29,13 @@ use crate::protocol::frame;
 
 /// Frames that may wait for one peer. A suspended peer fills its own queue and stalls no other.
 const QUEUE: usize = 64;
+
+/// Whether a file in the run directory is one that we make.
+pub(crate) fn owns(path: &Path) -> bool {
+    let is = |extension| path.extension().is_some_and(|own| own == extension);
+    path.ends_with(directory::BELL)
+        || Kind::ALL.into_iter().map(Kind::extension).chain([socket::EXTENSION]).any(is)
+}
 
 /// The sending end of a link.
 #[derive(Clone)]

@@ -27,9 +27,9 @@ pub enum Kind {
 }
 
 impl Kind {
-    const ALL: [Self; 3] = [Self::Starting, Self::Server, Self::Host];
+    pub(super) const ALL: [Self; 3] = [Self::Starting, Self::Server, Self::Host];
 
-    fn extension(self) -> &'static str {
+    pub(super) fn extension(self) -> &'static str {
         match self {
             Self::Starting => "starting",
             Self::Server => "server",

@@ -10,6 +10,8 @@ use interprocess::local_socket::{
 
 use crate::{home::Home, model::AgentId, protocol::FailureCode};
 
+pub(super) const EXTENSION: &str = "sock";
+
 pub fn listen(home: &Home, id: &AgentId) -> Result<Listener> {
     // The record removes the file. The listener would also remove that of its successor.
     let options = platform::private(ListenerOptions::new())?.reclaim_name(false);
@@ -48,7 +50,7 @@ mod platform {
     const LONGEST_PATH: usize = 103;
 
     fn path(home: &Home, id: &AgentId) -> Result<PathBuf> {
-        let file = format!("{id}.sock");
+        let file = format!("{id}.{EXTENSION}");
         // Both ends must choose alike, however each spells the home.
         let path = fs::canonicalize(home.run())?.join(&file);
         if path.as_os_str().len() <= LONGEST_PATH {

@@ -7,14 +7,18 @@ use std::{
 
 use anyhow::{Result, ensure};
 use directories::BaseDirs;
-use include_dir::{Dir, include_dir};
 use serde_json::{Value, json};
 
-use super::{disk::Disk, edit::SettingsFile, files, process, record::Record};
+use super::{
+    disk::{self, Disk},
+    edit::SettingsFile,
+    files, process,
+    record::Record,
+    skills,
+};
 use crate::home::{HOME_VARIABLE, Home};
 
 const SERVER: &str = env!("CARGO_PKG_NAME");
-static SKILLS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/skills");
 /// Codex passes a server only the variables that it is told to, and a window needs these.
 const DESKTOP_VARIABLES: [&str; 5] =
     ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS"];
@@ -78,6 +82,8 @@ impl Agent {
     /// Registers the server and writes the skills.
     pub async fn register(&self, home: &Home, record: &mut Record, disk: &mut Disk) -> Result<()> {
         let before = SettingsFile::open(&self.settings)?;
+        // The agent's own command would replace such a link.
+        disk::ensure_no_dead_link(&self.settings)?;
         if before.get(&[self.table()])?.is_null() {
             record.tables_added.insert(self.settings.clone());
         }
@@ -90,9 +96,7 @@ impl Agent {
         let mut file = SettingsFile::open(&self.settings)?;
         self.complete(&mut file, home)?;
         file.save(disk)?;
-        // File by file, since the person may keep their own beside ours.
-        let mut ours = SKILLS.dirs().flat_map(Dir::files);
-        ours.try_for_each(|file| disk.write(&self.skills.join(file.path()), file.contents()))
+        skills::write(&self.skills, record, disk)
     }
 
     /// Takes away the skills and the entry, unless they are another installation's.
@@ -102,13 +106,7 @@ impl Agent {
         if command.is_some_and(|command| command != files::program(home) && command.exists()) {
             return Ok(());
         }
-        for skill in SKILLS.dirs() {
-            skill.files().try_for_each(|file| disk.remove(&self.skills.join(file.path())))?;
-            let folder = self.skills.join(skill.path());
-            if folder.read_dir().is_ok_and(|mut left| left.next().is_none()) {
-                disk.remove(&folder)?;
-            }
-        }
+        skills::remove(&self.skills, record, disk)?;
         if entry.is_null() {
             return Ok(());
         }

@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 const RETIRED: &str = "retired";
 
@@ -39,6 +39,7 @@ impl Disk {
         if fs::read(path).is_ok_and(|present| present == contents) || !self.may_change() {
             return Ok(());
         }
+        ensure_no_dead_link(path)?;
         self.will_create(path);
         replace(path, contents).with_context(|| format!("Cannot write {}", path.display()))
     }
@@ -81,6 +82,25 @@ impl Disk {
         if found.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }
             .with_context(|| format!("Cannot remove {}", path.display()))
     }
+
+    /// Removes what `is_ours` in a folder, and the folder once that was all.
+    pub fn remove_own(&mut self, folder: &Path, is_ours: impl Fn(&Path) -> bool) -> Result<()> {
+        let Ok(entries) = folder.read_dir() else { return Ok(()) };
+        let (ours, others): (Vec<_>, Vec<_>) =
+            entries.flatten().map(|entry| entry.path()).partition(|path| is_ours(path));
+        ours.iter().try_for_each(|path| self.remove(path))?;
+        if others.is_empty() { self.remove(folder) } else { Ok(()) }
+    }
+}
+
+/// What such a link leads to may only be unmounted or not yet cloned, so it is left as it is.
+pub fn ensure_no_dead_link(path: &Path) -> Result<()> {
+    ensure!(
+        path.exists() || !path.is_symlink(),
+        "{} is a link to a file that is not there. Restore that file, or remove the link.",
+        path.display()
+    );
+    Ok(())
 }
 
 /// Whether two files exist and hold the same bytes.

@@ -61,13 +61,15 @@ pub fn install_extension(home: &Home, disk: &mut Disk) -> Result<()> {
 
 /// Refuses a data directory whose `extension` folder is somebody's own, since we would empty it.
 pub fn ensure_ours(home: &Home) -> Result<()> {
-    let folder = home.extension();
-    let is_used = folder.read_dir().is_ok_and(|mut entries| entries.next().is_some());
-    ensure!(
-        !is_used || launcher(home).exists(),
-        "{} is not part of an installation. Move it away, or set {HOME_VARIABLE} to an empty folder.",
-        folder.display()
-    );
+    for folder in [Family::Chromium, Family::Firefox].map(|family| extension(home, family)) {
+        let is_used = folder.read_dir().is_ok_and(|mut entries| entries.next().is_some());
+        ensure!(
+            !is_used || launcher(home).exists(),
+            "{} is not part of an installation. Move it away, or set {HOME_VARIABLE} to an empty \
+             folder.",
+            folder.display()
+        );
+    }
     Ok(())
 }
 

@@ -15,7 +15,7 @@ use super::{
     record::{self, Record},
     remotes,
 };
-use crate::{home::Home, launch, relay};
+use crate::{home::Home, launch, relay, settings::Settings, store};
 
 /// What became of one part.
 #[derive(Debug)]
@@ -101,15 +101,21 @@ pub async fn uninstall(home: &Home, purge: bool, dry_run: bool) -> Result<Vec<St
     }
     // Only these are ours: ANNOTATION_OVERLAY_HOME may name a directory that holds more.
     let mut ours = Vec::from_iter(files::all(home));
-    ours.extend([home.run(), launch::directory(home), remotes::path(home)]);
+    ours.push(remotes::path(home));
     // A second try needs the record.
     if !steps.iter().any(|step| matches!(step.effect, Effect::Failed(_))) {
         ours.push(Record::path(home));
     }
-    let result = ours.iter().try_for_each(|path| disk.remove(path));
+    let result = (ours.iter().try_for_each(|path| disk.remove(path)))
+        .and_then(|()| disk.remove_own(&home.run(), relay::owns))
+        .and_then(|()| disk.remove_own(&launch::directory(home), launch::owns));
     steps.push(Step::of("Program", home.data(), result, disk));
     if purge {
-        let result = disk.remove(&home.store()).and_then(|()| disk.remove(&home.settings()));
+        let mut result = disk.remove_own(&home.store(), store::owns);
+        // Other programs have a file of this name too.
+        if home.variable().is_none() || Settings::load(home).is_ok() {
+            result = result.and_then(|()| disk.remove(&home.settings()));
+        }
         steps.push(Step::of("Notes", &home.store(), result, disk));
     }
     if !dry_run {

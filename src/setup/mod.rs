@@ -14,6 +14,7 @@ mod record;
 #[cfg(windows)]
 mod registry;
 pub mod remotes;
+mod skills;
 
 pub use {
     doctor::{confirm, diagnose, doctor, how_to_load},

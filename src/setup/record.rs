@@ -21,6 +21,8 @@ pub struct Record {
     pub created: BTreeSet<PathBuf>,
     /// Agents' settings files that had no table of servers before.
     pub tables_added: BTreeSet<PathBuf>,
+    /// A fingerprint of each skill that was ever written. Any other text is the person's edit.
+    pub skills: BTreeSet<String>,
 }
 
 impl Record {

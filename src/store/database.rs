@@ -12,7 +12,8 @@ use rusqlite_migration::{M, Migrations};
 
 use crate::{
     home::{Home, create_private_dir},
-    model::now,
+    housekeeping,
+    model::{Millis, now},
 };
 
 /// In order. Never edit one that was released: add the next.
@@ -86,9 +87,13 @@ impl Database {
 /// Processes that start together race on the migration, and the switch to WAL ignores the busy
 /// timeout.
 fn lock(database: &Path) -> Result<File> {
-    let path = database.with_extension("lock");
+    let path = lock_of(database);
     let file = File::create(&path).and_then(|file| file.lock().map(|()| file));
     file.with_context(|| format!("Cannot write {}. Make its folder writable", path.display()))
+}
+
+fn lock_of(database: &Path) -> PathBuf {
+    database.with_extension("lock")
 }
 
 fn version(connection: &Connection) -> Result<usize> {
@@ -137,6 +142,15 @@ pub fn set_aside_earlier(home: &Home) -> Option<PathBuf> {
     let is_set_aside =
         |file: &fs::DirEntry| file.file_name().to_string_lossy().starts_with(SET_ASIDE_PREFIX);
     files.find(is_set_aside).map(|folder| folder.path())
+}
+
+/// Whether something in the store's folder is ours.
+pub fn owns(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let lock = lock_of(&path.with_file_name(FILE_NAME));
+    name.starts_with(FILE_NAME)
+        || name.strip_prefix(SET_ASIDE_PREFIX).is_some_and(|time| time.parse::<Millis>().is_ok())
+        || (path == lock || ["pictures", housekeeping::MARKER].contains(&&*name)) && lock.exists()
 }
 
 fn code(error: &Error) -> Option<ErrorCode> {

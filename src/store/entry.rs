@@ -69,6 +69,8 @@ struct StoredNote {
     screenshot: Option<PictureId>,
     status: Status,
     revision: u32,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    earlier: Vec<CommentId>,
     seen: bool,
     holder: Option<Holder>,
     thread: Vec<ThreadMessage>,

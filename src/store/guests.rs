@@ -4,8 +4,11 @@ use anyhow::{Result, ensure};
 use rusqlite::Connection;
 
 use super::{
-    Depth, Entry, Outlast, Store, events::log, holds::UNACKNOWLEDGED_HOLD,
-    person_actions::record_action, sites,
+    Depth, Entry, Outlast, Store,
+    events::log,
+    holds::UNACKNOWLEDGED_HOLD,
+    person_actions::{answer, edit, record_action},
+    sites,
 };
 use crate::{
     home::HOME_VARIABLE,
@@ -19,18 +22,20 @@ fn receipt(note: &NoteId) -> ActionId {
 }
 
 impl Store {
-    /// Stores the notes that are not here yet. Receiving a bundle again changes nothing.
+    /// Stores new notes, and brings known ones up to date. Receiving a bundle again changes nothing.
     pub fn receive(&self, Bundle { id, title, live, notes }: Bundle) -> Result<()> {
         notes.iter().try_for_each(|note| check::draft(&note.draft))?;
         self.once(&id, &[], |db| {
-            let mut added = Vec::new();
+            let (mut added, mut dropped) = (Vec::new(), Vec::new());
             for mut note in notes {
                 record_action(db, &receipt(&note.draft.id))?;
-                if let Some(known) = Entry::find(db, &note.draft.id, Depth::Outline)? {
+                if let Some(known) = Entry::find(db, &note.draft.id, Depth::Whole)? {
                     ensure!(
                         !known.is_remote(),
                         "Both ends use one store. Set {HOME_VARIABLE} for the remote end."
                     );
+                    dropped.extend(known.picture_ids());
+                    catch_up(db, known, note)?;
                     continue;
                 }
                 note.session_id = sites::session_id(&note.url, note.project.as_deref());
@@ -40,7 +45,7 @@ impl Store {
                 let hold_until = note.holder.as_ref().map(|_| now() + UNACKNOWLEDGED_HOLD);
                 Entry { live, hold_until, ..Entry::new(note, id.clone()) }.save_whole(db)?;
             }
-            self.announce(db, Occasion::Submitted, &added).map(|()| Vec::new())
+            self.announce(db, Occasion::Submitted, &added).map(|()| dropped)
         })
     }
 
@@ -63,6 +68,32 @@ impl Store {
     pub fn standings(&self, notes: &[NoteId]) -> Result<Vec<Standing>> {
         self.read(|db| notes.iter().map(|id| standing(db, id)).collect())
     }
+}
+
+/// Does what the person did to a note while it was not routed here, or by way of an import.
+fn catch_up(db: &Connection, known: Entry, theirs: Note) -> Result<()> {
+    let id = theirs.draft.id.clone();
+    let current = || Entry::get(db, &id, Depth::Outline);
+    let said = |note: &Note| -> Vec<String> {
+        let own = note.thread.iter().filter(|message| message.role == Role::Person);
+        own.map(|message| message.text.clone()).collect()
+    };
+    let (mut heard, told) = (said(&known.note), said(&theirs));
+    let has_moved = known.note.project != theirs.project;
+    if known.note.draft != theirs.draft {
+        edit(db, known, theirs.draft)?;
+    }
+    for text in told {
+        // The two machines stamp one answer with different times.
+        match heard.iter().position(|known| *known == text) {
+            Some(at) => _ = heard.remove(at),
+            None => _ = answer(db, current()?, &text)?,
+        }
+    }
+    if has_moved {
+        sites::move_notes(db, vec![current()?], theirs.project.as_deref())?;
+    }
+    Ok(())
 }
 
 fn standing(db: &Connection, id: &NoteId) -> Result<Standing> {

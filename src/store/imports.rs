@@ -4,7 +4,9 @@ use anyhow::Result;
 use rusqlite::{Connection, params};
 use serde::Serialize;
 
-use super::{Depth, Entry, News, Outlast, Store, events::log, person_actions::renew, sites};
+use super::{
+    Depth, Entry, News, Outlast, Store, events::log, parcels, person_actions::renew, sites,
+};
 use crate::model::*;
 
 /// What became of a file's notes.
@@ -37,7 +39,9 @@ impl Store {
                     imported.unchanged += 1;
                 } else {
                     dropped.extend(before.pictures().cloned());
+                    let Note { draft: Draft { id, .. }, project, .. } = before;
                     save(db, entry)?;
+                    parcels::hand_over(db, project.as_deref(), &[id])?;
                     imported.updated += 1;
                 }
             }
@@ -73,12 +77,29 @@ fn edits(note: &Note) -> i64 {
     i64::from(note.revision) - answers as i64
 }
 
+/// Where both copies were edited, the words that give way stay in the thread.
+fn overruled_edit(winner: &Note, loser: &Note) -> Option<ThreadMessage> {
+    let text = &loser.draft.comment;
+    let is_known = text.is_empty() || *text == winner.draft.comment || winner.once_said(text);
+    (!loser.earlier.is_empty() && !is_known).then(|| ThreadMessage {
+        role: Role::Person,
+        kind: MessageKind::Reply,
+        by: None,
+        text: text.clone(),
+        at: loser.updated_at,
+    })
+}
+
 /// The copy that has come further gives the status, and its words unless ours were edited more.
-/// No message of either is lost.
-fn merge(entry: &mut Entry, theirs: Note) {
+/// No message of either is lost, and no edit that the other copy never had.
+fn merge(entry: &mut Entry, mut theirs: Note) {
     let is_ahead = progress(&theirs) > progress(&entry.note);
     let has_later_words = edits(&theirs) >= edits(&entry.note);
     let was_open = entry.note.status.is_open();
+    let (winner, loser) =
+        if is_ahead && has_later_words { (&theirs, &entry.note) } else { (&entry.note, &theirs) };
+    let overruled = overruled_edit(winner, loser);
+    theirs.thread.extend(overruled.clone());
     let thread = &mut entry.note.thread;
     let new: Vec<_> = theirs.thread.into_iter().filter(|one| !thread.contains(one)).collect();
     let mut news = new.iter().any(|one| one.role == Role::Person).then_some(News::Answered);
@@ -97,6 +118,15 @@ fn merge(entry: &mut Entry, theirs: Note) {
         }
         note.proof = theirs.proof.or(note.proof.take());
         (note.revision, note.updated_at) = (theirs.revision, theirs.updated_at);
+    }
+    let note = &mut entry.note;
+    note.revision += u32::from(overruled.is_some());
+    for comment in
+        theirs.earlier.into_iter().chain(overruled.map(|one| CommentId::named(&one.text)))
+    {
+        if !note.earlier.contains(&comment) {
+            note.earlier.push(comment);
+        }
     }
     if let Some(news) = news.filter(|_| entry.note.status.is_open()) {
         // The change was counted where it was made.

@@ -26,6 +26,7 @@ use anyhow::Result;
 use rusqlite::{Connection, TransactionBehavior};
 
 use self::database::Database;
+pub(crate) use self::database::owns;
 pub use self::{
     agent_actions::{AgentAction, Unread},
     deliveries::{Announcement, Attempt, Backlog, Delivery},

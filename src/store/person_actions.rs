@@ -117,6 +117,7 @@ impl Entry {
             screenshot: from.screenshot.clone(),
             status: Status::Pending,
             revision: 1,
+            earlier: Vec::new(),
             seen: false,
             holder: to.agent.clone(),
             thread: Vec::new(),
@@ -136,7 +137,8 @@ fn insert(db: &Connection, draft: Draft, from: &Submission, to: &Destination) ->
     entry.save_whole(db)
 }
 
-fn edit(db: &Connection, mut entry: Entry, draft: Draft) -> Result<()> {
+pub(super) fn edit(db: &Connection, mut entry: Entry, draft: Draft) -> Result<()> {
+    entry.note.supersede(&draft.comment);
     let Draft { id, number, .. } = entry.note.draft;
     entry.note.draft = Draft { id, number, ..draft };
     entry.located = None;
@@ -145,7 +147,7 @@ fn edit(db: &Connection, mut entry: Entry, draft: Draft) -> Result<()> {
     entry.save_whole(db)
 }
 
-fn answer(db: &Connection, mut entry: Entry, text: &str) -> Result<Option<Occasion>> {
+pub(super) fn answer(db: &Connection, mut entry: Entry, text: &str) -> Result<Option<Occasion>> {
     let (kind, news, event, occasion) = if entry.note.status.is_open() {
         (MessageKind::Reply, News::Answered, EventKind::Answered, Occasion::Answered)
     } else {

@@ -127,7 +127,7 @@ impl Store {
         })
     }
 
-    /// The origins with strays: pending notes of no project, which no agent has taken or read.
+    /// The origins with strays: today's notes of no project, which no agent has taken or read.
     pub fn origins_with_strays(&self) -> Result<Vec<String>> {
         self.read(|db| {
             let mut select = db.prepare_cached(&format!("SELECT DISTINCT origin FROM {STRAYS}"))?;
@@ -144,9 +144,10 @@ impl Store {
     }
 }
 
+/// An older note may be about whatever had the port then, and must not leave the machine unasked.
 const STRAYS: &str = "notes JOIN sessions ON session = sessions.id
     WHERE notes.project = '' AND status = 'pending' AND holder IS NULL
-    AND NOT entry ->> '$.note.seen'";
+    AND notes.updated_at > unixepoch('now', '-1 day') * 1000 AND NOT entry ->> '$.note.seen'";
 
 pub(super) fn title(db: &Connection, session: &SessionId) -> Result<String> {
     let sql = "SELECT title FROM sessions WHERE id = ?";

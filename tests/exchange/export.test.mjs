@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -130,4 +130,15 @@ test("the overlay's exports hold drafts and sent notes, and their JSON imports",
   assert.deepEqual(comments(feedback), ["Sent", "Unsent", "Elsewhere"]);
   assert.equal(readFileSync(feedback.annotations[1].referencePaths[0], "base64"), reference.base64);
   assert.equal((await exported(world, "--all")).notes.length, 1, "rendering stores nothing");
+});
+
+test("an export that fails part-way leaves the last one in place", async (t) => {
+  const world = await startWorld(t);
+  await imported(world, submission(Array(100).fill("x".repeat(10_000))));
+  const file = join(world.dir, "notes.json");
+  writeFileSync(file, "The last one");
+  // Room for the store's own files, but not for these notes.
+  const through = ["sh", "-c", `trap '' XFSZ; ulimit -f 512; exec "$0" "$@"`];
+  assert.match((await world.run(["export", file], { through })).stderr, /Cannot write/);
+  assert.equal(readFileSync(file, "utf8"), "The last one");
 });

@@ -167,3 +167,36 @@ test("a teammate's answers on an older copy do not undo my edit", async (t) => {
   const [{ comment, thread }] = (await take(mine.agent)).annotations;
   assert.deepEqual([comment, thread.length], ["Blue", 2]);
 });
+
+test("when both copies were edited, both wordings stay, however often the file goes round", async (t) => {
+  const [mine, theirs] = [await startScene(t), await startScene(t)];
+  const [note] = await mine.extension.submit("Red");
+  const pass = async (from, to) => imported(to.world, await exported(from.world));
+  const edit = ({ extension }, comment) =>
+    extension.act(note, "edit", { draft: { ...note, comment }, pictures: [] });
+  const words = async ({ world }) => {
+    const [{ comment, thread }] = (await exported(world)).notes;
+    return [comment, ...thread.map(({ text }) => text)];
+  };
+  await edit(mine, "Green");
+  await pass(mine, theirs);
+  await edit(theirs, "Dark green");
+  await pass(theirs, mine);
+  assert.deepEqual(await words(mine), ["Dark green"], "an edit of my edit replaces it");
+
+  await edit(mine, "Blue");
+  await edit(theirs, "Pink");
+  await edit(theirs, "Purple");
+  await pass(theirs, mine);
+  await pass(mine, theirs);
+  assert.deepEqual(await pass(theirs, mine), [0, 0, 1]);
+  for (const side of [mine, theirs]) assert.deepEqual(await words(side), ["Purple", "Blue"]);
+});
+
+test("a submission whose note was deleted can be imported again", async (t) => {
+  const world = await startWorld(t);
+  const sent = submission(["Deleted", "Kept"]);
+  await imported(world, sent);
+  await output(world, ["delete", sent.notes[0].id]);
+  assert.deepEqual(await imported(world, sent), [1, 0, 1]);
+});

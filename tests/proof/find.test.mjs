@@ -107,10 +107,6 @@ const CASES = {
     plans(SOLO, TEAM, [...FIRM, '<img src="firm.png">']),
     plans(SOLO, TEAM, ["Scale*", "Grows with you", '<img src="firm.png">']),
   ],
-  "a translation of every card": [
-    plans(SOLO, TEAM, FIRM),
-    plans(["Allein", "Ein Platz"], ["Gruppe", "Zehn Leute"], ["Betrieb*", "Das ganze Haus"]),
-  ],
   "text in Chinese": [
     todos(["买牛奶", "买鸡蛋", "泡茶"], "买鸡蛋"),
     todos(["泡茶", "买牛奶", "买鸡蛋"], "买鸡蛋"),

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { cpSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { draft, PAGE, picture, startExtension } from "../core/extension.mjs";
+import { draft, PAGE, picture, startExtension, submission } from "../core/extension.mjs";
 import { comments, startDevServer, take, untilPin } from "../core/scene.mjs";
 import { until } from "../support/index.mjs";
 import { HOST, startDevbox, untilAgents, untilRoute } from "./devbox.mjs";
@@ -186,4 +186,59 @@ test("forgetting a machine gives its notes to the agents here", async (t) => {
   await untilAgents(extension, 0);
   assert.deepEqual(comments(await watch(await here.agent())), ["Unfinished"]);
   await untilRoute(extension, PAGE, undefined);
+});
+
+test("a machine that is added again learns what the person did meanwhile", async (t) => {
+  const { here, via, name, shop, agent, extension, cut, mend } = await start(t);
+  const [note] = await extension.submit("Green");
+  await watch(agent);
+  await agent.call("reply", { annotationId: note.id, message: "Which?" });
+  await untilPin(extension, note, ({ thread }) => thread.length === 1);
+  cut();
+  await untilAgents(extension, 0);
+  await extension.act(note, "answer", { text: "The brand's" });
+  await here.run(["uninstall", "--via", via]);
+  await untilRoute(extension, PAGE, undefined);
+  await until(async () => !(await stored(here))[0].project);
+  await extension.act(note, "edit", { draft: { ...note, comment: "Dark green" }, pictures: [] });
+
+  mend();
+  await here.run(["install", "--via", via]);
+  await untilAgents(extension, 1);
+  await extension.route(PAGE, name(shop));
+  const [again] = (await watch(agent)).annotations;
+  assert.deepEqual([again.comment, texts(again)], ["Dark green", ["Which?", "The brand's"]]);
+});
+
+test("a teammate's answer, imported here, reaches the remote agent", async (t) => {
+  const { here, agent, extension } = await start(t);
+  await extension.submit("Green");
+  await watch(agent);
+  const file = JSON.parse((await here.run(["export", "--all"])).stdout);
+  file.notes[0].thread.push({ role: "person", kind: "reply", text: "And bold", at: Date.now() });
+  await here.run(["import", "-"], { input: JSON.stringify(file) });
+  assert.deepEqual(texts((await watch(agent)).annotations[0]), ["And bold"]);
+});
+
+test("a page that Docker serves stays with the agents here", async (t) => {
+  const { here, there, shop, name, extension } = await start(t, { routed: false });
+  const { url } = await startDevServer(there, shop, { title: "docker-proxy" });
+  extension.openTabs([url]);
+  await untilRoute(extension, url, name(shop));
+  const near = await here.agent({ cwd: here.project("blog") });
+  await untilRoute(extension, url, undefined);
+  await extension.submit("Local", { url });
+  assert.deepEqual(comments(await take(near)), ["Local"]);
+});
+
+test("an old note with no project does not follow its port to another machine", async (t) => {
+  const devbox = await startDevbox(t);
+  const { here, there } = devbox;
+  const shop = there.project("shop");
+  const url = await devbox.forward((await startDevServer(there, shop)).port);
+  const input = JSON.stringify(submission("Last week's", { url }));
+  await here.run(["import", "-"], { input, through: ["faketime", "last week"] });
+  await (await startExtension(here)).submit("Today's", { url });
+  assert.deepEqual(comments(await watch(await there.agent({ cwd: shop }))), ["Today's"]);
+  assert.equal((await stored(there)).length, 1);
 });

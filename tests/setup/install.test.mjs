@@ -205,3 +205,43 @@ test("a file of the person's in a skill's folder outlasts install and uninstall"
   }
   assert.deepEqual(readdirSync(machine.at(".cursor/skills/annotation-feedback-wait")), ["mine.md"]);
 });
+
+test("in a home that holds more, uninstall and --purge take only what is ours", async (t) => {
+  const mine = ["browser/index.js", "browser/profile/me.json", "run/dev.sh", "store/cart.js"];
+  const files = Object.fromEntries(mine.map((path) => [`project/${path}`, "Mine"]));
+  const machine = await startMachine(t, { ...files, "project/settings.toml": "theme = 'dark'" });
+  machine.env.ANNOTATION_OVERLAY_HOME = machine.at("project");
+  const before = machine.contents();
+  await machine.must(["install"]);
+  await machine.run(["list"]);
+  await machine.must(["export"]);
+  await machine.must(["uninstall", "--purge", "--yes"]);
+  assert.deepEqual(machine.contents(), before);
+});
+
+test("an edited skill stays, and one that an earlier version wrote is renewed", async (t) => {
+  const [edited, old] = ["feedback-wait", "browser-launch"].map(
+    (name) => `.cursor/skills/annotation-${name}/SKILL.md`,
+  );
+  const machine = await startMachine(t, { ".cursor/": undefined });
+  await machine.must(["install"]);
+  const current = machine.read(old);
+  machine.write(edited, "My way");
+  machine.write(old, "Old");
+  const path = join(machine.home, "install.json");
+  const record = JSON.parse(readFileSync(path));
+  const fingerprintOfOld = "e94cdd6d-d355-535c-8fb2-b81695735a06";
+  writeFileSync(path, JSON.stringify({ ...record, skills: [...record.skills, fingerprintOfOld] }));
+
+  await machine.must(["install"]);
+  assert.deepEqual([edited, old].map(machine.read), ["My way", current]);
+  await machine.must(["uninstall"]);
+  assert.deepEqual([machine.read(edited), existsSync(machine.at(old))], ["My way", false]);
+});
+
+test("a link to settings that are not there is reported, and stays a link", async (t) => {
+  const machine = await startMachine(t, { ".cursor/": undefined });
+  symlinkSync("../dotfiles/mcp.json", machine.at(".cursor/mcp.json"));
+  assert.match((await machine.run(["install"])).stdout, /FAILED +Cursor .*is a link to a file/);
+  assert.ok(lstatSync(machine.at(".cursor/mcp.json")).isSymbolicLink());
+});

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { before, test } from "node:test";
 import { promisify } from "node:util";
 import { startMachine } from "./machine.mjs";
@@ -53,6 +53,30 @@ test("the packaged crate builds without Node, and runs the loop", async (t) => {
   const source = join(machine.dir, crate);
   const withoutNode = { ...env, PATH: `${machine.at("bin")}:${env.PATH}` };
   await run("cargo", ["install", "--locked", "--path", source, ...QUICKLY], { env: withoutNode });
+  const options = { env: machine.env, cwd: machine.dir };
+  assert.match(await run(machine.at("cargo/bin/annotation-overlay"), ["open"], options), ARRIVED);
+});
+
+test("cargo installs it from a git URL, and it runs the loop", async (t) => {
+  const { machine, env } = await startBuilder(t);
+  const repository = join(machine.dir, basename(machine.dir));
+  const commit = `git ls-files -z --cached --others --exclude-standard | tar -c --null -T - |
+    tar -x -C "$0" && cd "$0" && git init -q && git add -A &&
+    git -c user.name=Test -c user.email=test@example.com commit -qm Copy`;
+  mkdirSync(repository);
+  await run("sh", ["-c", commit, repository], { cwd: ROOT });
+  t.after(() => {
+    for (const kind of ["db", "checkouts"]) {
+      const clones = join(env.CARGO_HOME, "git", kind);
+      for (const name of readdirSync(clones).filter((one) => one.startsWith(basename(repository))))
+        rmSync(join(clones, name), { recursive: true });
+    }
+  });
+  const online = { ...process.env, CARGO_INSTALL_ROOT: env.CARGO_INSTALL_ROOT };
+  const from = ["--git", `file://${repository}`, "annotation-overlay"];
+  await run("cargo", ["install", "--locked", ...from, "--debug", "--target-dir", TARGET], {
+    env: online,
+  });
   const options = { env: machine.env, cwd: machine.dir };
   assert.match(await run(machine.at("cargo/bin/annotation-overlay"), ["open"], options), ARRIVED);
 });

@@ -17,7 +17,7 @@ import { settle } from "./settle.ts";
 
 const HIDDEN = "There is no picture, since the tab is not visible.";
 const REPLACED =
-  "Its list has an entry with all new words. If the fix reworded the whole entry, that is the one.";
+  "An entry with all new words stands in its place. If the fix reworded all of it, that is the one.";
 
 export interface Circumstances {
   /** A reload was asked for, and would have spoilt the person's work. */

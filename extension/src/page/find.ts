@@ -71,8 +71,18 @@ class Search {
   }
 
   wasReplaced(marked: MarkedElement): boolean {
-    const found = this.#lookFor(marked);
-    return !!found && this.#fateAround(marked, found.element) === "replaced";
+    const { target, deep } = anchorIn(marked) ?? {};
+    const alike = target ? this.#candidates(target, deep) : [];
+    return this.#inPlace(marked, alike, "replaced") !== undefined;
+  }
+
+  /** What stands exactly where the element stood, if its entry has met this fate. */
+  #inPlace(marked: MarkedElement, candidates: Element[], fate: Fate): Element | undefined {
+    const target = anchorIn(marked)?.target;
+    return candidates.find((one) => {
+      const { slot, tag } = this.#survey.describe(one);
+      return slot === target?.slot && tag === target?.tag && this.#fateAround(marked, one) === fate;
+    });
   }
 
   #fateAround(marked: MarkedElement, element: Element): Fate | undefined {
@@ -131,11 +141,7 @@ class Search {
     ];
     const best = match(anchor, candidates.map(this.#survey.describe));
     if (!best) {
-      const { slot, tag } = anchor.target;
-      const element = candidates.find((one) => {
-        const now = this.#survey.describe(one);
-        return now.slot === slot && now.tag === tag && this.#fateAround(marked, one) === "reworded";
-      });
+      const element = this.#inPlace(marked, candidates, "reworded");
       return element ? { element, confidence: REWORDED } : null;
     }
     const element = candidates[best.index]!;
@@ -198,7 +204,7 @@ export const anchorOf = (element: Element): string => currentSearch().anchorOf(e
 /** The element may be hidden. */
 export const find = (marked: MarkedElement): Found | null => currentSearch().find(marked);
 
-/** Of an element that is gone: whether its list has a new entry that could be taken for it. */
+/** Of an element that is gone: whether an entry with all new words stands in its place. */
 export const wasReplaced = (marked: MarkedElement): boolean => currentSearch().wasReplaced(marked);
 
 /** Finds many, and lets the page paint in between. */

@@ -27,13 +27,18 @@ export type Fate = "reworded" | "replaced";
  * What became of an entry, if none of its own words are left in `holds`. At an open end of a list,
  * rewording and replacing can make the same page, and then it counts as replaced.
  */
-export function fateOf(then: Entry, holds: string[], standings: () => Standing[]): Fate | undefined {
+export function fateOf(
+  then: Entry,
+  holds: string[],
+  standings: () => Standing[],
+): Fate | undefined {
   const { texts, names, before, after, isLong } = then;
   if (texts.some((text) => holds.includes(text))) return undefined;
   const isOpenToNew = !after || (isLong && !before);
   const isKept =
     names.some((name) => holds.includes(name)) ||
-    (!isOpenToNew && standings().some(({ list, at }) => list[at - 1] === before && list[at + 1] === after));
+    (!isOpenToNew &&
+      standings().some(({ list, at }) => list[at - 1] === before && list[at + 1] === after));
   if (isKept) return isLong ? undefined : "reworded";
   // If its neighbours have new words too, the whole list was reworded.
   const isFamiliar = ({ list }: Standing) => list.some((says) => says === before || says === after);

@@ -1,0 +1,41 @@
+//! The skills that each agent gets. One that the person has edited is theirs, and stays.
+
+use std::{fs, path::Path};
+
+use anyhow::Result;
+use include_dir::{Dir, File, include_dir};
+use uuid::Uuid;
+
+use super::{disk::Disk, record::Record};
+
+static SKILLS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/skills");
+
+fn fingerprint(text: &[u8]) -> String {
+    Uuid::new_v5(&Uuid::NAMESPACE_OID, text).to_string()
+}
+
+/// Whether what stands in place of `file` is as this version or an earlier one wrote it.
+fn is_unedited(folder: &Path, file: &File<'_>, record: &Record) -> bool {
+    fs::read(folder.join(file.path()))
+        .is_ok_and(|text| text == file.contents() || record.skills.contains(&fingerprint(&text)))
+}
+
+/// File by file, since the person may keep their own beside ours.
+pub fn write(folder: &Path, record: &mut Record, disk: &mut Disk) -> Result<()> {
+    for file in SKILLS.dirs().flat_map(Dir::files) {
+        let path = folder.join(file.path());
+        if !path.exists() || is_unedited(folder, file, record) {
+            disk.write(&path, file.contents())?;
+        }
+        record.skills.insert(fingerprint(file.contents()));
+    }
+    Ok(())
+}
+
+pub fn remove(folder: &Path, record: &Record, disk: &mut Disk) -> Result<()> {
+    SKILLS.dirs().try_for_each(|skill| {
+        disk.remove_own(&folder.join(skill.path()), |path| {
+            skill.files().any(|own| path.ends_with(own.path()) && is_unedited(folder, own, record))
+        })
+    })
+}
