@@ -7,20 +7,23 @@ import { setTimeout as pause } from "node:timers/promises";
 import { centerOf, pageOf, withHands } from "../tests/overlay/stage.mjs";
 import { startWorld, storedIn, until } from "../tests/support/index.mjs";
 import { median } from "./peers/measure.mjs";
+import { busyMs } from "./scale/pages.mjs";
 
-const [ROWS, CELLS] = [5000, 9];
+const CELLS = 9;
 const MARKS = 200;
 const FRAMES = 120;
 const OPENINGS = 9;
+const UPDATES = 5;
 /** A person sees a page before pressing, and by then the browser has finished opening its tab. */
 const GLANCE_MS = 500;
 
 const row = (_, at) =>
   `<div class="row" id="r${at}">${Array.from({ length: CELLS }, (__, cell) => `<span>${at}.${cell}</span>`).join("")}</div>`;
-const LARGE = pageOf(
-  Array.from({ length: ROWS }, row).join(""),
-  `<style>.row{display:flex;font:12px/24px sans-serif} span{width:90px;margin-right:40px}</style>`,
-);
+const pageWith = (elements) =>
+  pageOf(
+    Array.from({ length: elements / (CELLS + 1) }, row).join(""),
+    `<style>.row{display:flex;font:12px/24px sans-serif} span{width:90px;margin-right:40px}</style>`,
+  );
 
 /** From the service worker hearing the button, to the frame that has the toolbar in it. */
 async function openingTime(browser, url) {
@@ -47,17 +50,62 @@ async function openingTime(browser, url) {
 
 /** The browser answers each input event on its next frame, so a step is a frame. */
 async function costPerFrame(tab, step) {
-  const spent = async () => {
-    const { metrics } = await tab.cdp.send("Performance.getMetrics");
-    return 1000 * metrics.find(({ name }) => name === "TaskDuration").value;
-  };
   const rounds = [];
   for (let round = 0; round < 3; round++) {
-    const before = await spent();
+    const before = await busyMs(tab);
     for (let frame = 0; frame < FRAMES; frame++) await step(frame);
-    rounds.push(((await spent()) - before) / FRAMES);
+    rounds.push(((await busyMs(tab)) - before) / FRAMES);
   }
   return median(rounds);
+}
+
+async function drawMarks(browser, tab) {
+  const { mouse, keyboard } = tab.page;
+  await tab.open();
+  await keyboard.press("2");
+  const first = centerOf(await tab.rectOf("#r0 span"));
+  for (let at = 0; at < MARKS; at++) {
+    const [x, y] = [first.x + (at % CELLS) * 130, first.y + Math.floor(at / CELLS) * 24];
+    await mouse.move(x - 40, y - 8);
+    await mouse.down();
+    await mouse.move(x + 20, y + 8);
+    await mouse.up();
+  }
+  await tab.count(".pin", MARKS);
+  await until(async () =>
+    (await storedIn(browser, "drafts")).every(({ draft }) => draft.marks[0].crop),
+  );
+}
+
+/** The frames that are dropped while every mark finds its element again after a hot update. */
+async function droppedFrames(browser, url) {
+  const tab = withHands(await browser.open(url));
+  await drawMarks(browser, tab);
+  const counts = [];
+  for (let run = 0; run < UPDATES; run++) {
+    await pause(GLANCE_MS);
+    counts.push(await tab.page.evaluate(updateAndCountDrops, run));
+    await tab.count(".pin", MARKS);
+  }
+  await tab.page.close();
+  return counts;
+}
+
+/** Counts from the frame after the page's own, for two seconds. */
+async function updateAndCountDrops(run) {
+  const frame = () => new Promise(requestAnimationFrame);
+  document.body.innerHTML = document.body.innerHTML.replaceAll(
+    /<span[^>]*>/g,
+    `<span class="v${run}">`,
+  );
+  await frame();
+  let [last, dropped] = [await frame(), 0];
+  for (const end = last + 2000; last < end;) {
+    const now = await frame();
+    dropped += Math.round((now - last) / (1000 / 60)) - 1;
+    last = now;
+  }
+  return dropped;
 }
 
 async function frameCosts(browser, url) {
@@ -78,21 +126,7 @@ async function frameCosts(browser, url) {
   costs["scrolling, without the overlay"] = await costPerFrame(tab, scroll);
   await scroll(0);
 
-  await tab.open();
-  await keyboard.press("2");
-  const first = centerOf(await tab.rectOf("#r0 span"));
-  for (let at = 0; at < MARKS; at++) {
-    const [x, y] = [first.x + (at % CELLS) * 130, first.y + Math.floor(at / CELLS) * 24];
-    await mouse.move(x - 40, y - 8);
-    await mouse.down();
-    await mouse.move(x + 20, y + 8);
-    await mouse.up();
-  }
-  await tab.count(".pin", MARKS);
-  await until(async () =>
-    (await storedIn(browser, "drafts")).every(({ draft }) => draft.marks[0].crop),
-  );
-
+  await drawMarks(browser, tab);
   await keyboard.press("5");
   await until(
     async () => (await mouse.move(145, 640), (await tab.all(".feedback[aria-label]")).length),
@@ -116,7 +150,11 @@ async function frameCosts(browser, url) {
 const world = await startWorld();
 try {
   const browser = await world.browser();
-  const origin = await world.serve({ "/": pageOf("<h1>Small</h1>"), "/large": LARGE });
+  const origin = await world.serve({
+    "/": pageOf("<h1>Small</h1>"),
+    "/large": pageWith(50_000),
+    "/medium": pageWith(10_000),
+  });
   const openings = [];
   for (let run = 0; run < OPENINGS; run++) openings.push(await openingTime(browser, origin));
   const size = (name) =>
@@ -125,6 +163,8 @@ try {
   console.log(`| injected script | ${size("overlay.js")} |`);
   console.log(`| the reader, which follows the toolbar | ${size("reader.js")} |`);
   console.log(`| button to toolbar, median of ${OPENINGS} | ${median(openings)} ms |`);
+  const dropped = await droppedFrames(browser, `${origin}/medium`);
+  console.log(`| frames dropped while ${MARKS} pins are found again | ${dropped.join(", ")} |`);
   for (const [name, cost] of Object.entries(await frameCosts(browser, `${origin}/large`))) {
     console.log(`| ${name} | ${cost.toFixed(1)} ms a frame |`);
   }

@@ -4,6 +4,7 @@
 
 import { setTimeout as pause } from "node:timers/promises";
 import { startWorld } from "../tests/support/index.mjs";
+import { median } from "./peers/measure.mjs";
 
 const RUNS = 9;
 /** Long enough for the browser's quota of two pictures a second to be whole again. */
@@ -37,7 +38,7 @@ try {
       times.push(performance.now() - start);
       if (verdict !== "changed" || !differencePath) throw new Error(`The check gave ${verdict}.`);
     }
-    return Math.round(times.toSorted((one, other) => one - other)[RUNS >> 1]);
+    return Math.round(median(times));
   }
   console.log(
     JSON.stringify({ inViewMs: await medianMs(0), scrolledAwayMs: await medianMs(9000) }),

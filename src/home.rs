@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 /// The variable that moves everything to one directory.
 pub const HOME_VARIABLE: &str = "ANNOTATION_OVERLAY_HOME";
@@ -74,6 +74,16 @@ impl Home {
     pub fn settings(&self) -> PathBuf {
         self.config.join("settings.toml")
     }
+}
+
+/// Refuses a folder that we would one day empty, if somebody else has filled it.
+pub(crate) fn ensure_unclaimed(folder: &Path, is_ours: impl Fn(&Path) -> bool) -> Result<()> {
+    ensure!(
+        folder.read_dir().into_iter().flatten().flatten().all(|entry| is_ours(&entry.path())),
+        "{} is not part of an installation. Move it away, or set {HOME_VARIABLE} to an empty folder.",
+        folder.display()
+    );
+    Ok(())
 }
 
 /// Makes a directory, with its parents, that only this user can enter.

@@ -71,11 +71,13 @@ const scored = results.filter(({ edit }) => edit !== AMBIGUOUS);
 const [kept, deleted] = [false, true].map((is) =>
   scored.filter(({ isDeletion }) => isDeletion === is),
 );
+const allKept = results.filter(({ isDeletion }) => !isDeletion);
 for (const method of ["chain", "matcher"]) {
   const summary = {
     method,
     trials: scored.length,
     foundPercent: percent(count(kept, method, "right"), kept),
+    foundPercentWithAmbiguous: percent(count(allKept, method, "right"), allKept),
     deletionsSeenPercent: percent(count(deleted, method, "right"), deleted),
     wrongPercent: percent(count(scored, method, "wrong"), scored),
   };

@@ -36,21 +36,6 @@ async function medianMs(inputs, work) {
   return times.toSorted((one, other) => one - other)[times.length >> 1];
 }
 
-/** The longest time from one frame to the next: 16.7 ms if none is dropped. */
-async function longestStall(work) {
-  let [last, longest, isDone] = [performance.now(), 0, false];
-  const tick = () => {
-    longest = Math.max(longest, performance.now() - last);
-    last = performance.now();
-    if (!isDone) requestAnimationFrame(tick);
-  };
-  requestAnimationFrame(tick);
-  const result = await work();
-  isDone = true;
-  tick();
-  return [result, longest];
-}
-
 export async function measure() {
   await render(false);
   const numbers = Array.from({ length: 200 }, (_, at) => at * 5);
@@ -68,7 +53,7 @@ export async function measure() {
 
   await render(true);
   const start = performance.now();
-  const [found, longestFrameMs] = await longestStall(() => findAll(marked));
+  const found = await findAll(marked);
   const pinsMs = performance.now() - start;
   const pinsRight = numbers.filter((n, at) => found[at]?.element === buttonOf(n)).length;
   const anchorBytes = marked[100].anchor.length;
@@ -79,7 +64,6 @@ export async function measure() {
     matchMs,
     pinsRight,
     pinsMs,
-    longestFrameMs,
     anchorBytes,
   };
 }

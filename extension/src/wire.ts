@@ -227,9 +227,9 @@ export type Holder = { id: AgentId, name: string, };
 /**
  * What each call answers, by its method.
  */
-export type HostAnswers = { submit: null, act: null, site: Site, route: Site, picture: Picture, locate: SourceTrail, place: Location, openInEditor: null, render: string, prove: null, diagnose: Array<Check>, };
+export type HostAnswers = { submit: null, act: null, site: Site, routing: Route, route: Site, picture: Picture, locate: SourceTrail, place: Location, openInEditor: null, render: string, prove: null, diagnose: Array<Check>, };
 
-export type HostCall = { "method": "submit", submission: Submission, } | { "method": "act", id: ActionId, note: NoteId, action: PersonAction, } | { "method": "site", url: string, } | { "method": "route", url: string, project: string | null, agent: AgentId | null, } | { "method": "picture", id: PictureId, } | { "method": "locate", url: string, probe: SourceProbe, } | { "method": "place", url: string, element: MarkedElement, } | { "method": "openInEditor", url: string, source: Source, } | { "method": "render", format: TextFormat, 
+export type HostCall = { "method": "submit", submission: Submission, } | { "method": "act", id: ActionId, note: NoteId, action: PersonAction, } | { "method": "site", url: string, } | { "method": "routing", url: string, } | { "method": "route", url: string, project: string | null, agent: AgentId | null, } | { "method": "picture", id: PictureId, } | { "method": "locate", url: string, probe: SourceProbe, } | { "method": "place", url: string, element: MarkedElement, } | { "method": "openInEditor", url: string, source: Source, } | { "method": "render", format: TextFormat, 
 /**
  * One for each page.
  */
@@ -327,7 +327,7 @@ screenshot?: PictureId, status: Status,
  */
 revision: number, 
 /**
- * Fingerprints of the comments that it had before, by which two copies are compared.
+ * The comments that it had before, in order, by which two copies are compared.
  */
 earlier: Array<CommentId>, 
 /**
@@ -495,7 +495,7 @@ export type SessionId = string;
 export type Severity = "blocking" | "important" | "suggestion";
 
 /**
- * One origin's feedback. It can change with each `agents` message, so ask again then.
+ * One origin's feedback. Its route can change with each `agents` message, and its notes with that.
  */
 export type Site = { 
 /**

@@ -8,7 +8,7 @@ use std::{
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Agent, Annotation, Detail, Memory, Presenter, Receipt};
+use super::{Agent, Annotations, Detail, Memory, Presenter, Receipt};
 use crate::{
     housekeeping,
     model::*,
@@ -17,15 +17,12 @@ use crate::{
     store::{Depth, Entry, Located, Withdrawal},
 };
 
-/// Codex cuts a result at about 10,000 tokens, and Claude Code refuses one over 25,000.
-pub(super) const RESULT_BYTES: usize = 30_000;
-
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Feedback {
     pub count: usize,
-    pub annotations: Vec<Annotation>,
+    pub annotations: Annotations,
     /// Notes that this agent had taken, and the person has deleted since.
     pub deleted: Option<Vec<Withdrawal>>,
     pub next_cursor: Option<String>,
@@ -66,7 +63,7 @@ impl Agent {
     }
 
     /// Wraps up `annotations`, which present `notes`, and remembers them as shown.
-    pub(super) fn feedback(&self, notes: &[Shown], annotations: Vec<Annotation>) -> Feedback {
+    pub(super) fn feedback(&self, notes: &[Shown], annotations: Annotations) -> Feedback {
         let screenshot = notes.iter().rev().find_map(|note| note.screenshot.clone());
         let viewport = screenshot.clone().map(|picture| Illustration {
             caption: "The page at Submit, with the marks".into(),

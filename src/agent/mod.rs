@@ -1,6 +1,7 @@
 //! What an agent can do. The MCP server and the command line are two thin faces of [`Agent`].
 
 mod annotation;
+mod annotations;
 mod browser;
 mod events;
 mod feedback;
@@ -19,6 +20,7 @@ use anyhow::Result;
 pub(crate) use self::feedback::locate_all;
 pub use self::{
     annotation::*,
+    annotations::Annotations,
     browser::{CaptureQuery, Captured, Done, Verification},
     events::Events,
     feedback::{Feedback, Illustration},

@@ -6,9 +6,8 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Agent, Annotation, Detail, Feedback, Presenter,
-    annotation::{json_length, listed},
-    feedback::{RESULT_BYTES, Shown},
+    Agent, Annotation, Annotations, Detail, Feedback, Presenter, annotation::listed,
+    annotations::RESULT_BYTES, feedback::Shown,
 };
 use crate::{
     model::*,
@@ -155,18 +154,15 @@ impl Agent {
         self.locate(&mut entries, &own).await?;
 
         let presenter = self.presenter(query.detail, &own);
-        let (mut shown, mut annotations, mut bytes, mut last) = (Vec::new(), Vec::new(), 0, after);
+        let (mut shown, mut annotations, mut last) = (Vec::new(), Annotations::default(), after);
         for entry in entries {
             let (sequence, note) = (entry.sequence, Shown::of(&entry, &self.id));
-            let annotation = presenter.annotation(entry);
-            bytes += json_length(&annotation);
-            if bytes > RESULT_BYTES && !annotations.is_empty() {
+            if !annotations.add_within(RESULT_BYTES, presenter.annotation(entry))? {
                 more = true;
                 break;
             }
             last = sequence;
             shown.push(note);
-            annotations.push(annotation);
         }
         self.mark_read(&shown);
         let mut feedback = self.feedback(&shown, annotations);

@@ -7,9 +7,10 @@ use serde::Deserialize;
 use tokio::{sync::watch, time::timeout};
 
 use super::{
-    Agent, Detail, Feedback,
+    Agent, Annotations, Detail, Feedback,
     annotation::{json_length, listed},
-    feedback::{RESULT_BYTES, Shown},
+    annotations::RESULT_BYTES,
+    feedback::Shown,
 };
 use crate::{
     model::*,
@@ -97,7 +98,7 @@ impl Agent {
             }
             if end <= now() {
                 let mut feedback =
-                    Feedback { timeout: Some(true), ..self.feedback(&[], Vec::new()) };
+                    Feedback { timeout: Some(true), ..self.feedback(&[], Annotations::default()) };
                 self.explain_empty(&mut feedback, &filter.scope)?;
                 return Ok(feedback);
             }
@@ -130,13 +131,16 @@ impl Agent {
         self.locate(&mut taken.entries, &filter.scope).await?;
 
         let shown: Vec<_> = taken.entries.iter().map(|entry| Shown::of(entry, &self.id)).collect();
-        let annotations = taken.entries.into_iter().map(|entry| presenter.annotation(entry));
+        let mut annotations = Annotations::default();
+        for entry in taken.entries {
+            annotations.add_within(usize::MAX, presenter.annotation(entry))?;
+        }
         Ok(Some(Feedback {
             deleted: listed(taken.withdrawals),
             more: taken.more.then_some(true),
             hint: taken.more.then(|| "More is waiting for you. Watch again.".into()),
             receipt: std::mem::take(receipt),
-            ..self.feedback(&shown, annotations.collect())
+            ..self.feedback(&shown, annotations)
         }))
     }
 

@@ -13,7 +13,7 @@ use super::{
     read::{Item, Kind, read},
 };
 use crate::{
-    home::{Home, create_private_dir},
+    home::Home,
     model::*,
     relay,
     store::{Depth, Destination, Imported, Store},
@@ -25,8 +25,7 @@ const BATCH: usize = 250;
 /// Imports an exported file or a submission into `project`, and wakes the waiting agents.
 /// Importing it again changes nothing.
 pub fn import(home: &Home, input: impl Read, project: Option<&Path>) -> Result<Imported> {
-    let store = Store::new(home);
-    create_private_dir(home.data())?;
+    let store = Store::open(home)?;
     let spool = tempfile::tempfile_in(home.data()).with_context(|| {
         format!("Cannot write in {}. Make it writable, and try again", home.data().display())
     })?;

@@ -28,7 +28,9 @@ pub fn is_ordered(call: &HostCall) -> bool {
     use HostCall::*;
     match call {
         Errand { errand } => errand.is_ordered(),
-        _ => matches!(call, Submit { .. } | Act { .. } | Site { .. } | Route { .. }),
+        _ => {
+            matches!(call, Submit { .. } | Act { .. } | Site { .. } | Routing { .. } | Route { .. })
+        }
     }
 }
 
@@ -44,9 +46,12 @@ impl Host {
             HostCall::Submit { submission } => Outcome::of(self.submit(submission)),
             HostCall::Act { id, note, action } => Outcome::of(self.store.act(&id, &note, &action)),
             HostCall::Site { url } => {
-                self.router.refresh(&url);
-                self.remotes.nudge.send_replace(());
+                self.look_again_at(&url);
                 Outcome::of(self.site(&url))
+            }
+            HostCall::Routing { url } => {
+                self.look_again_at(&url);
+                Outcome::of(self.route(&url))
             }
             HostCall::Route { url, project, agent } => {
                 Outcome::of(self.choose(&url, project, agent).and_then(|()| self.site(&url)))
@@ -100,23 +105,33 @@ impl Host {
         running.or(Some(chosen).filter(|chosen| chosen.id.is_command()))
     }
 
+    /// Who serves a page, here or on another machine, may have changed.
+    fn look_again_at(&self, url: &str) {
+        self.router.refresh(url);
+        self.remotes.nudge.send_replace(());
+    }
+
     fn site(&self, url: &str) -> Result<Site> {
+        let route = self.route(url)?;
+        let (notes, numbers) = self.store.site(&origin_of(url), route.project.as_deref())?;
+        Ok(Site { notes, numbers, route })
+    }
+
+    fn route(&self, url: &str) -> Result<Route> {
         let (project, reason) = self.router.route(url)?;
-        let (notes, numbers) = self.store.site(&origin_of(url), project.as_deref())?;
         let agents = self.agents();
         let mut choices: BTreeSet<_> = self.store.projects()?.into_iter().collect();
         choices.retain(|project| Remote::of(Some(project)).is_some() || project.is_dir());
         choices
             .extend(agents.iter().filter_map(|agent| agent.project.clone()).chain(project.clone()));
         let seeing = agents.into_iter().filter(|agent| sees(agent, project.as_deref()));
-        let route = Route {
+        Ok(Route {
             agent: self.chosen_agent(url).map(|agent| agent.id),
             agents: seeing.map(|agent| agent.id).collect(),
             choices: choices.into_iter().collect(),
             project,
             reason,
-        };
-        Ok(Site { notes, numbers, route })
+        })
     }
 
     fn choose(&self, url: &str, project: Option<PathBuf>, agent: Option<AgentId>) -> Result<()> {

@@ -50,7 +50,7 @@ pub async fn work(host: &Arc<Host>, mut queue: mpsc::Receiver<Job>) {
 
 impl Desk<'_> {
     async fn call(&mut self, id: u32, call: HostCall) {
-        let writes = !matches!(call, HostCall::Site { .. });
+        let writes = !matches!(call, HostCall::Site { .. } | HostCall::Routing { .. });
         let outcome = self.host.answer(call).await;
         if writes {
             self.host.committed.send_replace(());

@@ -31,7 +31,7 @@ use url::Url;
 use self::keeper::Request;
 pub use self::keeper::keep;
 use crate::{
-    home::{HOME_VARIABLE, Home, create_private_dir},
+    home::{HOME_VARIABLE, Home, create_private_dir, ensure_unclaimed},
     model::{AgentId, now},
     protocol::*,
     relay::{Hub, socket},
@@ -117,6 +117,8 @@ fn page_url(text: &str) -> Result<Url, Failure> {
 async fn open_tab(home: &Home, url: Url, make_note: bool) -> Result<String> {
     let hub = Hub::open(home, &AgentId::random())?;
     create_private_dir(&directory(home))?;
+    let profile = directory(home).join(PROFILE);
+    ensure_unclaimed(&profile, |_| owns(&profile))?;
     // Of two callers at once, one starts the keeper and the other finds it.
     let _turn = lock(directory(home).join(CALLER_LOCK)).await?;
     let asked_at = now();

@@ -128,7 +128,7 @@ pub struct Note {
     pub status: Status,
     /// Counts the person's changes, from 1.
     pub revision: u32,
-    /// Fingerprints of the comments that it had before, by which two copies are compared.
+    /// The comments that it had before, in order, by which two copies are compared.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub earlier: Vec<CommentId>,
     /// Whether an agent has been shown this revision.
@@ -145,13 +145,14 @@ pub struct Note {
 impl Note {
     /// Remembers its comment, if `next` is about to replace it.
     pub fn supersede(&mut self, next: &str) {
-        if self.draft.comment != next && !self.once_said(&self.draft.comment) {
-            self.earlier.push(CommentId::named(&self.draft.comment));
+        if self.draft.comment != next {
+            self.earlier = self.wordings().collect();
         }
     }
 
-    pub fn once_said(&self, comment: &str) -> bool {
-        self.earlier.contains(&CommentId::named(comment))
+    /// Each comment that it has had, ending with today's.
+    pub fn wordings(&self) -> impl Iterator<Item = CommentId> {
+        self.earlier.iter().cloned().chain([CommentId::named(&self.draft.comment)])
     }
 
     /// Whether an agent has asked something that the person has not answered.

@@ -27,6 +27,10 @@ pub enum HostCall {
     Site {
         url: String,
     },
+    /// The routing alone, which is cheap however many notes there are.
+    Routing {
+        url: String,
+    },
     /// The person's choice for a page's origin. No project means "work it out", and no agent
     /// "whichever takes it first". Notes that no agent holds move with it.
     Route {
@@ -78,6 +82,7 @@ pub struct HostAnswers {
     pub submit: (),
     pub act: (),
     pub site: Site,
+    pub routing: Route,
     pub route: Site,
     pub picture: Picture,
     pub locate: SourceTrail,
@@ -119,7 +124,7 @@ pub struct PageNumber {
     pub last_number: u32,
 }
 
-/// One origin's feedback. It can change with each `agents` message, so ask again then.
+/// One origin's feedback. Its route can change with each `agents` message, and its notes with that.
 #[apply(wire_struct!)]
 pub struct Site {
     /// Those not accepted yet, oldest first.

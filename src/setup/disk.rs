@@ -132,7 +132,8 @@ fn staging_path(target: &Path) -> io::Result<PathBuf> {
     Ok(parent(target)?.join(format!(".{}.tmp", uuid::Uuid::new_v4())))
 }
 
-fn is_retired(path: &Path) -> bool {
+/// Whether it is a program that an upgrade on Windows had to leave.
+pub fn is_retired(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == RETIRED)
 }
 

@@ -5,13 +5,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use include_dir::{Dir, DirEntry};
 
 use super::{browsers::Family, disk::Disk};
 use crate::{
     bundle,
-    home::{HOME_VARIABLE, Home, create_private_dir},
+    home::{HOME_VARIABLE, Home, create_private_dir, ensure_unclaimed},
 };
 
 /// The copy of the binary that browsers and agents start.
@@ -61,16 +61,8 @@ pub fn install_extension(home: &Home, disk: &mut Disk) -> Result<()> {
 
 /// Refuses a data directory whose `extension` folder is somebody's own, since we would empty it.
 pub fn ensure_ours(home: &Home) -> Result<()> {
-    for folder in [Family::Chromium, Family::Firefox].map(|family| extension(home, family)) {
-        let is_used = folder.read_dir().is_ok_and(|mut entries| entries.next().is_some());
-        ensure!(
-            !is_used || launcher(home).exists(),
-            "{} is not part of an installation. Move it away, or set {HOME_VARIABLE} to an empty \
-             folder.",
-            folder.display()
-        );
-    }
-    Ok(())
+    let folders = [Family::Chromium, Family::Firefox].map(|family| extension(home, family));
+    folders.iter().try_for_each(|folder| ensure_unclaimed(folder, |_| launcher(home).exists()))
 }
 
 fn launcher_script(home: &Home) -> Result<String> {

@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::{
     agents,
     browsers::{self, Browser},
-    disk::Disk,
+    disk::{self, Disk},
     files, manifest,
     record::{self, Record},
     remotes,
@@ -107,6 +107,7 @@ pub async fn uninstall(home: &Home, purge: bool, dry_run: bool) -> Result<Vec<St
         ours.push(Record::path(home));
     }
     let result = (ours.iter().try_for_each(|path| disk.remove(path)))
+        .and_then(|()| disk.remove_own(&files::program(home).with_file_name(""), disk::is_retired))
         .and_then(|()| disk.remove_own(&home.run(), relay::owns))
         .and_then(|()| disk.remove_own(&launch::directory(home), launch::owns));
     steps.push(Step::of("Program", home.data(), result, disk));

@@ -11,7 +11,7 @@ use rusqlite::{Connection, ErrorCode};
 use rusqlite_migration::{M, Migrations};
 
 use crate::{
-    home::{Home, create_private_dir},
+    home::{Home, create_private_dir, ensure_unclaimed},
     housekeeping,
     model::{Millis, now},
 };
@@ -36,6 +36,13 @@ impl Database {
         create_private_dir(home.data())?;
         create_private_dir(&home.store())?;
         let path = home.store().join(FILE_NAME);
+        if !lock_of(&path).exists() {
+            // A capture can come before the first note.
+            ensure_unclaimed(&home.pictures(), |file| {
+                let name = file.file_stem().unwrap_or_default().as_encoded_bytes();
+                name.len() == 12 && name.iter().all(u8::is_ascii_hexdigit)
+            })?;
+        }
         let opened = lock(&path).and_then(|_lock| match Self::connect(&path) {
             Err(error) if is_damage(&error) => {
                 tracing::warn!("{:#}", move_aside(&path, error));

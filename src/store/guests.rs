@@ -7,7 +7,7 @@ use super::{
     Depth, Entry, Outlast, Store,
     events::log,
     holds::UNACKNOWLEDGED_HOLD,
-    person_actions::{answer, edit, record_action},
+    person_actions::{accept, answer, edit, record_action},
     sites,
 };
 use crate::{
@@ -89,6 +89,9 @@ fn catch_up(db: &Connection, known: Entry, theirs: Note) -> Result<()> {
             Some(at) => _ = heard.remove(at),
             None => _ = answer(db, current()?, &text)?,
         }
+    }
+    if theirs.status == Status::Accepted {
+        accept(db, current()?)?;
     }
     if has_moved {
         sites::move_notes(db, vec![current()?], theirs.project.as_deref())?;

@@ -77,60 +77,62 @@ fn edits(note: &Note) -> i64 {
     i64::from(note.revision) - answers as i64
 }
 
-/// Where both copies were edited, the words that give way stay in the thread.
-fn overruled_edit(winner: &Note, loser: &Note) -> Option<ThreadMessage> {
-    let text = &loser.draft.comment;
-    let is_known = text.is_empty() || *text == winner.draft.comment || winner.once_said(text);
-    (!loser.earlier.is_empty() && !is_known).then(|| ThreadMessage {
-        role: Role::Person,
-        kind: MessageKind::Reply,
-        by: None,
-        text: text.clone(),
-        at: loser.updated_at,
-    })
+/// Whether `note` has had each of the other's wordings, in their order.
+fn descends(note: &Note, other: &Note) -> bool {
+    let mut own = note.wordings();
+    other.wordings().all(|wording| own.any(|one| one == wording))
 }
 
-/// The copy that has come further gives the status, and its words unless ours were edited more.
-/// No message of either is lost, and no edit that the other copy never had.
+/// Leaves `ours` with the later draft, and says whether that changed it. Where both copies were
+/// edited, the one that has come further wins, and the other's words join the thread of `theirs`.
+fn merge_words(ours: &mut Note, theirs: &mut Note, is_ahead: bool) -> bool {
+    let lineage = (descends(ours, theirs), descends(theirs, ours));
+    let theirs_win = match lineage {
+        (true, false) => false,
+        (false, true) => true,
+        _ => is_ahead && edits(theirs) >= edits(ours),
+    };
+    let (winner, loser) = if theirs_win { (&*theirs, &*ours) } else { (&*ours, &*theirs) };
+    let draft = Draft { number: ours.draft.number, ..winner.draft.clone() };
+    let mut earlier = winner.earlier.clone();
+    if lineage == (false, false) {
+        earlier.extend(loser.wordings());
+        let (text, at) = (loser.draft.comment.clone(), loser.updated_at);
+        let was_edited = !loser.earlier.is_empty() || edits(loser) > 1;
+        if was_edited && !text.is_empty() && text != draft.comment {
+            let (role, kind) = (Role::Person, MessageKind::Reply);
+            theirs.thread.push(ThreadMessage { role, kind, by: None, text, at });
+        }
+    }
+    ours.earlier = earlier;
+    std::mem::replace(&mut ours.draft, draft) != ours.draft
+}
+
+/// The copy that has come further gives the status. No words of either are lost.
 fn merge(entry: &mut Entry, mut theirs: Note) {
     let is_ahead = progress(&theirs) > progress(&entry.note);
-    let has_later_words = edits(&theirs) >= edits(&entry.note);
     let was_open = entry.note.status.is_open();
-    let (winner, loser) =
-        if is_ahead && has_later_words { (&theirs, &entry.note) } else { (&entry.note, &theirs) };
-    let overruled = overruled_edit(winner, loser);
-    theirs.thread.extend(overruled.clone());
-    let thread = &mut entry.note.thread;
-    let new: Vec<_> = theirs.thread.into_iter().filter(|one| !thread.contains(one)).collect();
+    let is_edited = merge_words(&mut entry.note, &mut theirs, is_ahead);
+    let note = &mut entry.note;
+    let new: Vec<_> = theirs.thread.into_iter().filter(|one| !note.thread.contains(one)).collect();
     let mut news = new.iter().any(|one| one.role == Role::Person).then_some(News::Answered);
     if !new.is_empty() {
-        thread.extend(new);
-        thread.sort_by_key(|message| message.at);
+        note.thread.extend(new);
+        note.thread.sort_by_key(|message| message.at);
+    }
+    if is_edited {
+        (entry.located, news) = (None, news.or(Some(News::Edited)));
     }
     if is_ahead {
-        let note = &mut entry.note;
-        let draft = Draft { number: note.draft.number, ..theirs.draft };
-        if has_later_words && draft != note.draft {
-            (note.draft, entry.located, news) = (draft, None, news.or(Some(News::Edited)));
-        }
         if !(was_open && theirs.status.is_open()) {
             (note.status, news) = (theirs.status, Some(News::Reopened));
         }
         note.proof = theirs.proof.or(note.proof.take());
         (note.revision, note.updated_at) = (theirs.revision, theirs.updated_at);
     }
-    let note = &mut entry.note;
-    note.revision += u32::from(overruled.is_some());
-    for comment in
-        theirs.earlier.into_iter().chain(overruled.map(|one| CommentId::named(&one.text)))
-    {
-        if !note.earlier.contains(&comment) {
-            note.earlier.push(comment);
-        }
-    }
-    if let Some(news) = news.filter(|_| entry.note.status.is_open()) {
+    if let Some(news) = news.filter(|_| note.status.is_open()) {
         // The change was counted where it was made.
-        let Note { revision, updated_at, .. } = entry.note;
+        let Note { revision, updated_at, .. } = *note;
         renew(entry, news);
         (entry.note.revision, entry.note.updated_at) = (revision, updated_at);
     }

@@ -78,13 +78,15 @@ fn follow(db: &Connection, mut entry: Entry, theirs: Note) -> Result<()> {
 
 /// The agents' messages from `theirs` and the person's from `ours`, in their order.
 fn interleave(ours: &[ThreadMessage], theirs: Vec<ThreadMessage>) -> Vec<ThreadMessage> {
-    let mut own = ours.iter().filter(|message| message.role == Role::Person).cloned().peekable();
+    let mut own: Vec<_> =
+        ours.iter().filter(|message| message.role == Role::Person).cloned().collect();
     let keep = |message: ThreadMessage| match message.role {
         Role::Agent => Some(message),
         // An answer that crossed a resolve has reopened the note there.
-        Role::Person => own
-            .next_if(|own| own.text == message.text)
-            .map(|own| ThreadMessage { kind: message.kind, ..own }),
+        Role::Person => {
+            let at = own.iter().position(|own| own.text == message.text)?;
+            Some(ThreadMessage { kind: message.kind, ..own.remove(at) })
+        }
     };
     let mut thread: Vec<_> = theirs.into_iter().filter_map(keep).collect();
     thread.extend(own);

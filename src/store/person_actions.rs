@@ -183,7 +183,7 @@ pub(super) fn renew(entry: &mut Entry, news: News) {
     }
 }
 
-fn accept(db: &Connection, mut entry: Entry) -> Result<()> {
+pub(super) fn accept(db: &Connection, mut entry: Entry) -> Result<()> {
     entry.note.status = Status::Accepted;
     entry.note.updated_at = now();
     log(db, EventKind::Accepted, &entry.note, None)?;

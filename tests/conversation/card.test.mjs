@@ -191,3 +191,25 @@ test("the card works on a cross-origin isolated page that forbids frames", async
   const { annotations } = await (await world.agent()).call("watch_annotations");
   assert.equal(annotations[0].comment, "Still here");
 });
+
+test("a mark and words that come before the page's reader has loaded are kept", async (t) => {
+  const { browser, url, stored } = await startShop(t);
+  const worker = await browser.worker();
+  await worker.evaluate(() => {
+    const { executeScript } = chrome.scripting;
+    const released = new Promise((resolve) => (globalThis.release = resolve));
+    chrome.scripting.executeScript = async (script) => {
+      if (script.files?.[0] === "reader.js") await released;
+      return executeScript(script);
+    };
+  });
+  const tab = await browser.open(`${url}about`);
+  await tab.press();
+  await tab.find(".shield");
+  const { x, y } = await tab.page.locator("#buy").boundingBox();
+  await tab.page.mouse.click(x + 5, y + 5);
+  await tab.page.keyboard.type("bold");
+  await worker.evaluate(() => globalThis.release());
+  await tab.typing();
+  assert.equal((await submitted(tab, stored))[0].comment, "bold");
+});

@@ -180,3 +180,37 @@ test("an answer that the host refuses comes back to its field, with the reason",
   assert.match(JSON.stringify((await news()).thread), /"Short"/);
   await panel.getByText("the limit is 20000").waitFor({ state: "detached" });
 });
+
+test("an edit in one tab is not undone by another that only showed it", async (t) => {
+  const { browser, url, tab, panel, news, stored } = await startThread(t);
+  await panel.getByRole("button", { name: "Edit" }).click();
+  const field = panel.getByRole("textbox", { name: "Comment" });
+  await field.fill("Half");
+  const other = await browser.annotate(url);
+  await other.click(".pin", /edit not saved/);
+  await other.typing();
+
+  await tab.page.bringToFront();
+  await field.fill("Whole");
+  await field.press("Enter");
+  assert.equal((await news()).comment, "Whole");
+  await other.page.bringToFront();
+  await (await other.panel()).getByRole("log").getByText("Whole").waitFor();
+  await other.page.mouse.click(600, 500);
+  await other.gone(".panel");
+  assert.deepEqual(await storedIn(browser, "outbox"), []);
+  assert.equal((await stored())[0].comment, "Whole");
+});
+
+test("an edit of a note that is deleted meanwhile becomes a draft", async (t) => {
+  const { world, browser, tab, panel, stored, annotationId } = await startThread(t);
+  await panel.getByRole("button", { name: "Edit" }).click();
+  await panel.getByRole("textbox", { name: "Comment" }).fill("Still wanted");
+  await until(async () => (await storedIn(browser, "drafts")).length === 1);
+  await world.run(["delete", annotationId]);
+  await tab.gone(".pin");
+  await tab.press();
+  await tab.find(".pin", /draft/);
+  await tab.submit();
+  assert.equal((await until(async () => (await stored())[0])).comment, "Still wanted");
+});

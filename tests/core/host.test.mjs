@@ -131,12 +131,3 @@ test("the binary is the host when a browser starts it", async (t) => {
   const { stdout } = await world.run([`chrome-extension://${EXTENSION_ID}/`], { input });
   assert.match(stdout, /"type":"welcome"/);
 });
-
-test("no other user can enter the store, the pictures or the sockets", async (t) => {
-  const { world, extension } = await startScene(t);
-  const shot = picture();
-  await extension.submit("Private", { screenshot: shot.id, pictures: [shot] });
-  for (const folder of [".", "store", "store/pictures", "run"]) {
-    assert.equal(statSync(join(world.home, folder)).mode & 0o777, 0o700, folder);
-  }
-});

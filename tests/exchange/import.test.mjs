@@ -164,8 +164,13 @@ test("a teammate's answers on an older copy do not undo my edit", async (t) => {
   await mine.extension.act(note, "edit", { draft: { ...note, comment: "Blue" }, pictures: [] });
   for (const text of ["Agreed", "Soon"]) await theirs.extension.act(note, "answer", { text });
   await imported(mine.world, await exported(theirs.world));
-  const [{ comment, thread }] = (await take(mine.agent)).annotations;
-  assert.deepEqual([comment, thread.length], ["Blue", 2]);
+  await theirs.extension.act(note, "answer", { text: "Now" });
+  await imported(mine.world, await exported(theirs.world));
+  await imported(theirs.world, await exported(mine.world));
+  for (const { agent } of [mine, theirs]) {
+    const [{ comment, thread }] = (await take(agent)).annotations;
+    assert.deepEqual([comment, thread.length], ["Blue", 3]);
+  }
 });
 
 test("when both copies were edited, both wordings stay, however often the file goes round", async (t) => {
@@ -184,13 +189,13 @@ test("when both copies were edited, both wordings stay, however often the file g
   await pass(theirs, mine);
   assert.deepEqual(await words(mine), ["Dark green"], "an edit of my edit replaces it");
 
-  await edit(mine, "Blue");
+  await edit(mine, "Red");
   await edit(theirs, "Pink");
   await edit(theirs, "Purple");
   await pass(theirs, mine);
   await pass(mine, theirs);
   assert.deepEqual(await pass(theirs, mine), [0, 0, 1]);
-  for (const side of [mine, theirs]) assert.deepEqual(await words(side), ["Purple", "Blue"]);
+  for (const side of [mine, theirs]) assert.deepEqual(await words(side), ["Purple", "Red"]);
 });
 
 test("a submission whose note was deleted can be imported again", async (t) => {

@@ -1,11 +1,11 @@
 // FAULTS and SEED set the length and the order of the faults. The moments also depend on the load.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { startWorld, until } from "../support/index.mjs";
+import { hostsOf, startWorld, until } from "../support/index.mjs";
 import { PAGES, startPerson } from "./person.mjs";
 
 const FAULTS = Number(process.env.FAULTS ?? 40);
@@ -13,20 +13,6 @@ const SEED = Number(process.env.SEED ?? 1);
 
 function seeded(seed) {
   return () => (seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647;
-}
-
-/** This world's processes of the installed program, which are the hosts, with their parents. */
-function hostsOf(world) {
-  const program = join(world.home, "bin/annotation-overlay");
-  return readdirSync("/proc").flatMap((pid) => {
-    try {
-      if (!readFileSync(`/proc/${pid}/cmdline`, "utf8").startsWith(program)) return [];
-      const parent = /PPid:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1];
-      return { pid: Number(pid), parent: Number(parent) };
-    } catch {
-      return [];
-    }
-  });
 }
 
 /** An agent that resolves what it takes, and is started again when it dies. */

@@ -107,6 +107,16 @@ const CASES = {
     plans(SOLO, TEAM, [...FIRM, '<img src="firm.png">']),
     plans(SOLO, TEAM, ["Scale*", "Grows with you", '<img src="firm.png">']),
   ],
+  "small changes to each text of the last card": [
+    plans(SOLO, TEAM, FIRM),
+    plans(SOLO, TEAM, ["Firms*", "Your whole office."]),
+  ],
+  "the last paragraph lost its bold": ["<b>today</b>", "today"].map(
+    (word) => `<p>Free returns</p><p>Made by hand</p><p data-it>Ships ${word}</p>`,
+  ),
+  "all new words in the last card, which keeps its test id": [FIRM, ["Scale*", "Grows"]].map(
+    (card) => plans(SOLO, TEAM, [...card, '<hr data-cy="firm">']),
+  ),
   "text in Chinese": [
     todos(["买牛奶", "买鸡蛋", "泡茶"], "买鸡蛋"),
     todos(["泡茶", "买牛奶", "买鸡蛋"], "买鸡蛋"),
@@ -171,6 +181,10 @@ const DELETIONS = {
     (last) =>
       `<table>${[1, 2, 3, last].map((n) => `<tr ${n === 9 ? "data-it" : ""}><td>Name${n}<td>City${n}`).join("")}</table>`,
   ),
+  "its card was deleted, and the next has its numbered id": [
+    [SOLO, FIRM, TEAM],
+    [SOLO, TEAM, ["Scale", "Grows with you"]],
+  ].map((cards) => plans(...cards.map((card, at) => [...card, `<hr id="plan-${at}">`]))),
   "an error page stands in for the page": [
     PAY,
     "<h1>500</h1><pre>Cannot read properties of null</pre><button>Reload</button>",
@@ -199,6 +213,17 @@ test("the last card is followed when a hot update rewords it in place", async ()
     return [isFollowed, find(marked), wasReplaced(marked)];
   });
   assert.deepEqual(outcomes, [true, null, true]);
+});
+
+test("a card is gone when a framework fills its nodes with the next one's words", async () => {
+  const found = await inPage(plans(SOLO, FIRM, TEAM), ({ $, describe, find }) => {
+    const marked = describe($("[data-it]"));
+    const words = ["Team", "Ten people", "Scale", "Grows with you"];
+    for (const text of [...document.querySelectorAll("h2, p")].slice(2))
+      text.textContent = words.shift();
+    return find(marked);
+  });
+  assert.equal(found, null);
 });
 
 test("many are found at once, each in its own row", async () => {

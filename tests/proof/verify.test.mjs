@@ -64,6 +64,15 @@ test("a deleted row is gone, and its neighbour is not taken for it", async (t) =
   assert.ok(result.afterPath, "its old place is photographed");
 });
 
+test("a new entry in a deleted one's place is pointed out, and not taken for it", async (t) => {
+  const list = (...last) =>
+    `<ul><li><b>Solo</b> One seat<li><b>Team</b> Ten people<li><b>${last.join("</b> ")}</ul>`;
+  const { tab, verify } = await scene.noteOn(t, list("Firm", "An office"), "li:last-child b");
+  await tab.update(list("Scale", "Grows"));
+  const { verdict, caveats } = await verify();
+  assert.deepEqual([verdict, /all new words stands in its place/.test(caveats)], ["gone", true]);
+});
+
 test("after a reload it waits for a page that renders late", async (t) => {
   const { tab, verify } = await scene.noteOn(t, SAVE, "button");
   const markup = JSON.stringify(SAVE.replace(">Save<", ">Store<"));

@@ -212,12 +212,17 @@ test("a machine that is added again learns what the person did meanwhile", async
 
 test("a teammate's answer, imported here, reaches the remote agent", async (t) => {
   const { here, agent, extension } = await start(t);
-  await extension.submit("Green");
+  const [note] = await extension.submit("Green");
   await watch(agent);
   const file = JSON.parse((await here.run(["export", "--all"])).stdout);
   file.notes[0].thread.push({ role: "person", kind: "reply", text: "And bold", at: Date.now() });
+  await extension.act(note, "answer", { text: "Dark" });
+  await watch(agent);
   await here.run(["import", "-"], { input: JSON.stringify(file) });
-  assert.deepEqual(texts((await watch(agent)).annotations[0]), ["And bold"]);
+  assert.deepEqual(texts((await watch(agent)).annotations[0]), ["Dark", "And bold"]);
+  await agent.call("reply", { annotationId: note.id, message: "How bold?" });
+  const pin = await untilPin(extension, note, ({ thread }) => thread.length === 3);
+  assert.deepEqual(texts(pin), ["Dark", "And bold", "How bold?"]);
 });
 
 test("a page that Docker serves stays with the agents here", async (t) => {

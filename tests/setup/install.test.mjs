@@ -219,6 +219,18 @@ test("in a home that holds more, uninstall and --purge take only what is ours", 
   assert.deepEqual(machine.contents(), before);
 });
 
+test("a profile or pictures of the person's own are never taken for ours", async (t) => {
+  const mine = { "project/browser/profile/me.json": "{}", "project/store/pictures/cat.png": "" };
+  const machine = await startMachine(t, mine);
+  machine.env.ANNOTATION_OVERLAY_HOME = machine.at("project");
+  const before = machine.contents();
+  for (const args of [["open", "http://localhost:1/"], ["list"]]) {
+    assert.match((await machine.run(args)).stderr, /not part of an installation/);
+  }
+  await machine.must(["uninstall", "--purge", "--yes"]);
+  assert.deepEqual(machine.contents(), before);
+});
+
 test("an edited skill stays, and one that an earlier version wrote is renewed", async (t) => {
   const [edited, old] = ["feedback-wait", "browser-launch"].map(
     (name) => `.cursor/skills/annotation-${name}/SKILL.md`,

@@ -13,12 +13,18 @@ function ifThere(read) {
   }
 }
 
-/** Waits for the native host that this world's browser started, and gives its process id. */
-export function hostOf(world) {
+/** The native hosts that this world's browsers started, each with its parent. */
+export function hostsOf(world) {
   const command = `${join(world.home, "bin/annotation-overlay")}\0host\0`;
-  const isHost = (pid) => ifThere(() => readFileSync(`/proc/${pid}/cmdline`, "utf8")) === command;
-  return until(() => Number(readdirSync("/proc").find(isHost)), "the native host");
+  return readdirSync("/proc").flatMap((pid) => {
+    const read = (name) => ifThere(() => readFileSync(`/proc/${pid}/${name}`, "utf8"));
+    const parent = read("cmdline") === command && /PPid:\s*(\d+)/.exec(read("status"))?.[1];
+    return parent ? { pid: Number(pid), parent: Number(parent) } : [];
+  });
 }
+
+/** Waits for the only one, and gives its process id. */
+export const hostOf = (world) => until(() => hostsOf(world)[0].pid, "the native host");
 
 /** The kind of each socket that a process has open: `unix`, `tcp`, `udp6` and so on. */
 export function socketsOf(pid) {

@@ -21,6 +21,15 @@ export async function dropDraft(id: NoteId): Promise<void> {
   await (await database).delete("drafts", id);
 }
 
+/** Makes a draft of each unfinished edit whose note has gone. Says whether there was one. */
+export async function freeEdits(origin: string, isGone: (id: NoteId) => boolean): Promise<boolean> {
+  const { store } = (await database).transaction("drafts", "readwrite");
+  const all = await store.index("origin").getAll(origin);
+  const freed = all.filter(({ isEdit, draft }) => isEdit && isGone(draft.id));
+  await Promise.all(freed.map((saved) => store.put({ ...saved, isEdit: false })));
+  return freed.length > 0;
+}
+
 export async function recallAnswer(note: NoteId): Promise<string> {
   return (await (await database).get("answers", note)) ?? "";
 }

@@ -3,7 +3,8 @@
 import type { SavedDraft } from "../shared/outside.ts";
 import { picturesOf } from "../shared/pictures.ts";
 import { failureOf } from "../shared/refusal.ts";
-import type { NoteId, Picture, PictureId } from "../wire.ts";
+import { joined } from "../shared/words.ts";
+import type { Failure, NoteId, Picture, PictureId } from "../wire.ts";
 import { Backoff } from "./backoff.ts";
 import { database, type Letter, originOf } from "./database.ts";
 import { keptPictures, sweepPictures } from "./drafts.ts";
@@ -67,7 +68,7 @@ export async function deliver(): Promise<void> {
 }
 
 /** Gives the host's refusal, if any. Throws when it is worth sending again. */
-async function send(letter: Letter): Promise<string | undefined> {
+async function send(letter: Letter): Promise<Failure | undefined> {
   const pictures = await keptPictures(picturesIn(letter));
   try {
     if (letter.method === "submit") {
@@ -79,23 +80,27 @@ async function send(letter: Letter): Promise<string | undefined> {
     }
     return undefined;
   } catch (error) {
-    const { code, message } = failureOf(error);
-    if (code === "unavailable") throw error;
-    return message;
+    const failure = failureOf(error);
+    if (failure.code === "unavailable") throw error;
+    return failure;
   }
 }
 
-async function settle(key: number, letter: Letter, refusal?: string): Promise<void> {
-  const origin = originIn(letter);
+async function settle(key: number, letter: Letter, failure?: Failure): Promise<void> {
+  const [origin, refusal] = [originIn(letter), failure?.message];
   const tx = (await database).transaction(["outbox", "drafts", "answers", "pictures"], "readwrite");
   const steps: Promise<unknown>[] = [tx.done, tx.objectStore("outbox").delete(key)];
   if (refusal === undefined) {
     steps.push(...picturesIn(letter).map((id) => tx.objectStore("pictures").delete(id)));
   } else if (letter.method === "act" && "text" in letter.action && letter.action.text) {
-    steps.push(tx.objectStore("answers").put(letter.action.text, letter.note));
+    const [answers, { note }, { text }] = [tx.objectStore("answers"), letter, letter.action];
+    steps.push(answers.get(note).then((typed = "") => answers.put(joined(text, typed), note)));
   } else {
     const drafts = tx.objectStore("drafts");
-    steps.push(...draftsIn(letter).map((saved) => drafts.put({ ...saved, origin, refusal })));
+    for (const { url, draft, isEdit } of draftsIn(letter)) {
+      const hasNote = failure!.code !== "notFound";
+      steps.push(drafts.put({ url, draft, isEdit: isEdit && hasNote, origin, refusal }));
+    }
   }
   await Promise.all(steps);
   letters.delete(key);

@@ -14,7 +14,7 @@ import { browserId } from "./identity.ts";
 import { outboxLoaded, post } from "./outbox.ts";
 import { onPage, onPageGone, type Page, pages } from "./pages.ts";
 import { peek } from "./peek.ts";
-import { refreshSite, shareDrafts, shareState } from "./sites.ts";
+import { refreshSite, shareDrafts, shareSite, shareState } from "./sites.ts";
 import { openedTabs, tabsLoaded, updateTab } from "./tabs.ts";
 
 const PAGE_METHODS = new Set<PageMethod>(["route", "locate", "place", "openInEditor", "prove"]);
@@ -97,7 +97,7 @@ function handlersFor(page: Page, camera: Camera): Handlers<WorkerForOverlay> {
       if (!PAGE_METHODS.has(method)) throw new Refusal("invalid", `No call is named ${method}.`);
       if ("url" in call) own(String(call.url));
       const answer = await callHost(method, call as never);
-      if (method === "route") shareState(origin, answer as Site);
+      if (method === "route") shareSite(origin, answer as Site);
       return answer;
     },
     showPanel: (scene) => page.frame?.tell("show", scene),

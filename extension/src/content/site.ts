@@ -18,6 +18,13 @@ export class SiteMirror {
   changeNotes(changed: Note[], removed: NoteId[]): void {
     const notes = new Map([...this.#site.notes, ...changed].map((note) => [note.id, note]));
     for (const id of removed) notes.delete(id);
-    this.change({ notes: [...notes.values()].filter((note) => note.status !== "accepted") });
+    // A number stays used once its note has gone.
+    const numbers = new Map(this.#site.numbers.map(({ url, lastNumber }) => [url, lastNumber]));
+    for (const { url, number } of changed)
+      numbers.set(url, Math.max(number, numbers.get(url) ?? 0));
+    this.change({
+      notes: [...notes.values()].filter((note) => note.status !== "accepted"),
+      numbers: [...numbers].map(([url, lastNumber]) => ({ url, lastNumber })),
+    });
   }
 }

@@ -17,7 +17,7 @@ export class Reading {
   }
 
   /** Runs `work` with the reader loaded: at once, if it is. */
-  load(work?: () => void): void {
+  load(work?: () => void, onFailure?: () => void): void {
     if (this.loaded) return work?.();
     this.outside.loadReader().then(
       (reader) => {
@@ -25,7 +25,10 @@ export class Reading {
         this.state.set();
         work?.();
       },
-      (error: unknown) => this.state.warn(error),
+      (error: unknown) => {
+        this.state.warn(error);
+        onFailure?.();
+      },
     );
   }
 }

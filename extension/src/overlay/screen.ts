@@ -45,10 +45,14 @@ export class Screen {
     const { root, surface } = this.#layer;
     const hand = (this.#hand = new Hand(parts, marker, cards, this.#feedback, this.#shield));
     const commands = createCommands(parts, marker, cards, hand);
+    const key = (event: KeyboardEvent, isOurs: boolean): boolean => {
+      // These keys are meant for the card of a mark that waits for the reader.
+      if (isOurs && hand.isWaiting) return (parts.reading.load(() => key(event, isOurs)), true);
+      const isTyped = isOurs && this.#panel?.isLoading && cards.typeAhead(event);
+      return isTyped || commands.press(event, isOurs, root.activeElement);
+    };
     this.#gate = new Gate(state, this.#layer, hand, {
-      key: (event, isOurs) =>
-        (isOurs && this.#panel?.isLoading && cards.typeAhead(event)) ||
-        commands.press(event, isOurs, root.activeElement),
+      key,
       pageFocus: () => {
         // It may be a dialog that has just opened.
         if (state.shown) this.#layer.raise();

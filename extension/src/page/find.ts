@@ -33,7 +33,7 @@ const SAME_LAYER = 0.4;
 /** An element from a dialog is taken for one outside it only on a match this good. */
 const MOVED_OUT = 0.7;
 /** How sure it is that an element is the same, in its old place in a card with all new words. */
-const REWORDED = 0.5;
+const REWORDED = 0.4;
 /** Work done before the page gets its turn. One search may run over. */
 const SLICE_MS = 4;
 
@@ -65,7 +65,8 @@ class Search {
 
   find(marked: MarkedElement): Found | null {
     const found = this.#lookFor(marked);
-    if (!found || this.#fateAround(marked, found.element) === "replaced") return null;
+    const fate = found && this.#fateAround(marked, found.element);
+    if (!found || fate === "replaced" || fate === "displaced") return null;
     this.#remember(found.element, marked.anchor);
     return found;
   }
@@ -90,7 +91,7 @@ class Search {
     const fate = entry && fateAround(this.#survey, entry, element);
     // A hot update rewords a designed card in place. Rows of data are reused for other data.
     const isSameNode = sightings.get(element)?.has(marked.anchor);
-    return fate && isSameNode && !entry.isLong ? "reworded" : fate;
+    return fate === "replaced" && isSameNode && !entry!.isLong ? "reworded" : fate;
   }
 
   #record(element: Element): PageAnchor {

@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import * as icons from "../shared/icons.ts";
 import { stageOf } from "../shared/stage.ts";
+import { joined } from "../shared/words.ts";
 import type { Note } from "../wire.ts";
 import { usePanel } from "./context.ts";
 import { Icon, IconButton } from "./controls.tsx";
@@ -32,7 +33,9 @@ export function Reply({ note, stepping, refusal, onSent }: Props): JSX.Element {
   // Words that were refused come back to the field.
   useEffect(() => {
     const refused = refusal ? lastSent.current : "";
-    void services.recall(id).then((kept) => setText((typed) => typed || kept || refused));
+    void services
+      .recall(id)
+      .then((kept) => setText((typed) => [refused, kept, typed].reduce(joined)));
   }, [id, services, refusal]);
 
   function write(value: string): void {

@@ -132,7 +132,7 @@ async fn uninstall(home: &Home, purge: bool, consent: &Consent) -> Result<()> {
     if consent.apply(uninstall, ["to remove", "removed", "absent"]).await? {
         print_line("")?;
         print_line("Remove the extension on your browser's extensions page.")?;
-        if home.store().exists() {
+        if !purge && home.store().exists() {
             print_line(&format!("Your notes stay in {}", home.store().display()))?;
         }
     }

@@ -27,6 +27,8 @@ const WHEEL_LINE = 16;
 export class Hand {
   /** The element that the arrow keys have walked to. */
   walked: Element | undefined;
+  /** Whether a mark was made before the reader has loaded. */
+  isWaiting = false;
   #pointer: Point | undefined;
   #hovered: Element | undefined;
   #isPeeking = false;
@@ -215,7 +217,12 @@ export class Hand {
 
   #commit(sketches: Sketch[], joins: boolean): void {
     const { state, notebook, tracker, reading } = this.parts;
-    if (!reading.loaded) return reading.load(() => this.#commit(sketches, joins));
+    this.isWaiting = !reading.loaded;
+    if (this.isWaiting)
+      return reading.load(
+        () => this.#commit(sketches, joins),
+        () => (this.isWaiting = false),
+      );
     const [first] = sketches;
     this.walked = undefined;
     this.#clearFeedback();

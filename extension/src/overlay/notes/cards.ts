@@ -37,9 +37,11 @@ export class Cards {
   }
 
   open(card: Card): void {
-    const { state, notebook } = this.parts;
+    const { state, notebook, reading } = this.parts;
+    if (!reading.loaded) return reading.load(() => this.open(card));
     if (card.kind !== "note" || card.id !== state.openNote) this.leave();
-    if (card.kind === "note") notebook.edits.resume(card.id);
+    // In a review, Enter means Accept.
+    if (card.kind === "note" && !card.reviewing) notebook.edits.begin(card.id);
     state.set({ card, help: false, current: card.kind === "note" ? card.id : state.current });
   }
 
@@ -93,8 +95,10 @@ export class Cards {
 
   /** The person has gone on to something else. */
   leave(): void {
-    const draft = this.parts.notebook.draft(this.parts.state.openNote);
-    if (draft && (hasWords(draft) || draft === this.parts.notebook.edits.open)) this.confirm();
+    const { state, notebook } = this.parts;
+    if (!notebook.edits.isTouched) notebook.edits.putAside();
+    const draft = notebook.draft(state.openNote);
+    if (draft && (hasWords(draft) || draft === notebook.edits.open)) this.confirm();
     else this.close();
   }
 
@@ -160,7 +164,7 @@ export class Cards {
         return this.#actFromCard(action.id, action.action);
       case "edit":
         this.open({ kind: "note", id: action.id });
-        return notebook.edits.begin(notebook.entry(action.id)?.draft);
+        return notebook.edits.begin(action.id, notebook.entry(action.id)?.draft);
       case "open":
         return action.url === state.url ? this.visit(action.id) : location.assign(action.url);
       case "clear":

@@ -7,6 +7,8 @@ import type { State } from "../state.ts";
 export class Edits {
   /** The note as the person is editing it. */
   open: Draft | undefined;
+  /** Whether they have changed it since it was opened in this tab. */
+  isTouched = false;
   /** Those that differ from their note. */
   #kept = new Map<NoteId, SavedDraft>();
 
@@ -16,33 +18,38 @@ export class Edits {
   ) {}
 
   load(saved: SavedDraft[]): void {
-    const own = this.open && this.#kept.get(this.open.id);
-    this.#kept = new Map([...saved, ...(own ? [own] : [])].map((one) => [one.draft.id, one]));
+    const own = this.open && this.kept(this.open.id);
+    this.#kept = new Map(saved.map((one) => [one.draft.id, one]));
+    if (own && this.isTouched) this.#kept.set(own.draft.id, own);
+    // Another tab has gone on with it.
+    else if (own && JSON.stringify(own.draft) !== JSON.stringify(this.kept(own.draft.id)?.draft))
+      this.putAside();
   }
 
   kept(id: NoteId): SavedDraft | undefined {
     return this.#kept.get(id);
   }
 
-  begin(note: Draft | undefined): void {
-    this.open ??= note;
-  }
-
-  resume(id: NoteId): void {
-    this.open ??= this.kept(id)?.draft;
+  /** Goes on with the note's unfinished edit, or else starts one from `note`. */
+  begin(id: NoteId, note?: Draft): void {
+    this.open ??= this.kept(id)?.draft ?? note;
   }
 
   change(draft: Draft): void {
     const saved = { url: this.state.url, draft, isEdit: true };
-    this.open = draft;
+    [this.open, this.isTouched] = [draft, true];
     this.#kept.set(draft.id, saved);
     this.outside.saveDraft(saved);
+  }
+
+  putAside(): void {
+    [this.open, this.isTouched] = [undefined, false];
   }
 
   /** Gives the edit, if it changed anything. The outbox takes it from the drafts. */
   finish(): Draft | undefined {
     const { open } = this;
-    this.open = undefined;
+    this.putAside();
     return open && this.#kept.delete(open.id) ? open : undefined;
   }
 

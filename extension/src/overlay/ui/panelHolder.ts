@@ -52,7 +52,7 @@ export class PanelHolder {
   }
 
   get isLoading(): boolean {
-    return Boolean(this.#made?.loading);
+    return !this.#made || Boolean(this.#made.loading);
   }
 
   /** After the page has taken the focus from an open card. A trap that insists is let be. */
@@ -63,9 +63,12 @@ export class PanelHolder {
   }
 
   update(): void {
-    const { state } = this.parts;
+    const { state, notebook } = this.parts;
     const view = this.#view();
-    if (state.card && !view) return this.cards.close();
+    if (state.card && !view) {
+      notebook.edits.putAside();
+      return this.cards.close();
+    }
     // Each view crosses to the extension's frame, so an unchanged one is not sent again.
     const shown = view && JSON.stringify([view, state.theme]);
     if (shown === this.#shown) return;

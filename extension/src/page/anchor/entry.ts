@@ -1,16 +1,20 @@
 // Tells a list's entry that was reworded from another that has come in its place.
 
-/** A row, card or item among at least two others of its kind. All texts are fingerprints. */
-export interface Entry {
+/** What an entry says and is named by. All texts here are fingerprints. */
+export interface Content {
+  texts: string[];
+  words: string[];
+  /** Ids and addresses. */
+  names: string[];
+}
+
+/** A row, card or item among at least two others of its kind, with the content that none of them has. */
+export interface Entry extends Content {
   /** Its tag and first class. */
   kind: string;
-  /** Those of its texts that no other entry has. */
-  texts: string[];
-  /** Likewise its ids and addresses. */
-  names: string[];
-  /** What the entries on either side say. */
-  before?: string;
-  after?: string;
+  /** What the entries on either side say, the nearest first. */
+  before: string[];
+  after: string[];
   /** Whether the list shows data, which can arrive at either end, and not a designed few. */
   isLong?: boolean;
 }
@@ -21,26 +25,30 @@ export interface Standing {
   at: number;
 }
 
-export type Fate = "reworded" | "replaced";
+/** `replaced` is by a new entry, and `displaced` by one that was there before. */
+export type Fate = "reworded" | "replaced" | "displaced";
+
+/** An entry that keeps this share of its own words is the same. Less can be chance. */
+const KEPT_WORDS = 1 / 3;
 
 /**
- * What became of an entry, if none of its own words are left in `holds`. At an open end of a list,
- * rewording and replacing can make the same page, and then it counts as replaced.
+ * What became of an entry, if its own words are not in `now`. At an open end of a list, rewording
+ * and replacing can make the same page, and then it counts as replaced.
  */
-export function fateOf(
-  then: Entry,
-  holds: string[],
-  standings: () => Standing[],
-): Fate | undefined {
-  const { texts, names, before, after, isLong } = then;
-  if (texts.some((text) => holds.includes(text))) return undefined;
-  const isOpenToNew = !after || (isLong && !before);
-  const isKept =
-    names.some((name) => holds.includes(name)) ||
-    (!isOpenToNew &&
-      standings().some(({ list, at }) => list[at - 1] === before && list[at + 1] === after));
-  if (isKept) return isLong ? undefined : "reworded";
+export function fateOf(then: Entry, now: Content, find: () => Standing[]): Fate | undefined {
+  const kept = (key: keyof Content): number =>
+    then[key].filter((print) => now[key].includes(print)).length;
+  if (kept("texts") > 0 || kept("words") > KEPT_WORDS * then.words.length) return undefined;
+
+  const { before, after, isLong } = then;
+  const standings = find();
+  const isKnown = (says: string): boolean => before.includes(says) || after.includes(says);
+  if (standings.some(({ list, at }) => isKnown(list[at]!))) return "displaced";
+  const isOpenToNew = !after[0] || (isLong && !before[0]);
+  const isFlanked = ({ list, at }: Standing): boolean =>
+    list[at - 1] === before[0] && list[at + 1] === after[0];
+  if (kept("names") > 0 || (!isOpenToNew && standings.some(isFlanked)))
+    return isLong ? undefined : "reworded";
   // If its neighbours have new words too, the whole list was reworded.
-  const isFamiliar = ({ list }: Standing) => list.some((says) => says === before || says === after);
-  return standings().some(isFamiliar) ? "replaced" : undefined;
+  return standings.some(({ list }) => list.some(isKnown)) ? "replaced" : undefined;
 }

@@ -1,10 +1,11 @@
 // Reads the list entry that an element is, or is in.
 
 import { printOf } from "../hash.ts";
-import { classesOf, isStableId } from "../names.ts";
+import { classesOf, isStableId, TEST_IDS } from "../names.ts";
 import { isReadable, squeeze } from "../text.ts";
 import { isElement, lineageOf } from "../tree.ts";
-import { type Entry, type Fate, fateOf } from "./entry.ts";
+import { type Content, type Entry, type Fate, fateOf, type Standing } from "./entry.ts";
+import { Phrase } from "./similarity.ts";
 import { LONG_LIST, type Survey } from "./survey.ts";
 
 /** How far above an element its entry may be. */
@@ -13,78 +14,95 @@ const DEPTH = 8;
 const MOST_NODES = 120;
 const REACH = 30;
 const MOST_KEPT = 8;
+const NEIGHBOURS_KEPT = 3;
 /** With one text of its own, a new entry is the very page that rewording makes. */
 const LEAST_TEXTS = 2;
+const PARTS = ["texts", "words", "names"] as const;
 
 /** Rows are striped by class. */
 const kindOf = (element: Element): string =>
   element.matches("tr") ? "tr" : `${element.localName}.${classesOf(element)[0] ?? ""}`;
 
-function contentOf(entry: Element): { texts: string[]; names: string[] } {
-  const [texts, names] = [new Set<string>(), new Set<string>()];
-  let room = MOST_NODES;
+/** A number in an id counts places as often as it names data, so it is left out. */
+function namesOf(element: Element): string[] {
+  const read = (name: string): string => element.getAttribute(name) ?? "";
+  const ids = [isStableId(read("id")) ? read("id") : "", ...["name", ...TEST_IDS].map(read)];
+  const addresses = ["href", "src"].map((name) => read(name).replace(/\?.*/, ""));
+  return [...ids.map((id) => id.replace(/\d+/g, "")), ...addresses];
+}
+
+const printsOf = (all: Iterable<string>): string[] =>
+  [...new Set(all)].filter(Boolean).map(printOf);
+
+function contentOf(...elements: Element[]): Content {
+  const [texts, names]: [string[], string[]] = [[], []];
+  let room = 0;
   const read = (node: Node): void => {
-    if (node.nodeType === Node.TEXT_NODE) texts.add(squeeze(node.nodeValue!));
+    if (node.nodeType === Node.TEXT_NODE) texts.push(squeeze(node.nodeValue!));
     if (!isElement(node) || !isReadable(node)) return;
-    for (const name of ["id", "name", "data-testid", "href", "src"]) {
-      const value = node.getAttribute(name)?.replace(/\?.*/, "");
-      if (value && (name !== "id" || isStableId(value))) names.add(value);
-    }
+    if (node.hasAttributes()) names.push(...namesOf(node));
     for (let child = node.firstChild; child && room-- > 0; child = child.nextSibling) read(child);
   };
-  read(entry);
-  texts.delete("");
-  return { texts: [...texts].map(printOf), names: [...names].map(printOf) };
+  for (const element of elements) {
+    room = MOST_NODES;
+    read(element);
+  }
+  const { words } = new Phrase(texts.join(" "));
+  return { texts: printsOf(texts), words: printsOf(words), names: printsOf(names) };
 }
 
-const printsIn = (element: Element): string[] => Object.values(contentOf(element)).flat();
-
-function listOf(survey: Survey, entry: Element): Element[] {
-  const kind = kindOf(entry);
-  return survey.kinOf(entry).filter((other) => kindOf(other) === kind);
+interface List {
+  entries: Element[];
+  says?: string[];
 }
 
-const holdersOf = (element: Element): Iterable<Element> =>
-  lineageOf(element)
-    .take(DEPTH)
-    .filter((holder) => !holder.matches("td, th, body, html"));
+/** By the survey's own list of siblings, and so for as long as the survey holds. */
+const lists = new WeakMap<Element[], Map<string, List>>();
+
+function listOf(survey: Survey, entry: Element): List {
+  const kin = survey.kinOf(entry);
+  if (!lists.has(kin)) {
+    const kinds = [...Map.groupBy(kin, kindOf)];
+    lists.set(kin, new Map(kinds.map(([kind, entries]) => [kind, { entries }])));
+  }
+  return lists.get(kin)!.get(kindOf(entry)) ?? { entries: [] };
+}
+
+const holdersOf = (element: Element): Element[] =>
+  [...lineageOf(element).take(DEPTH)].filter((holder) => !holder.matches("td, th, body, html"));
 
 /** The nearest entry that has texts of its own. */
 export function entryOf(survey: Survey, element: Element): Entry | undefined {
   for (const entry of holdersOf(element)) {
-    const list = listOf(survey, entry);
-    if (list.length < 3) continue;
-    const { texts, names } = contentOf(entry);
-    if (texts.length < LEAST_TEXTS) continue;
-    const at = list.indexOf(entry);
-    const others = list.slice(Math.max(0, at - REACH), at + REACH).filter((one) => one !== entry);
-    const shared = new Set(others.flatMap(printsIn));
-    const own = (prints: string[]) => prints.filter((one) => !shared.has(one)).slice(0, MOST_KEPT);
-    if (own(texts).length < LEAST_TEXTS) continue;
-    // The element's own go with it, wherever it is moved.
-    const inElement = contentOf(element);
-    const [before, after] = [list[at - 1], list[at + 1]].map(
-      (other) => other && printOf(survey.wordsOf(other)),
-    );
-    return {
-      kind: kindOf(entry),
-      texts: [...new Set([texts, inElement.texts].flatMap(own))],
-      names: [...new Set([names, inElement.names].flatMap(own))],
-      before,
-      after,
-      isLong: list.length >= LONG_LIST || entry.matches("tr") || undefined,
-    };
+    const { entries } = listOf(survey, entry);
+    if (entries.length < 3) continue;
+    const at = entries.indexOf(entry);
+    const before = entries.slice(Math.max(0, at - REACH), at).toReversed();
+    const after = entries.slice(at + 1, at + 1 + REACH);
+    // The element's own come first, since they go with it wherever it is moved.
+    const own = contentOf(element, entry);
+    if (own.texts.length < LEAST_TEXTS) continue;
+    const others = contentOf(...before, ...after);
+    for (const part of PARTS) {
+      const shared = new Set(others[part]);
+      own[part] = own[part].filter((print) => !shared.has(print)).slice(0, MOST_KEPT);
+    }
+    if (own.texts.length < LEAST_TEXTS) continue;
+    const says = (side: Element[]): string[] =>
+      side.slice(0, NEIGHBOURS_KEPT).map((other) => printOf(survey.wordsOf(other)));
+    const isLong = entries.length >= LONG_LIST || entry.matches("tr") || undefined;
+    return { ...own, kind: kindOf(entry), before: says(before), after: says(after), isLong };
   }
   return undefined;
 }
 
 /** What became of `then`, to judge by the entry that an element stands in. */
 export function fateAround(survey: Survey, then: Entry, element: Element): Fate | undefined {
-  const alike = [...holdersOf(element)].filter((holder) => kindOf(holder) === then.kind);
-  const standings = () =>
-    alike.map((entry) => {
-      const list = listOf(survey, entry);
-      return { list: list.map((one) => printOf(survey.wordsOf(one))), at: list.indexOf(entry) };
-    });
-  return fateOf(then, [element, ...alike].flatMap(printsIn), standings);
+  const alike = holdersOf(element).filter((holder) => kindOf(holder) === then.kind);
+  const standingOf = (entry: Element): Standing => {
+    const list = listOf(survey, entry);
+    list.says ??= list.entries.map((one) => printOf(survey.wordsOf(one)));
+    return { list: list.says, at: list.entries.indexOf(entry) };
+  };
+  return fateOf(then, contentOf(element, ...alike), () => alike.map(standingOf));
 }

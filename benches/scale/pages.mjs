@@ -1,0 +1,71 @@
+// Overlay actions as the main thread's milliseconds for each, and browser tools as the agent waits.
+
+import { setTimeout as pause } from "node:timers/promises";
+import { around, centerOf, pageOf, withHands } from "../../tests/overlay/stage.mjs";
+import { medianOf, time } from "../peers/measure.mjs";
+
+/** Long enough for an action's late work, and for the browser's quota of pictures. */
+const REST_MS = 1100;
+
+const ELEMENTS_A_CARD = 10;
+const card = (_, n) =>
+  `<article class="card"><header><img alt=""><h3><a href="/item/${n}">Item ${n}</a></h3></header>
+   <p>Sold <b>${n % 97}</b> times</p><footer><span>$${n % 500}</span><button>Add</button></footer></article>`;
+const STYLE = `<style>main { display: grid; grid: auto / repeat(5, 1fr); gap: 16px }
+  .card { padding: 12px; border-radius: 8px; background: linear-gradient(#eef, #fff) }</style>`;
+
+/** The main thread's time so far. */
+export async function busyMs({ cdp }) {
+  const { metrics } = await cdp.send("Performance.getMetrics");
+  return 1000 * metrics.find(({ name }) => name === "TaskDuration").value;
+}
+
+export async function timePage(world, elements, args = []) {
+  const cards = Array.from({ length: elements / ELEMENTS_A_CARD }, card).join("");
+  const origin = await world.serve({ "/": pageOf(`<main>${cards}</main>`, STYLE) });
+  const agent = await world.agent();
+  const tab = withHands(await (await world.browser({ args })).open(origin));
+  const { keyboard, mouse } = tab.page;
+  const [button, third, title] = await Promise.all(
+    ["button", ".card:nth-child(3)", ".card:nth-child(4) a"].map(tab.rectOf),
+  );
+  await tab.cdp.send("Performance.enable", { timeDomain: "threadTicks" });
+  const rows = {};
+  async function action(name, work) {
+    await pause(REST_MS);
+    const before = await busyMs(tab);
+    await work();
+    await pause(REST_MS);
+    rows[name] = (await busyMs(tab)) - before;
+  }
+  const call = async (name, work, runs = 3) =>
+    (rows[name] = await medianOf(runs, () => pause(REST_MS).then(() => time(work))));
+
+  await action("open", tab.press);
+  await action("first hover", () => mouse.move(centerOf(button).x, centerOf(button).y));
+  await action("select", () => tab.clickOn(centerOf(button)));
+  await action("type 10 letters", () => keyboard.type("Make green", { delay: 60 }));
+  await action("all like it (1,000 at most)", async () =>
+    (await tab.panel()).getByRole("button", { name: /like it/ }).click(),
+  );
+  await keyboard.press("Escape");
+  await action("undo", () => keyboard.press("Control+z"));
+  await keyboard.press("2");
+  await action("box", () => tab.drag(...around(third)));
+  await keyboard.press("6");
+  const level = centerOf(title).y;
+  await action("quote", () =>
+    tab.drag({ x: title.x + 1, y: level }, { x: title.x + title.w, y: level }),
+  );
+  await keyboard.press("Escape");
+  await action("freeze", () => keyboard.press("f"));
+  await keyboard.press("f");
+
+  const watch = agent.call("watch_annotations");
+  await call("Submit to the agent", () => Promise.all([keyboard.press("Control+Enter"), watch]), 1);
+  const annotationId = (await watch).annotations[0].id;
+  await call("`capture_page`", () => agent.call("capture_page"));
+  await call("`verify`", () => agent.call("verify", { annotationId }));
+  await call("`set_annotation_mode`", () => agent.call("set_annotation_mode", { enabled: true }));
+  return rows;
+}
