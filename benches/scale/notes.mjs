@@ -1,6 +1,7 @@
 // Tools, commands and the overlay, in milliseconds, with many notes on one site.
 
 import { newId, startExtension } from "../../tests/core/extension.mjs";
+import { startDevServer } from "../../tests/core/scene.mjs";
 import { BINARY, SHOP, until } from "../../tests/support/index.mjs";
 import { connect, medianOf, time } from "../peers/measure.mjs";
 
@@ -27,9 +28,10 @@ async function fill(world, url, size) {
 }
 
 export async function timeStore(world, size) {
-  const url = `${await world.serve({ "/": SHOP })}/`;
+  const project = world.project("shop", { "index.html": SHOP });
+  const { url } = await startDevServer(world, project, { page: SHOP });
   const { extension, copies, real } = await fill(world, url, size);
-  const server = await connect(world, BINARY, ["server"], world.env.HOME);
+  const server = await connect(world, BINARY, ["server"], project);
   const rows = {};
   const row = async (name, work, runs = RUNS) =>
     (rows[name] = await medianOf(runs, (run) => time(() => work(run))));

@@ -3,21 +3,18 @@
 //! `comment`, and the `text` of the person's messages, are the person's words. All other text
 //! came from the page.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use crate::{
     model::*,
-    source,
-    store::{Depth, Entry, News, Pictures},
+    store::{Depth, News},
 };
 
 /// A stroke's shape is in the picture. More points than this only cost tokens.
 const STROKE_POINTS: usize = 48;
-/// What the further marks of one note, or its thread, may take of a result.
-const LIST_BYTES: usize = 10_000;
 
 /// How much of a note to give.
 #[derive(
@@ -44,7 +41,7 @@ impl Detail {
         if self == Self::Full { Depth::Whole } else { Depth::Outline }
     }
 
-    fn beyond_brief<T>(self, value: T) -> Option<T> {
+    pub(super) fn beyond_brief<T>(self, value: T) -> Option<T> {
         (self > Self::Brief).then_some(value)
     }
 }
@@ -149,7 +146,7 @@ pub enum Pixels {
 }
 
 impl Pixels {
-    fn of(position: &Position) -> Self {
+    pub(super) fn of(position: &Position) -> Self {
         let whole = |value: f64| value.round() as i32;
         let spot = |point: &Point| Self::Spot { x: whole(point.x), y: whole(point.y) };
         match position {
@@ -175,141 +172,6 @@ impl Pixels {
             Position::Spot(point) => spot(point),
         }
     }
-}
-
-/// Turns stored notes into annotations.
-pub(crate) struct Presenter<'a> {
-    pub detail: Detail,
-    pub pictures: Pictures,
-    /// The agent's own project.
-    pub project: Option<&'a Path>,
-    /// Whether to cut a note's lists down to what a client accepts in one result.
-    pub bounded: bool,
-}
-
-impl Presenter<'_> {
-    pub fn annotation(&self, entry: Entry) -> Annotation {
-        let Entry { note, news, located, .. } = entry;
-        let (detail, draft) = (self.detail, note.draft);
-        let project = note.project.as_deref().or(self.project);
-        let locations = located.filter(|located| Some(&*located.project) == project);
-        let mut locations = locations.into_iter().flat_map(|located| located.marks);
-        let other_marks = draft.marks.len() - 1;
-        let mut marks = draft
-            .marks
-            .into_iter()
-            .map(|mark| self.mark(mark, locations.next().unwrap_or_default(), project));
-        let mark = marks.next().expect("the store refuses a note without a mark");
-        let marks = self.as_many_as_fit(marks);
-        let messages = note.thread.len();
-        let mut thread = self.as_many_as_fit(note.thread.into_iter().rev().map(message));
-        thread.reverse();
-        let path = |id: &PictureId| self.pictures.path(id);
-        let full = detail == Detail::Full;
-        Annotation {
-            id: draft.id,
-            number: draft.number,
-            change: news.filter(|_| note.status.is_open()),
-            comment: filled(draft.comment),
-            intent: draft.intent,
-            severity: draft.severity,
-            status: Some(note.status)
-                .filter(|&status| detail > Detail::Brief || status != Status::Pending),
-            url: note.url,
-            mark,
-            marks_omitted: Some(other_marks - marks.len()).filter(|&count| count > 0),
-            marks: listed(marks),
-            earlier_messages: Some(messages - thread.len()).filter(|&count| count > 0),
-            thread: listed(thread),
-            proof: note.proof.filter(|_| detail > Detail::Brief).map(|proof| proof.summary),
-            reference_paths: listed(draft.references.iter().filter_map(path).collect()),
-            viewport_width: draft.viewport.width,
-            screenshot_path: note
-                .screenshot
-                .as_ref()
-                .filter(|_| detail > Detail::Brief)
-                .and_then(path),
-            project: note.project.filter(|own| Some(&**own) != self.project),
-            session_id: detail.beyond_brief(note.session_id),
-            viewport: full.then_some(draft.viewport),
-            steps: listed(draft.steps).filter(|_| full),
-            console: listed(draft.console).filter(|_| full),
-        }
-    }
-
-    fn mark(&self, mark: Mark, location: Location, project: Option<&Path>) -> MarkView {
-        let detail = self.detail;
-        // With no element, the place is all that there is to go by.
-        let placed = detail > Detail::Brief || mark.element.is_none();
-        let (name, within, context) = match mark.element {
-            Some(element) => (Some(element.name), element.within, element.context),
-            None => (None, None, None),
-        };
-        let mut candidates = location.candidates;
-        candidates.truncate(if detail == Detail::Brief { 2 } else { 5 });
-        let encloses = mark.encloses.into_iter().map(|name| element(name, Detail::Brief));
-        let crop = mark.crop.filter(|_| detail > Detail::Brief);
-        MarkView {
-            kind: mark.kind,
-            element: name.map(|name| element(name, detail)),
-            within: within.and_then(filled),
-            selected_text: mark.quote.map(|quote| quote.exact),
-            source: location.source.map(|Source { file, line, column, components }| SourceView {
-                file,
-                line,
-                column,
-                components: detail.beyond_brief(components).and_then(listed),
-            }),
-            source_candidates: listed(candidates),
-            tweaks: listed(mark.tweaks),
-            from: mark.from.map(|from| element(from.name, Detail::Brief)),
-            region: mark.region.map(|name| element(name, detail)),
-            encloses: detail
-                .beyond_brief(encloses)
-                .map(|all| self.as_many_as_fit(all))
-                .and_then(listed),
-            color: detail.beyond_brief(mark.color),
-            position: placed.then(|| Pixels::of(&mark.position)),
-            crop_path: crop.and_then(|crop| self.pictures.path(&crop.picture)),
-            context: context
-                .filter(|_| detail == Detail::Full)
-                .map(|context| source::relative_context(project, context)),
-        }
-    }
-
-    /// The first item always, and those after it while there is room.
-    fn as_many_as_fit<T: Serialize>(&self, items: impl Iterator<Item = T>) -> Vec<T> {
-        let mut used = 0;
-        let fits = |item: &T| {
-            let first = used == 0;
-            used += json_length(item);
-            first || !self.bounded || used <= LIST_BYTES
-        };
-        items.take_while(fits).collect()
-    }
-}
-
-fn element(name: ElementName, detail: Detail) -> ElementView {
-    ElementView {
-        selector: name.selector,
-        element_text: name.element_text.and_then(filled),
-        tag_name: detail.beyond_brief(name.tag_name),
-        classes: detail.beyond_brief(name.classes).and_then(listed),
-        fallback_selectors: detail.beyond_brief(name.fallback_selectors).and_then(listed),
-        content_hash: name.content_hash.filter(|_| detail > Detail::Brief),
-    }
-}
-
-fn message(ThreadMessage { role, kind, text, .. }: ThreadMessage) -> MessageView {
-    MessageView {
-        role,
-        kind: Some(kind).filter(|&kind| kind != MessageKind::Reply),
-        text: filled(text),
-    }
-}
-
-fn filled<T: std::ops::Deref<Target = str>>(text: T) -> Option<T> {
-    (!text.is_empty()).then_some(text)
 }
 
 pub(super) fn listed<T>(items: Vec<T>) -> Option<Vec<T>> {

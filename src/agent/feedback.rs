@@ -59,7 +59,7 @@ pub struct Illustration {
 
 impl Agent {
     pub(super) fn presenter<'a>(&self, detail: Detail, scope: &'a Scope) -> Presenter<'a> {
-        Presenter { detail, pictures: self.store.pictures(), project: scope.root(), bounded: true }
+        Presenter::new(detail, self.store.pictures(), scope.root())
     }
 
     /// Wraps up `annotations`, which present `notes`, and remembers them as shown.

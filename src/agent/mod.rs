@@ -6,6 +6,7 @@ mod browser;
 mod events;
 mod feedback;
 mod lifecycle;
+mod presenter;
 mod read;
 mod watch;
 
@@ -17,7 +18,6 @@ use std::{
 
 use anyhow::Result;
 
-pub(crate) use self::feedback::locate_all;
 pub use self::{
     annotation::*,
     annotations::Annotations,
@@ -28,6 +28,7 @@ pub use self::{
     read::{Overview, ReadQuery, SessionFeedback, Sessions},
     watch::{Receipt, WatchQuery},
 };
+pub(crate) use self::{feedback::locate_all, presenter::Presenter};
 pub use crate::store::AgentAction;
 use crate::{
     home::Home,

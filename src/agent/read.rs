@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Agent, Annotation, Annotations, Detail, Feedback, Presenter, annotation::listed,
+    Agent, Annotation, Annotations, Detail, Feedback, annotation::listed,
     annotations::RESULT_BYTES, feedback::Shown,
 };
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
     project::Scope,
     protocol::{BrowserInfo, Counts, FailureCode},
     relay,
-    store::{Filter, Session},
+    store::{Filter, Page, Session},
 };
 
 const SESSIONS: usize = 100;
@@ -115,7 +115,7 @@ impl Agent {
         let shown = [Shown::of(&entry, &self.id)];
         self.mark_read(&shown);
         self.memory().remember(&shown);
-        Ok(Presenter { bounded, ..self.presenter(detail, &scope) }.annotation(entry))
+        Ok(self.presenter(detail, &scope).bounded(bounded).annotation(entry))
     }
 
     pub async fn overview(&self) -> Result<Overview> {
@@ -149,7 +149,7 @@ impl Agent {
         // Notes can be read from a store that cannot be written.
         _ = self.release_lapsed();
         let reader = Some(&self.id).filter(|_| !query.all);
-        let (mut entries, mut more) =
+        let Page { mut entries, mut more, is_up_to_date } =
             self.store.page(&filter, reader, after, limit, query.detail.depth())?;
         self.locate(&mut entries, &own).await?;
 
@@ -166,7 +166,9 @@ impl Agent {
         }
         self.mark_read(&shown);
         let mut feedback = self.feedback(&shown, annotations);
-        feedback.deleted = self.store.withdrawals(&self.id).ok().and_then(listed);
+        if !is_up_to_date {
+            feedback.deleted = self.store.withdrawals(&self.id).ok().and_then(listed);
+        }
         if more {
             feedback.next_cursor = Some(last.to_string());
             feedback.hint = Some("There are more. Read again with nextCursor as `cursor`.".into());

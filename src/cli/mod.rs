@@ -4,6 +4,7 @@ mod exchange;
 mod notes;
 mod output;
 mod setup;
+mod stdio;
 
 use std::{io::ErrorKind, process::ExitCode};
 
@@ -77,7 +78,7 @@ impl Command {
             Self::Setup(command) => command.run(&home).await,
             Self::Server { identity, agentation_names } => {
                 let options = mcp::ServerOptions { agent: identity.into(), agentation_names };
-                let (input, output) = rmcp::transport::io::stdio_pipes();
+                let (input, output) = stdio::streams()?;
                 until_stopped(mcp::serve(&home, options, input, output)).await
             }
             Self::Notes(command) => until_stopped(command.run(&home)).await,

@@ -11,7 +11,7 @@ use crate::{
     model::{limits::MESSAGE_BYTES, *},
     project::Scope,
     protocol::{FailureCode, TextFormat},
-    store::{Depth, Destination, Entry, Filter, Pictures, Session, Store},
+    store::{Depth, Destination, Entry, Filter, Page, Pictures, Session, Store},
 };
 
 /// Notes in memory at once. Each batch costs one search of the project.
@@ -107,7 +107,7 @@ impl<'a> Export<'a> {
             let (mut after, mut more) = (0, true);
             while more {
                 let entries;
-                (entries, more) = self.store.page(&filter, None, after, BATCH, depth)?;
+                Page { entries, more, .. } = self.store.page(&filter, None, after, BATCH, depth)?;
                 after = entries.last().map_or(after, |entry| entry.sequence);
                 entries.into_iter().try_for_each(|entry| f(session, entry))?;
             }

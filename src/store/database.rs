@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Error, Result, anyhow, bail};
-use rusqlite::{Connection, ErrorCode};
+use rusqlite::{Connection, ErrorCode, config::DbConfig};
 use rusqlite_migration::{M, Migrations};
 
 use crate::{
@@ -57,6 +57,8 @@ impl Database {
         let mut connection = Connection::open(path)?;
         connection.busy_timeout(BUSY_TIMEOUT)?;
         connection.set_prepared_statement_cache_capacity(48);
+        // Otherwise a statement is planned again whenever a value that it tests is bound.
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         let version = version(&connection)?;
         if version > MIGRATIONS.len() {
             bail!(

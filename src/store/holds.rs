@@ -95,7 +95,7 @@ fn take_withdrawals(db: &Connection, agent: &AgentId) -> Result<Vec<Withdrawal>>
     Ok(rows?.collect::<Result<_, _>>()?)
 }
 
-fn has_withdrawals(db: &Connection, agent: &AgentId) -> Result<bool> {
+pub(super) fn has_withdrawals(db: &Connection, agent: &AgentId) -> Result<bool> {
     Ok(db.prepare_cached("SELECT 1 FROM withdrawals WHERE holder = ?")?.exists([agent])?)
 }
 

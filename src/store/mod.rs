@@ -37,7 +37,7 @@ pub use self::{
     parcels::{Parcel, Queued, Reception},
     person_actions::Destination,
     pictures::Pictures,
-    query::{Filter, Session},
+    query::{Filter, Page, Session},
     sites::{Choice, session_id},
 };
 use crate::home::Home;

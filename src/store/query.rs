@@ -6,7 +6,7 @@ use anyhow::Result;
 use rusqlite::{Connection, Row, params};
 use serde::Serialize;
 
-use super::{Depth, Entry, Store, columns::*};
+use super::{Depth, Entry, Store, columns::*, holds::has_withdrawals};
 use crate::{
     model::*,
     project::Scope,
@@ -28,6 +28,14 @@ pub(super) enum Unheld<'a> {
     Only,
     OrHeldBy(&'a AgentId),
     OrHeld,
+}
+
+/// Notes, oldest first.
+pub struct Page {
+    pub entries: Vec<Entry>,
+    pub more: bool,
+    /// Whether there is a reader, and it has missed no deletion.
+    pub is_up_to_date: bool,
 }
 
 /// One page's feedback.
@@ -131,7 +139,7 @@ impl Store {
         self.read(|db| ids.iter().filter_map(|id| Entry::find(db, id, depth).transpose()).collect())
     }
 
-    /// Up to `limit` notes after sequence `after`, oldest first, and whether more follow.
+    /// Up to `limit` notes after sequence `after`.
     /// With a `reader`, it leaves out what other agents hold.
     pub fn page(
         &self,
@@ -140,12 +148,18 @@ impl Store {
         after: i64,
         limit: usize,
         depth: Depth,
-    ) -> Result<(Vec<Entry>, bool)> {
+    ) -> Result<Page> {
         self.read(|db| {
             let unheld = reader.map_or(Unheld::OrHeld, Unheld::OrHeldBy);
             let sequences = sequences(db, filter, unheld, after, limit + 1)?;
             let entries = sequences.iter().take(limit).map(|&at| Entry::at(db, at, depth));
-            Ok((entries.collect::<Result<_>>()?, sequences.len() > limit))
+            Ok(Page {
+                entries: entries.collect::<Result<_>>()?,
+                more: sequences.len() > limit,
+                is_up_to_date: reader
+                    .map_or(Ok(true), |agent| has_withdrawals(db, agent))
+                    .map(|has| !has)?,
+            })
         })
     }
 

@@ -17,7 +17,7 @@ pub fn of(announcement: &Announcement, pictures: Pictures) -> Result<String> {
     let project = first.project.as_deref();
     let drafts = entries.iter().map(|entry| &entry.note.draft);
     let mut places = project.map(|root| locate_all(root, drafts)).into_iter().flatten();
-    let presenter = Presenter { detail: Detail::Standard, pictures, project, bounded: false };
+    let presenter = Presenter::new(Detail::Standard, pictures, project).bounded(false);
     let annotations = entries.iter().cloned().map(|mut entry| {
         entry.located = places.next();
         presenter.annotation(entry)

@@ -238,6 +238,18 @@ test("many are found at once, each in its own row", async () => {
   );
 });
 
+test("a row that was described in haste is still told from its neighbours", async () => {
+  const outcomes = await inPage(rows(ORDERS), ({ $, describeInHaste, find, resolve }) => {
+    const buttons = [...document.querySelectorAll("button")].slice(250, 252);
+    const marked = buttons.map(describeInHaste);
+    const isNamed = resolve(marked[0].selector) === buttons[0];
+    buttons[0].closest("tr").remove();
+    $("table").innerHTML += "";
+    return [isNamed, ...marked.map((one) => find(one)?.element.closest("tr").cells[0].innerText)];
+  });
+  assert.deepEqual(outcomes, [true, undefined, "Order 1251"]);
+});
+
 test("a note with a damaged anchor falls back on its selector, without confidence", async () => {
   const confidences = await inPage(PAY, ({ $, describe, find }) =>
     [undefined, "{", "null", '{"target":{}}', 7].map(

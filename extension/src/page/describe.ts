@@ -15,16 +15,17 @@ function contentHashOf(element: Element): string | undefined {
   return text ? `${clip(text, 40)}-${djb2(text).toString(16)}` : undefined;
 }
 
-export function nameOf(element: Element): ElementName {
+function named(element: Element, inHaste: boolean): ElementName {
+  const cssPath = cssPathOf(element);
   const id = idOf(element);
   const contentHash = contentHashOf(element);
   const fallbacks: FallbackSelector[] = [
     { type: "id", value: id && `#${CSS.escape(id)}` },
-    { type: "cssPath", value: cssPathOf(element) },
+    { type: "cssPath", value: cssPath },
     { type: "contentHash", value: contentHash ?? "" },
   ];
   return {
-    selector: selectorOf(element),
+    selector: inHaste ? cssPath : selectorOf(element),
     fallbackSelectors: fallbacks.filter(({ value }) => value),
     tagName: element.localName,
     classes: classesOf(element).slice(0, 20),
@@ -33,12 +34,19 @@ export function nameOf(element: Element): ElementName {
   };
 }
 
-export function describe(element: Element): MarkedElement {
+function described(element: Element, inHaste: boolean): MarkedElement {
   return {
-    ...nameOf(element),
+    ...named(element, inHaste),
     within: withinOf(element, 60),
     rect: rectOf(element),
-    anchor: anchorOf(element),
+    anchor: anchorOf(element, inHaste),
     snapshot: snapshotOf(element),
   };
 }
+
+export const nameOf = (element: Element): ElementName => named(element, false);
+
+export const describe = (element: Element): MarkedElement => described(element, false);
+
+/** Without the searches of the whole page: its selector is its path, and its rivals are its kin. */
+export const describeInHaste = (element: Element): MarkedElement => described(element, true);

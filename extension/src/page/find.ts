@@ -1,6 +1,7 @@
 // Finds a marked element again after the page has changed.
 
 import type { MarkedElement } from "../wire.ts";
+import { itemOf } from "./alike.ts";
 import type { Anchor, Description } from "./anchor/description.ts";
 import type { Entry, Fate } from "./anchor/entry.ts";
 import { entryOf, fateAround } from "./anchor/lists.ts";
@@ -36,6 +37,8 @@ const MOVED_OUT = 0.7;
 const REWORDED = 0.4;
 /** Work done before the page gets its turn. One search may run over. */
 const SLICE_MS = 4;
+/** A page that is never idle must not hold a search up. */
+const LONGEST_PAUSE_MS = 30;
 
 /** By element, then by anchor. */
 const sightings = new WeakMap<Element, Map<unknown, { container?: Element; words: string }>>();
@@ -57,8 +60,8 @@ class Search {
     sightings.set(element, seen.set(anchor, { container, words: wordsAt(element, container) }));
   }
 
-  anchorOf(element: Element): string {
-    const anchor = JSON.stringify(this.#record(element));
+  anchorOf(element: Element, inHaste: boolean): string {
+    const anchor = JSON.stringify(this.#record(element, inHaste));
     this.#remember(element, anchor);
     return anchor;
   }
@@ -94,7 +97,7 @@ class Search {
     return fate === "replaced" && isSameNode && !entry!.isLong ? "reworded" : fate;
   }
 
-  #record(element: Element): PageAnchor {
+  #record(element: Element, inHaste: boolean): PageAnchor {
     const survey = this.#survey;
     const [target, root] = [survey.describe(element), rootOf(element)];
     const deep = root !== document || undefined;
@@ -103,9 +106,10 @@ class Search {
       nodesWith(survey, root, word)?.every((node) => row!.contains(node));
     const keys =
       row && [...new Phrase(`${target.text ?? ""} ${target.item ?? ""}`).words].filter(isOnlyInRow);
-    const others = [
-      ...new Set([...this.#candidates(target, deep), ...lineageOf(element).take(4)]),
-    ].filter((other) => other !== element);
+    const alike = inHaste ? (itemOf(element)?.counterparts ?? []) : this.#candidates(target, deep);
+    const others = [...new Set([...alike, ...lineageOf(element).take(4)])].filter(
+      (other) => other !== element,
+    );
     const layer = layerOf(element);
     return {
       ...anchorAmong(
@@ -200,7 +204,8 @@ function currentSearch(): Search {
 }
 
 /** Text, since the host stores it unread and one string is the cheapest thing to parse. */
-export const anchorOf = (element: Element): string => currentSearch().anchorOf(element);
+export const anchorOf = (element: Element, inHaste: boolean): string =>
+  currentSearch().anchorOf(element, inHaste);
 
 /** The element may be hidden. */
 export const find = (marked: MarkedElement): Found | null => currentSearch().find(marked);
@@ -208,10 +213,10 @@ export const find = (marked: MarkedElement): Found | null => currentSearch().fin
 /** Of an element that is gone: whether an entry with all new words stands in its place. */
 export const wasReplaced = (marked: MarkedElement): boolean => currentSearch().wasReplaced(marked);
 
-/** Finds many, and lets the page paint in between. */
+/** Finds many, and lets the page paint in between. `onEach` shares each search's slice of time. */
 export async function findAll(
   all: MarkedElement[],
-  signal?: AbortSignal,
+  onEach?: (found: Found | null, index: number) => void,
 ): Promise<(Found | null)[]> {
   let search = new Search();
   const changes = new MutationObserver(() => (search = new Search()));
@@ -222,11 +227,15 @@ export async function findAll(
     for (const marked of all) {
       // A hidden tab has no frames to drop, and its timers take a second.
       if (performance.now() > due && !document.hidden) {
-        await new Promise((resume) => setTimeout(resume));
-        signal?.throwIfAborted();
-        due = performance.now() + SLICE_MS;
+        const idle = await new Promise<IdleDeadline>((resume) =>
+          requestIdleCallback(resume, { timeout: LONGEST_PAUSE_MS }),
+        );
+        due =
+          performance.now() +
+          (idle.didTimeout ? SLICE_MS : Math.min(SLICE_MS, idle.timeRemaining() / 2));
       }
       found.push(search.find(marked));
+      onEach?.(found.at(-1)!, found.length - 1);
     }
     return found;
   } finally {

@@ -3,7 +3,7 @@
 
 import { lookAlikes } from "./alike.ts";
 import { contextOf } from "./context/index.ts";
-import { describe, nameOf } from "./describe.ts";
+import { describe, describeInHaste, nameOf } from "./describe.ts";
 import { find, findAll, stillIs } from "./find.ts";
 import { findQuote, quoteOf } from "./quote.ts";
 import { trailOf } from "./source/index.ts";
@@ -12,6 +12,7 @@ import { showPreviews, tweaked, tweakView, withoutPreviews } from "./tweaks/inde
 export const reader = {
   contextOf,
   describe,
+  describeInHaste,
   find,
   findAll,
   findQuote,

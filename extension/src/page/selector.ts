@@ -91,8 +91,10 @@ function shortSelector(element: Element, root: Root): string {
 function fullPath(element: Element, root: Root): string {
   const steps: string[] = [];
   for (let at: Element | null = element; at; at = at.parentElement) {
-    const start = at.matches("html, body") ? at.localName : byId(at)[0];
-    if (at !== element && start && isUnique(root, start)) return [start, ...steps].join(" > ");
+    const isTop = at === at.ownerDocument.body || at === at.ownerDocument.documentElement;
+    const start = isTop ? at.localName : byId(at)[0];
+    if (at !== element && start && (isTop || isUnique(root, start)))
+      return [start, ...steps].join(" > ");
     steps.unshift(byOrdinal(at));
   }
   return fromTop(root, steps.join(" > "));

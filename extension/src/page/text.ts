@@ -14,10 +14,18 @@ const INLINE = /^(b|i|u|s|em|strong|mark|sub|sup|code|abbr)$/;
 export const isSecretName = (name: string): boolean =>
   SECRET_HINT.test(name.replace(/([a-z])([A-Z])/g, "$1 $2"));
 
+/** Its `labels` walk the whole page, which only a control with an id can need. */
+export function labelOf(element: Element): Element | undefined {
+  if (!("labels" in element)) return undefined;
+  return element.id
+    ? (element as HTMLInputElement).labels?.[0]
+    : (element.closest("label") ?? undefined);
+}
+
 export function isSecret(element: Element): boolean {
   if (!FIELD.test(element.localName)) return false;
   const hints = HINTS.map((name) => element.getAttribute(name)).join(" ");
-  const label = (element as HTMLInputElement).labels?.[0]?.textContent;
+  const label = labelOf(element)?.textContent;
   return (
     element.getAttribute("type") === "hidden" ||
     // One box of a code that is split over several.

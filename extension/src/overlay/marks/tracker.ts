@@ -26,6 +26,7 @@ const MOVING_EVENTS = ["scroll", "load", "transitionrun", "animationstart", "tog
 /** The least pause between two searches for lost elements. A slow search pauses for longer. */
 const SEARCH_PAUSE_MS = 80;
 const PAUSE_PER_SEARCH_MS = 10;
+const PINS_A_FRAME = 40;
 
 export interface TrackerEvents {
   /** The spots are new. */
@@ -177,12 +178,17 @@ export class Tracker {
 
   async #retie(astray: Placed[]): Promise<void> {
     const { reader } = this.reading;
-    const found = await reader.findAll(astray.map(({ mark }) => mark.element!));
     const before = astray.map(({ anchor }) => anchor.element ?? anchor.lost);
-    for (const [index, { anchor }] of astray.entries()) {
-      anchor.retie(found[index]?.element, reader);
-      this.#watchAround(anchor);
-    }
+    // Pins come back as they are found, so that no one frame has to draw them all.
+    await reader.findAll(
+      astray.map(({ mark }) => mark.element!),
+      (found, index) => {
+        const { anchor } = astray[index]!;
+        anchor.retie(found?.element, reader);
+        this.#watchAround(anchor);
+        if (index % PINS_A_FRAME === PINS_A_FRAME - 1) requestAnimationFrame(() => this.place());
+      },
+    );
     const isNews = astray.some(({ anchor }, at) => (anchor.element ?? anchor.lost) !== before[at]);
     if (isNews) this.events.tied();
     this.wake();

@@ -24,9 +24,18 @@ const CROP_MARGIN = 16;
 const MOST_ENCLOSED = 20;
 /** Of many marks made at once, these get their styles and source. The rest are only named. */
 const MOST_IN_DETAIL = 5;
+/** Once marks made at once have taken this long, the rest are described in haste. */
+const PATIENCE_MS = 400;
 
-function markOf(reader: Reader, sketch: Sketch, color: string, inDetail: boolean): Mark {
-  const { contextOf, describe, nameOf, quoteOf } = reader;
+function markOf(
+  reader: Reader,
+  sketch: Sketch,
+  color: string,
+  inDetail: boolean,
+  due: number,
+): Mark {
+  const { contextOf, nameOf, quoteOf } = reader;
+  const describe = inDetail || performance.now() < due ? reader.describe : reader.describeInHaste;
   const { type, position, element, from, region, encloses = [], range, inside } = sketch;
   const described = element && {
     ...describe(element),
@@ -114,8 +123,9 @@ export class Marker {
     if (sketches.length < all.length) state.warn(`A note holds at most ${LIMITS.marks} marks.`);
     const color = draft.marks[0]?.color ?? state.color;
     const { reader } = this.parts.reading;
+    const due = performance.now() + PATIENCE_MS;
     const marks = reader.withoutPreviews(() =>
-      sketches.map((sketch, index) => markOf(reader, sketch, color, index < MOST_IN_DETAIL)),
+      sketches.map((sketch, index) => markOf(reader, sketch, color, index < MOST_IN_DETAIL, due)),
     );
     for (const [index, mark] of marks.entries()) {
       tracker.expect(mark, sketches[index]!);

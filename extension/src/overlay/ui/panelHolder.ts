@@ -1,6 +1,7 @@
 // Gives the panel its view, and keeps it beside what it is about.
 
 import type { TweakView } from "../../panel/tweaks/view.ts";
+import type { SavedDraft } from "../../shared/outside.ts";
 import type { Panel, PanelView } from "../../shared/panel.ts";
 import type { Location, Rect, Tweak } from "../../wire.ts";
 import { areaOf, clamp, grow, least, overlapOf, unionOf } from "../geometry.ts";
@@ -10,6 +11,7 @@ import type { Cards } from "../notes/cards.ts";
 import type { Entry } from "../notes/notebook.ts";
 import type { Parts } from "../parts.ts";
 import { boxOf } from "./dom.ts";
+import { legible } from "./legible.ts";
 
 const GAP = 8;
 const REFOCUS_PAUSE_MS = 100;
@@ -117,7 +119,14 @@ export class PanelHolder {
     if (card?.kind !== "note") this.#findings = undefined;
     if (card?.kind === "picker") return { kind: "picker", link, route, agents };
     if (card?.kind === "list") {
-      return { kind: "list", url, link, notes, queued, drafts: notebook.saved, lost: tracker.lost };
+      const listed = (all: SavedDraft[]) =>
+        all.map((one) => ({ ...one, draft: legible(one.draft) }));
+      const rows = {
+        notes: notes.map(legible),
+        queued: listed(queued),
+        drafts: listed(notebook.saved),
+      };
+      return { kind: "list", url, link, ...rows, lost: tracker.lost };
     }
     const placed = tracker.of(state.openNote);
     return placed[0] && this.#noteView(placed[0].entry, placed);
@@ -131,7 +140,7 @@ export class PanelHolder {
       const marked = new Set(placed.map((one) => one.anchor.element));
       return {
         kind: "comment",
-        draft,
+        draft: legible(draft),
         sent: Boolean(note),
         refusal,
         location,
@@ -139,7 +148,7 @@ export class PanelHolder {
         tweaks: anchor.element && this.#tweakView(anchor.element, mark.tweaks),
       };
     }
-    if (!note) return { kind: "queued", draft, link: state.site.link };
+    if (!note) return { kind: "queued", draft: legible(draft), link: state.site.link };
     const queue = this.cards.toReview;
     const index = queue.findIndex((entry) => entry.draft.id === note.id);
     const isReview = state.card?.kind === "note" && state.card.reviewing && index >= 0;
@@ -147,7 +156,7 @@ export class PanelHolder {
     const { lost } = placed[0]!.anchor;
     return {
       kind: "thread",
-      note,
+      note: legible(note),
       location,
       review,
       lost,

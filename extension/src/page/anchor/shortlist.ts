@@ -20,7 +20,12 @@ const isLetter = (character = " "): boolean => /[a-z\d]/.test(character);
 
 /** The text nodes that hold a word, unless it is common. */
 export function nodesWith(survey: Survey, root: Root, word: string): Node[] | undefined {
-  const { nodes, starts, text } = survey.textIn(root);
+  const texts = survey.textIn(root);
+  if (!texts.holders.has(word)) texts.holders.set(word, search(texts, word));
+  return texts.holders.get(word);
+}
+
+function search({ nodes, starts, text }: ReturnType<Survey["textIn"]>, word: string) {
   const found: Node[] = [];
   let node = 0;
   for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) {

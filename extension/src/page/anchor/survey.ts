@@ -4,7 +4,7 @@ import { itemOf } from "../alike.ts";
 import { djb2 } from "../hash.ts";
 import { classesOf, idOf, isStableClass, isStableId, TEST_IDS } from "../names.ts";
 import { type Offsets, placeOf } from "../place.ts";
-import { isReadable, wordsOf } from "../text.ts";
+import { isReadable, labelOf, wordsOf } from "../text.ts";
 import { isElement, lineageOf, ownChildrenOf, parentOf, type Root } from "../tree.ts";
 import type { Description, Outline } from "./description.ts";
 
@@ -64,7 +64,7 @@ function memo<K, V>(work: (key: K) => V): (key: K) => V {
 export class Survey {
   #offsets: Offsets = new Map();
 
-  /** A root's text nodes, and their texts in lower case, joined. */
+  /** A root's text nodes, their texts in lower case, joined, and the words looked up so far. */
   textIn = memo((root: Root) => {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
     const [nodes, starts] = [[] as Node[], [] as number[]];
@@ -74,7 +74,7 @@ export class Survey {
       starts.push(text.length);
       text += `${node.nodeValue!.toLowerCase()} `;
     }
-    return { nodes, starts, text };
+    return { nodes, starts, text, holders: new Map<string, Node[] | undefined>() };
   });
 
   /** A parent's children, by tag. */
@@ -140,7 +140,7 @@ export class Survey {
 
   /** What it says and how it is styled: the cheap part of a description. */
   outline = memo((element: Element): Outline => {
-    const fieldLabel = (element as HTMLInputElement).labels?.[0];
+    const fieldLabel = labelOf(element);
     const link = element.hasAttribute("src") ? element : (element.closest("[href]") ?? element);
     return {
       tag: element.localName,
