@@ -67,6 +67,9 @@ export async function timeStore(world, size) {
   await command("list");
   await command("show", (run) => [own[run].id]);
   await command("status");
+  await command("watch --timeout 0");
+  await command("reply", (run) => [own[run].id, "Done"]);
+  await row("command `doctor`", () => world.run(["doctor"]));
   await command("delete", (run) => [own[run].id]);
   await command("events --domain other.test");
   for (const file of ["notes.json", "notes.md", "notes.html"])

@@ -52,6 +52,14 @@ export async function timePage(world, elements, args = []) {
   await action("undo", () => keyboard.press("Control+z"));
   await keyboard.press("2");
   await action("box", () => tab.drag(...around(third)));
+  const [from, to] = around(third, -20);
+  await keyboard.press("1");
+  await action("arrow", () => tab.drag(from, to));
+  await keyboard.press("4");
+  await action("freehand", () => tab.drag(from, { x: to.x, y: from.y }, to));
+  await keyboard.press("3");
+  await action("label", () => tab.clickOn(centerOf(third)));
+  await keyboard.press("Escape");
   await keyboard.press("6");
   const level = centerOf(title).y;
   await action("quote", () =>
@@ -65,6 +73,8 @@ export async function timePage(world, elements, args = []) {
   await call("Submit to the agent", () => Promise.all([keyboard.press("Control+Enter"), watch]), 1);
   const annotationId = (await watch).annotations[0].id;
   await call("`capture_page`", () => agent.call("capture_page"));
+  await call("command `capture`", () => world.run(["capture", "--selector", ".card"]));
+  await call("command `verify`", () => world.run(["verify", annotationId]));
   await call("`verify`", () => agent.call("verify", { annotationId }));
   await call("`set_annotation_mode`", () => agent.call("set_annotation_mode", { enabled: true }));
   return rows;

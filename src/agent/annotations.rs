@@ -1,4 +1,4 @@
-//! The notes of one result, each written as JSON once: to see whether it fits, and to be sent.
+//! The notes of one result, kept as JSON too, since that is both measured and sent.
 
 use std::{ops::Deref, vec};
 

@@ -6,6 +6,7 @@ mod browser;
 mod events;
 mod feedback;
 mod lifecycle;
+mod locate;
 mod presenter;
 mod read;
 mod watch;
@@ -28,7 +29,7 @@ pub use self::{
     read::{Overview, ReadQuery, SessionFeedback, Sessions},
     watch::{Receipt, WatchQuery},
 };
-pub(crate) use self::{feedback::locate_all, presenter::Presenter};
+pub(crate) use self::{locate::locate_all, presenter::Presenter};
 pub use crate::store::AgentAction;
 use crate::{
     home::Home,

@@ -78,9 +78,8 @@ impl Agent {
         self.update(|memory| memory.watches += 1);
         let mut watching = Watching { agent: self, taken: Receipt::default() };
 
-        let millis = |time: Duration| Millis::try_from(time.as_millis()).unwrap_or(Millis::MAX);
-        let end = patience.map_or(Millis::MAX, |time| now().saturating_add(millis(time)));
-        let window = millis(window.unwrap_or(BATCH_WINDOW));
+        let end = patience.map_or(Millis::MAX, after);
+        let window = window.unwrap_or(BATCH_WINDOW).as_millis().try_into().unwrap_or(Millis::MAX);
         loop {
             changes.mark_unchanged();
             self.release_lapsed()?;

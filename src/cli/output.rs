@@ -35,10 +35,7 @@ pub fn inert(text: &str) -> String {
     for letter in text.chars() {
         match letter {
             '\n' => safe.push_str("\\n"),
-            '\0'..='\x1f'
-            | '\x7f'..='\u{9f}'
-            | '\u{2028}'..='\u{202e}'
-            | '\u{2066}'..='\u{2069}' => {
+            _ if letter == '\t' || is_steering(letter) => {
                 _ = write!(safe, "\\u{:04x}", u32::from(letter));
             }
             _ => safe.push(letter),

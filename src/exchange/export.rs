@@ -8,10 +8,9 @@ use base64::prelude::*;
 use super::{html::Html, json::Json, markdown::Markdown};
 use crate::{
     agent::locate_all,
-    model::{limits::MESSAGE_BYTES, *},
+    model::*,
     project::Scope,
-    protocol::{FailureCode, TextFormat},
-    store::{Depth, Destination, Entry, Filter, Page, Pictures, Session, Store},
+    store::{Depth, Entry, Filter, Page, Pictures, Session, Store},
 };
 
 /// Notes in memory at once. Each batch costs one search of the project.
@@ -50,7 +49,7 @@ pub(super) trait Writer {
 /// The store's pictures, and those of drafts that are not in it yet.
 pub(super) struct Album {
     pub stored: Pictures,
-    unsent: Vec<Picture>,
+    pub unsent: Vec<Picture>,
 }
 
 impl Album {
@@ -116,69 +115,8 @@ impl<'a> Export<'a> {
     }
 }
 
-/// The overlay's own exports: stored `notes`, and unsent drafts with their pages' projects.
-pub fn render(
-    store: &Store,
-    format: TextFormat,
-    drafts: Vec<(Submission, Option<PathBuf>)>,
-    notes: &[NoteId],
-) -> Result<String> {
-    let mut all = Vec::new();
-    for entry in store.entries(notes, Depth::Whole)? {
-        all.push((store.session(&entry.note.session_id)?.title, entry, true));
-    }
-    let mut album = Album { stored: store.pictures(), unsent: Vec::new() };
-    for (mut page, project) in drafts {
-        album.unsent.append(&mut page.pictures);
-        let to = Destination { project, agent: None };
-        for draft in &page.notes {
-            crate::protocol::check::draft(draft)?;
-            all.retain(|(_, entry, _)| entry.note.draft.id != draft.id);
-            all.push((page.title.to_string(), Entry::submitted(draft.clone(), &page, &to), false));
-        }
-    }
-    all.sort_by_cached_key(|(_, entry, _)| (entry.note.url.to_string(), entry.note.draft.number));
-
-    let mut text = Bounded(Vec::new());
-    let (format, mut writer): (_, Box<dyn Writer>) = match format {
-        TextFormat::Json => (Format::Json, Box::new(Json::start(&mut text, album)?)),
-        TextFormat::Markdown => (Format::Markdown, Box::new(Markdown::start(&mut text, album))),
-    };
-    let mut batches = Batches::new(&mut *writer, format, &Scope::EVERYTHING);
-    let mut all = all.into_iter();
-    let written = all.try_for_each(|(title, entry, is_sent)| batches.add(&title, entry, is_sent));
-    let written = written.and_then(|()| batches.finish());
-    drop(writer);
-    if text.is_full() {
-        let message = "These notes and their pictures are too large for the browser to save. \
-            Submit the drafts, and run `annotation-overlay export notes.json`.";
-        return Err(FailureCode::TooLarge.because(message).into());
-    }
-    written?;
-    Ok(String::from_utf8(text.0)?)
-}
-
-/// Text that must fit one message to the extension.
-struct Bounded(Vec<u8>);
-
-impl Bounded {
-    fn is_full(&self) -> bool {
-        self.0.len() > MESSAGE_BYTES * 3 / 4
-    }
-}
-
-impl Write for Bounded {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        if self.is_full() { Ok(0) } else { self.0.write(bytes) }
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
-    }
-}
-
 /// Gathers notes, so that their source lines are looked up together.
-struct Batches<'a> {
+pub(super) struct Batches<'a> {
     writer: &'a mut dyn Writer,
     /// Whoever imports JSON looks the lines up in their own copy of the code.
     locates: bool,
@@ -190,12 +128,12 @@ struct Batches<'a> {
 }
 
 impl<'a> Batches<'a> {
-    fn new(writer: &'a mut dyn Writer, format: Format, scope: &'a Scope) -> Self {
+    pub fn new(writer: &'a mut dyn Writer, format: Format, scope: &'a Scope) -> Self {
         let locates = format != Format::Json;
         Self { writer, locates, scope, waiting: Vec::new(), page: None, written: 0 }
     }
 
-    fn add(&mut self, title: &str, entry: Entry, is_sent: bool) -> Result<()> {
+    pub fn add(&mut self, title: &str, entry: Entry, is_sent: bool) -> Result<()> {
         let locations = entry.located.map(|located| located.marks).unwrap_or_default();
         self.waiting.push(Sheet { title: title.into(), note: entry.note, locations, is_sent });
         if self.waiting.len() < BATCH { Ok(()) } else { self.flush() }
@@ -223,7 +161,7 @@ impl<'a> Batches<'a> {
         Ok(())
     }
 
-    fn finish(mut self) -> Result<usize> {
+    pub fn finish(mut self) -> Result<usize> {
         self.flush()?;
         self.writer.finish().map(|()| self.written)
     }

@@ -115,9 +115,3 @@ pub fn speaker(message: &ThreadMessage) -> (&str, &'static str) {
     };
     (name, deed)
 }
-
-/// Whether a character could steer a terminal, or turn the direction of the text around it.
-pub fn is_steering(letter: char) -> bool {
-    let turns = matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    turns || (letter.is_control() && !matches!(letter, '\n' | '\t'))
-}

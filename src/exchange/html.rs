@@ -8,7 +8,7 @@ use chrono::DateTime;
 
 use super::{
     export::{Album, Sheet, Writer},
-    facts::{self, Fact, is_steering},
+    facts::{self, Fact},
 };
 use crate::{model::*, shots};
 

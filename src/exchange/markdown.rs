@@ -6,8 +6,9 @@ use anyhow::Result;
 
 use super::{
     export::{Album, Sheet, Writer},
-    facts::{self, Fact, is_steering},
+    facts::{self, Fact},
 };
+use crate::model::is_steering;
 
 pub struct Markdown<W> {
     out: W,

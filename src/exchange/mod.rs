@@ -10,10 +10,12 @@ mod import;
 mod json;
 mod markdown;
 pub mod read;
+mod render;
 #[cfg(test)]
 mod tests;
 
 pub use self::{
-    export::{Export, Format, render},
+    export::{Export, Format},
     import::import,
+    render::render,
 };

@@ -34,7 +34,7 @@ struct Desk<'a> {
 /// Ends when the queue does.
 pub async fn work(host: &Arc<Host>, mut queue: mpsc::Receiver<Job>) {
     let mut desk = Desk { host, cursor: None, next_look: Millis::MAX };
-    desk.cursor = host.blocking(|host| host.store.last_event()).await.ok();
+    desk.find_cursor().await;
     loop {
         tokio::select! {
             job = queue.recv() => match job {
@@ -49,7 +49,15 @@ pub async fn work(host: &Arc<Host>, mut queue: mpsc::Receiver<Job>) {
 }
 
 impl Desk<'_> {
+    /// The store may not have opened when the host started.
+    async fn find_cursor(&mut self) {
+        if self.cursor.is_none() {
+            self.cursor = self.host.blocking(|host| host.store.last_event()).await.ok();
+        }
+    }
+
     async fn call(&mut self, id: u32, call: HostCall) {
+        self.find_cursor().await;
         let writes = !matches!(call, HostCall::Site { .. } | HostCall::Routing { .. });
         let outcome = self.host.answer(call).await;
         if writes {
@@ -91,7 +99,7 @@ impl Desk<'_> {
             host.store.next_lapse()
         };
         let next_lapse = self.host.blocking(tidy).await;
-        let routine = now() + housekeeping::INTERVAL.as_millis() as Millis;
+        let routine = after(housekeeping::INTERVAL);
         self.next_look =
             next_lapse.as_ref().map_or(routine, |lapse| lapse.unwrap_or(routine).min(routine));
         if let Err(error) = self.tell_changes().await.and(next_lapse) {

@@ -26,6 +26,11 @@ pub fn now() -> Millis {
     chrono::Utc::now().timestamp_millis()
 }
 
+/// The time when `wait` has passed.
+pub fn after(wait: std::time::Duration) -> Millis {
+    now().saturating_add(wait.as_millis().try_into().unwrap_or(Millis::MAX))
+}
+
 /// How long it is until `time`, or nothing if it has passed.
 pub fn until(time: Millis) -> std::time::Duration {
     std::time::Duration::from_millis(time.saturating_sub(now()).try_into().unwrap_or(0))

@@ -54,6 +54,12 @@ impl<const N: usize> fmt::Display for PageText<N> {
     }
 }
 
+/// Whether a character could steer a terminal, forge a line, or turn the text around it.
+pub(crate) fn is_steering(letter: char) -> bool {
+    let turns = matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    turns || (letter.is_control() && !matches!(letter, '\n' | '\t'))
+}
+
 /// Keeps the first `N` items of a list from a page: `deserialize_with = "first::<20, _, _>"`.
 pub(crate) fn first<'de, const N: usize, D, T>(deserializer: D) -> Result<Vec<T>, D::Error>
 where

@@ -21,7 +21,7 @@ use tokio_util::task::AbortOnDropHandle;
 use super::{Directory, Kind, Outlet, Record, live_hosts, socket};
 use crate::{
     home::Home,
-    model::{AgentId, BrowserId, Millis, now},
+    model::{AgentId, BrowserId, after},
     protocol::*,
 };
 
@@ -127,7 +127,7 @@ impl Hub {
         patience: Duration,
     ) -> Result<T, Failure> {
         let id = self.0.next_id.fetch_add(1, Ordering::Relaxed);
-        let deadline = now() + patience.as_millis() as Millis;
+        let deadline = after(patience);
         let message = FromServer::Request { id, deadline, request: Box::new(request) };
         let (sender, reply) = oneshot::channel();
         self.0.hosts.send_if_modified(|hosts| {

@@ -1,4 +1,4 @@
-//! One stored note, and the only code that writes its rows.
+//! One stored note, and how its rows are read and written.
 
 use std::path::PathBuf;
 

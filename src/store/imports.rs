@@ -84,13 +84,17 @@ fn descends(note: &Note, other: &Note) -> bool {
 }
 
 /// Leaves `ours` with the later draft, and says whether that changed it. Where both copies were
-/// edited, the one that has come further wins, and the other's words join the thread of `theirs`.
-fn merge_words(ours: &mut Note, theirs: &mut Note, is_ahead: bool) -> bool {
+/// edited, the one that was edited more wins, and the other's words join the thread of `theirs`.
+fn merge_words(ours: &mut Note, theirs: &mut Note) -> bool {
     let lineage = (descends(ours, theirs), descends(theirs, ours));
     let theirs_win = match lineage {
         (true, false) => false,
         (false, true) => true,
-        _ => is_ahead && edits(theirs) >= edits(ours),
+        // Both machines must choose alike.
+        _ => {
+            let rank = |note: &Note| (edits(note), progress(note), note.draft.comment.clone());
+            rank(theirs) > rank(ours)
+        }
     };
     let (winner, loser) = if theirs_win { (&*theirs, &*ours) } else { (&*ours, &*theirs) };
     let draft = Draft { number: ours.draft.number, ..winner.draft.clone() };
@@ -99,7 +103,8 @@ fn merge_words(ours: &mut Note, theirs: &mut Note, is_ahead: bool) -> bool {
         earlier.extend(loser.wordings());
         let (text, at) = (loser.draft.comment.clone(), loser.updated_at);
         let was_edited = !loser.earlier.is_empty() || edits(loser) > 1;
-        if was_edited && !text.is_empty() && text != draft.comment {
+        let is_said = ours.thread.iter().chain(&theirs.thread).any(|said| said.text == text);
+        if was_edited && !is_said && !text.is_empty() && text != draft.comment {
             let (role, kind) = (Role::Person, MessageKind::Reply);
             theirs.thread.push(ThreadMessage { role, kind, by: None, text, at });
         }
@@ -111,8 +116,8 @@ fn merge_words(ours: &mut Note, theirs: &mut Note, is_ahead: bool) -> bool {
 /// The copy that has come further gives the status. No words of either are lost.
 fn merge(entry: &mut Entry, mut theirs: Note) {
     let is_ahead = progress(&theirs) > progress(&entry.note);
-    let was_open = entry.note.status.is_open();
-    let is_edited = merge_words(&mut entry.note, &mut theirs, is_ahead);
+    let (was_open, own_revision) = (entry.note.status.is_open(), entry.note.revision);
+    let is_edited = merge_words(&mut entry.note, &mut theirs);
     let note = &mut entry.note;
     let new: Vec<_> = theirs.thread.into_iter().filter(|one| !note.thread.contains(one)).collect();
     let mut news = new.iter().any(|one| one.role == Role::Person).then_some(News::Answered);
@@ -131,8 +136,8 @@ fn merge(entry: &mut Entry, mut theirs: Note) {
         (note.revision, note.updated_at) = (theirs.revision, theirs.updated_at);
     }
     if let Some(news) = news.filter(|_| note.status.is_open()) {
-        // The change was counted where it was made.
-        let Note { revision, updated_at, .. } = *note;
+        // The change was counted where it was made, but agents know it only by a new revision.
+        let (revision, updated_at) = (note.revision.max(own_revision + 1), note.updated_at);
         renew(entry, news);
         (entry.note.revision, entry.note.updated_at) = (revision, updated_at);
     }

@@ -17,7 +17,7 @@ use tokio::{
 
 use crate::{
     home::Home,
-    model::{Millis, now, until},
+    model::{Millis, after, now, until},
     relay::Directory,
     settings::{Settings, Webhook},
     store::{Attempt, Backlog, Store},
@@ -111,10 +111,6 @@ async fn round(store: Store, webhook: Webhook) {
         tracing::warn!("{error:#}");
         sleep(PAUSE).await;
     }
-}
-
-fn after(time: Duration) -> Millis {
-    now() + time.as_millis() as Millis
 }
 
 /// The rest of a webhook's address is often a secret.

@@ -7,9 +7,8 @@ use chrono::DateTime;
 use hmac::{Hmac, KeyInit, Mac};
 use ureq::http::{Response, StatusCode, header};
 
-use super::after;
 use crate::{
-    model::{now, until},
+    model::{after, now, until},
     settings::Webhook,
     store::{Attempt, Delivery},
 };

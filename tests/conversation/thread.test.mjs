@@ -202,6 +202,25 @@ test("an edit in one tab is not undone by another that only showed it", async (t
   assert.equal((await stored())[0].comment, "Whole");
 });
 
+test("a half-typed edit gives way to the same edit finished in another tab", async (t) => {
+  const { browser, url, tab, panel, news, stored } = await startThread(t);
+  await panel.getByRole("button", { name: "Edit" }).click();
+  await panel.getByRole("textbox", { name: "Comment" }).fill("Half");
+  const other = await browser.annotate(url);
+  await other.click(".pin", /edit not saved/);
+  await other.typing();
+  await other.page.keyboard.type(" and more");
+  await other.page.keyboard.press("Enter");
+  assert.equal((await news()).comment, "Half and more");
+
+  await tab.page.bringToFront();
+  await panel.getByRole("log").getByText("Half and more").waitFor();
+  await tab.page.mouse.click(600, 500);
+  await tab.gone(".panel");
+  assert.deepEqual(await storedIn(browser, "outbox"), []);
+  assert.equal((await stored())[0].comment, "Half and more");
+});
+
 test("an edit of a note that is deleted meanwhile becomes a draft", async (t) => {
   const { world, browser, tab, panel, stored, annotationId } = await startThread(t);
   await panel.getByRole("button", { name: "Edit" }).click();

@@ -66,6 +66,26 @@ test("a suspended server stalls no other, and catches up when it resumes", async
   await roundTrip(sleeper);
 });
 
+test("a server whose client never reads stalls no other", async (t) => {
+  const { world, extension, agent } = await startScene(t, { answer });
+  await extension.submit(Array(20).fill("x".repeat(1000)));
+  const deaf = world.spawn(["server"], { stdio: ["pipe", "pipe", "ignore"] });
+  const clientInfo = { name: "deaf", version: "1" };
+  const hello = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo };
+  const read = { method: "tools/call", params: { name: "read_annotations" } };
+  const messages = [
+    { id: "hello", method: "initialize", params: hello },
+    { method: "notifications/initialized" },
+    ...Array.from({ length: 100 }, (_, id) => ({ id, ...read })),
+  ];
+  for (const message of messages)
+    deaf.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+  await until(() => extension.agents().some(({ name }) => name === "deaf"));
+  assert.equal((await agent.call("watch_annotations")).count > 0, true);
+  await extension.submit("Later");
+  await roundTrip(agent);
+});
+
 test("a browser that goes while it is asked fails the call", async (t) => {
   const { extension, agent } = await startScene(t);
   await until(() => extension.agents().length === 1);

@@ -205,3 +205,28 @@ test("a submission whose note was deleted can be imported again", async (t) => {
   await output(world, ["delete", sent.notes[0].id]);
   assert.deepEqual(await imported(world, sent), [1, 0, 1]);
 });
+
+test("files that cross in the post agree, and an agent cannot close the new words unread", async (t) => {
+  const [mine, theirs] = [await startScene(t), await startScene(t)];
+  const [note] = await mine.extension.submit("Red");
+  await imported(theirs.world, await exported(mine.world));
+  const edit = ({ extension }, comment) =>
+    extension.act(note, "edit", { draft: { ...note, comment }, pictures: [] });
+  await edit(mine, "Blue");
+  for (const text of ["Soon", "Please"]) await mine.extension.act(note, "answer", { text });
+  for (const comment of ["Pink", "Purple"]) await edit(theirs, comment);
+  await mine.agent.call("read_annotations");
+
+  const swap = async () => {
+    const files = [await exported(mine.world), await exported(theirs.world)];
+    await Promise.all([imported(mine.world, files[1]), imported(theirs.world, files[0])]);
+    return files.map(({ notes: [{ comment, thread }] }) => [comment, thread.length]);
+  };
+  await swap();
+  await assert.rejects(mine.agent.call("resolve", { annotationId: note.id }), /Purple/);
+  for (const copies of [await swap(), await swap()])
+    assert.deepEqual(copies, [
+      ["Purple", 3],
+      ["Purple", 3],
+    ]);
+});

@@ -21,13 +21,21 @@ export async function dropDraft(id: NoteId): Promise<void> {
   await (await database).delete("drafts", id);
 }
 
-/** Makes a draft of each unfinished edit whose note has gone. Says whether there was one. */
-export async function freeEdits(origin: string, isGone: (id: NoteId) => boolean): Promise<boolean> {
+/**
+ * An unfinished edit is a draft for as long as its note is not on the site. `isThere` answers
+ * `undefined` for a note of which there is no news. Says whether any has changed.
+ */
+export async function sortEdits(
+  origin: string,
+  isThere: (id: NoteId) => boolean | undefined,
+): Promise<boolean> {
   const { store } = (await database).transaction("drafts", "readwrite");
   const all = await store.index("origin").getAll(origin);
-  const freed = all.filter(({ isEdit, draft }) => isEdit && isGone(draft.id));
-  await Promise.all(freed.map((saved) => store.put({ ...saved, isEdit: false })));
-  return freed.length > 0;
+  const changed = all.filter(
+    ({ isEdit, draft }) => isEdit !== undefined && isThere(draft.id) === !isEdit,
+  );
+  await Promise.all(changed.map((saved) => store.put({ ...saved, isEdit: !saved.isEdit })));
+  return changed.length > 0;
 }
 
 export async function recallAnswer(note: NoteId): Promise<string> {

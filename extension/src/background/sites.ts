@@ -3,7 +3,7 @@
 import type { Link, SiteState } from "../shared/outside.ts";
 import type { Note, NoteId, Route, Site } from "../wire.ts";
 import { originOf } from "./database.ts";
-import { draftsOf, freeEdits } from "./drafts.ts";
+import { draftsOf, sortEdits } from "./drafts.ts";
 import { callHost, host } from "./host.ts";
 import { queuedNotes } from "./outbox.ts";
 import { type Page, pages, pagesOf } from "./pages.ts";
@@ -39,7 +39,9 @@ async function askForSite(origin: string): Promise<void> {
   const url = openedTabs.get(all[0].tabId)?.url ?? origin;
   if (all.every((page) => given.get(page)?.link === link)) {
     const route = await callHost("routing", { url });
-    const isSame = all.every((page) => given.get(page)!.project === route.project);
+    const isSame = all.every(
+      (page) => given.has(page) && given.get(page)!.project === route.project,
+    );
     if (isSame) return shareState(origin, { route });
   }
   shareSite(origin, await callHost("site", { url }));
@@ -49,11 +51,11 @@ export function shareSite(origin: string, site: Site): void {
   for (const page of pagesOf(origin))
     given.set(page, { project: site.route.project, link: host.link });
   shareState(origin, site);
-  void keepEdits(origin, (id) => !site.notes.some((note) => note.id === id));
+  void keepEdits(origin, (id) => site.notes.some((note) => note.id === id));
 }
 
-async function keepEdits(origin: string, isGone: (id: NoteId) => boolean): Promise<void> {
-  if (await freeEdits(origin, isGone)) await shareDrafts(origin);
+async function keepEdits(origin: string, isThere: Parameters<typeof sortEdits>[1]): Promise<void> {
+  if (await sortEdits(origin, isThere)) await shareDrafts(origin);
 }
 
 export function refreshSites(): void {
@@ -68,7 +70,7 @@ export function shareNotes(notes: Note[], removed: NoteId[]): void {
   for (const { origin, overlay } of pages.values()) {
     const own = notes.filter((note) => originOf(note.url) === origin);
     if (own.length + removed.length > 0) overlay.tell("changeNotes", own, removed);
-    if (gone.size > 0) void keepEdits(origin, (id) => gone.has(id));
+    if (gone.size > 0) void keepEdits(origin, (id) => (gone.has(id) ? false : undefined));
   }
 }
 
@@ -84,7 +86,11 @@ export async function shareOutcome(origin: string, refusal?: string, note?: Note
   if (refusal !== undefined) {
     shareState(origin);
     await shareDrafts(origin);
-    for (const page of pagesOf(origin)) page.overlay.tell("warn", refusal, note);
+    for (const page of pagesOf(origin)) {
+      page.overlay.tell("warn", refusal, note);
+      // Its pins may be out of date, as after a note has expired.
+      given.delete(page);
+    }
   }
   await refreshSite(origin);
 }

@@ -2,7 +2,7 @@
 
 import { rectOf } from "../page/rects.ts";
 import { resolve } from "../page/selector.ts";
-import { isIgnored, isShown, roots } from "../page/tree.ts";
+import { everywhere, isIgnored, isShown } from "../page/tree.ts";
 import type { Studio } from "../shared/outside.ts";
 import { hiddenTab, Refusal } from "../shared/refusal.ts";
 import type { Capture, Rect, Tile } from "../wire.ts";
@@ -28,8 +28,7 @@ function refuseIfBusy(studio: Studio): void {
 
 /** Keeps fixed and sticky elements from repeating down the picture, without touching the DOM. */
 function unpin(subject: Element): Animation[] {
-  const all = roots().flatMap((root) => [...root.querySelectorAll("*")]);
-  return all.flatMap((element) => {
+  return everywhere("*").flatMap((element) => {
     const { position } = getComputedStyle(element);
     if (!/fixed|sticky/.test(position) || isIgnored(element) || element.contains(subject))
       return [];

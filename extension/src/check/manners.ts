@@ -1,7 +1,7 @@
 // When an agent's check must leave the page exactly as the person has it.
 
 import { DIALOG, NAMED_LAYER } from "../page/layers.ts";
-import { isIgnored, isShown, roots } from "../page/tree.ts";
+import { everywhere, isIgnored, isShown, roots } from "../page/tree.ts";
 import { FIELDS, holdsWork, mayHideWork } from "./edits.ts";
 
 const SURELY_OPEN = `${DIALOG}, :popover-open, :is(select, input):open,
@@ -40,12 +40,10 @@ function floats(layer: Element): boolean {
 export function whyNotDisturb(busy: boolean): string | undefined {
   if (busy) return "the person is marking the page";
   const all = roots();
-  const everywhere = <E extends Element>(selector: string) =>
-    all.flatMap((root) => [...root.querySelectorAll<E>(selector)]);
-  if ([...everywhere(SURELY_OPEN), ...everywhere(MAYBE_OPEN).filter(floats)].some(isVisible))
-    return "a dialog or menu is open";
-  if (everywhere(FIELDS).some(holdsWork)) return "a form has been edited";
-  if (everywhere<HTMLIFrameElement>("iframe").some(mayHideWork))
+  const open = [...everywhere(SURELY_OPEN, all), ...everywhere(MAYBE_OPEN, all).filter(floats)];
+  if (open.some(isVisible)) return "a dialog or menu is open";
+  if (everywhere(FIELDS, all).some(holdsWork)) return "a form has been edited";
+  if (everywhere<HTMLIFrameElement>("iframe", all).some(mayHideWork))
     return "the person has used an embedded frame";
   return undefined;
 }

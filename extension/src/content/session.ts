@@ -102,7 +102,7 @@ export function startSession(onEnd: () => void): void {
     },
     savePreferences: (preferences) => worker.tell("savePreferences", preferences),
     saveDraft(saved) {
-      worker.call("saveDraft", saved).catch((error: unknown) => {
+      return worker.call("saveDraft", saved).catch((error: unknown) => {
         overlay.warn(`This draft will not survive a reload. ${failureOf(error).message}`);
       });
     },

@@ -1,9 +1,9 @@
 // What the person can ask for. The toolbar, the keys and the help panel are all made from this.
 
 import * as icons from "../shared/icons.ts";
+import { WALKS } from "../shared/keys.ts";
 import { MARK_COLORS } from "../shared/theme.ts";
 import type { Point } from "../wire.ts";
-import type { Direction } from "./hit/relatives.ts";
 import { behaviourOf } from "./input/controls.ts";
 import type { Hand } from "./input/hand.ts";
 import { chordOf } from "./input/keys.ts";
@@ -66,7 +66,7 @@ export function createCommands(
       isEnabled: () => Boolean(current()),
     },
     erase: {
-      name: "Delete the last mark",
+      name: "Delete the last note",
       keys: ["Delete", "Backspace"],
       run: () => marker.erase(current()!, current()!.marks),
       isEnabled: () => Boolean(current()),
@@ -163,7 +163,7 @@ export function createCommands(
   /** Returns whether the key meant something. `focused` is the control of ours that has the focus. */
   function press(event: KeyboardEvent, isOurs: boolean, focused: Element | null): boolean {
     const chord = chordOf(event);
-    const arrow = ARROWS[chord];
+    const arrow = NUDGES[chord];
     const onControl = focused?.localName === "button";
     const command = all.find(({ keys, global }) =>
       isOurs && state.shown ? keys.includes(chord) : global?.key === chord && global.when(),
@@ -176,8 +176,8 @@ export function createCommands(
     if (onShield && state.card && chord.length === 1) return true;
     if (chord === "Tab" && onShield)
       focused!.parentElement!.querySelector<HTMLElement>(".grip")!.focus();
-    else if (isOurs && onControl && arrow) behaviourOf(focused, "nudge")?.(arrow[1]);
-    else if (isOurs && arrow && state.marking && state.tool === "select") hand.walk(arrow[0]);
+    else if (isOurs && onControl && arrow) behaviourOf(focused, "nudge")?.(arrow);
+    else if (isOurs && arrow && state.marking && state.tool === "select") hand.walk(WALKS[chord]!);
     else if (command === named.comment && hand.walked) hand.pick(event.shiftKey);
     else if (!command) return false;
     else if (command.isEnabled?.() !== false) command.run();
@@ -187,9 +187,9 @@ export function createCommands(
   return { ...named, tools, colors, press };
 }
 
-const ARROWS: Record<string, [Direction, Point]> = {
-  ArrowUp: ["parent", { x: 0, y: -1 }],
-  ArrowDown: ["child", { x: 0, y: 1 }],
-  ArrowLeft: ["previous", { x: -1, y: 0 }],
-  ArrowRight: ["next", { x: 1, y: 0 }],
+const NUDGES: Record<string, Point> = {
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
 };

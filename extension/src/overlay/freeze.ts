@@ -2,7 +2,7 @@
 // themselves, since the gate keeps the pointer's leaving from the page. This handles the rest.
 
 import { showStyle, type Undo } from "../page/restyle.ts";
-import { childrenOf, roots } from "../page/tree.ts";
+import { childrenOf, everywhere, roots } from "../page/tree.ts";
 
 /** What `:hover` and `:focus` rules commonly change. */
 const HELD = `display visibility opacity transform translate scale rotate clipPath filter maxHeight
@@ -15,16 +15,14 @@ const MOST_WATCHED = 400;
 /** Call before the pointer and the focus are taken from the page. */
 export function freeze(): Undo {
   const all = roots();
-  const find = <E extends Element>(selector: string): E[] =>
-    all.flatMap((root) => [...root.querySelectorAll<E>(selector)]);
   const playing = [
     ...all.flatMap((root) => root.getAnimations()).filter((one) => one.playState === "running"),
-    ...find<HTMLMediaElement>("video, audio").filter((media) => !media.paused),
+    ...everywhere<HTMLMediaElement>("video, audio", all).filter((media) => !media.paused),
   ];
-  const drawings = find<SVGSVGElement>("svg").filter((svg) => !svg.animationsPaused());
+  const drawings = everywhere<SVGSVGElement>("svg", all).filter((svg) => !svg.animationsPaused());
   for (const one of playing) one.pause();
   for (const svg of drawings) svg.pauseAnimations();
-  const release = holdStyles(find(":hover"), find(":focus"));
+  const release = holdStyles(everywhere(":hover", all), everywhere(":focus", all));
 
   return () => {
     release();

@@ -2,7 +2,7 @@
 
 import { classesOf, isStableClass } from "./names.ts";
 import { wordsOf } from "./text.ts";
-import { isIgnored, isShown, ownChildrenOf, roots } from "./tree.ts";
+import { everywhere, isIgnored, isShown, ownChildrenOf } from "./tree.ts";
 
 /** How far above an element its row or card may be. */
 const ITEM_DEPTH = 8;
@@ -36,7 +36,7 @@ function counterpart(steps: Element[], other: Element): Element | undefined {
   return at;
 }
 
-function nearSiblings(element: Element): Element[] {
+export function nearSiblings(element: Element): Element[] {
   const near: Element[] = [];
   for (const side of ["previousElementSibling", "nextElementSibling"] as const) {
     let at = element[side];
@@ -95,9 +95,7 @@ export function lookAlikes(element: Element): Element[] {
       (parent && around ? isSameKind(parent, around) : parent === around)
     );
   };
-  return roots()
-    .flatMap((root) => [...root.querySelectorAll(CSS.escape(element.localName))])
-    .filter(
-      (other) => other === element || (!isIgnored(other) && isAlike(other) && isShown(other)),
-    );
+  return everywhere(CSS.escape(element.localName)).filter(
+    (other) => other === element || (!isIgnored(other) && isAlike(other) && isShown(other)),
+  );
 }

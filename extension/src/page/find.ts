@@ -1,9 +1,9 @@
 // Finds a marked element again after the page has changed.
 
 import type { MarkedElement } from "../wire.ts";
-import { itemOf } from "./alike.ts";
+import { itemOf, nearSiblings } from "./alike.ts";
 import type { Anchor, Description } from "./anchor/description.ts";
-import type { Entry, Fate } from "./anchor/entry.ts";
+import { type Entry, type Fate, isWhole } from "./anchor/entry.ts";
 import { entryOf, fateAround } from "./anchor/lists.ts";
 import { anchorAmong, isTwin, match } from "./anchor/match.ts";
 import { nodesWith, shortlist, surroundings } from "./anchor/shortlist.ts";
@@ -12,7 +12,7 @@ import { Survey } from "./anchor/survey.ts";
 import { DECLARED_LAYER, isLayer, layerOf, NAMED_LAYER } from "./layers.ts";
 import { resolve } from "./selector.ts";
 import { wordsOf } from "./text.ts";
-import { isShown, lineageOf, type Root, rootOf, roots } from "./tree.ts";
+import { everywhere, isShown, lineageOf, type Root, rootOf, roots } from "./tree.ts";
 
 export interface Found {
   element: Element;
@@ -106,7 +106,9 @@ class Search {
       nodesWith(survey, root, word)?.every((node) => row!.contains(node));
     const keys =
       row && [...new Phrase(`${target.text ?? ""} ${target.item ?? ""}`).words].filter(isOnlyInRow);
-    const alike = inHaste ? (itemOf(element)?.counterparts ?? []) : this.#candidates(target, deep);
+    const alike = inHaste
+      ? (itemOf(element)?.counterparts ?? nearSiblings(element))
+      : this.#candidates(target, deep);
     const others = [...new Set([...alike, ...lineageOf(element).take(4)])].filter(
       (other) => other !== element,
     );
@@ -162,6 +164,7 @@ class Search {
 function anchorIn(marked: MarkedElement): PageAnchor | undefined {
   try {
     const anchor: PageAnchor = JSON.parse(marked.anchor as string);
+    if (!isWhole(anchor.entry)) anchor.entry = undefined;
     return anchor.target.path && anchor.target.box ? anchor : undefined;
   } catch {
     return undefined;
@@ -256,8 +259,6 @@ export function stillIs({ anchor }: MarkedElement, element: Element): boolean {
 export function isBehindClosedLayer(marked: MarkedElement): boolean {
   const anchor = anchorIn(marked);
   if (anchor?.layer === undefined) return false;
-  const layers = roots().flatMap((root) => [
-    ...root.querySelectorAll(`${DECLARED_LAYER}, ${NAMED_LAYER}`),
-  ]);
+  const layers = everywhere(`${DECLARED_LAYER}, ${NAMED_LAYER}`);
   return !layers.some((layer) => isLayer(layer) && isShown(layer) && isSameLayer(anchor, layer));
 }

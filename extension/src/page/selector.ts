@@ -41,7 +41,7 @@ function namesFor(element: Element): string[] {
 }
 
 /** Its place among the siblings with its tag, from 1. */
-export function ordinalOf(element: Element): number {
+function ordinalOf(element: Element): number {
   let ordinal = 1;
   for (let at = element.previousElementSibling; at; at = at.previousElementSibling) {
     if (at.localName === element.localName && !isIgnored(at)) ordinal++;

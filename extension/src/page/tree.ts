@@ -70,6 +70,11 @@ export function roots(): Root[] {
   return found;
 }
 
+/** The elements that match, in all of them. */
+export function everywhere<E extends Element>(selector: string, all = roots()): E[] {
+  return all.flatMap((root) => [...root.querySelectorAll<E>(selector)]);
+}
+
 /** Whether it is rendered, in view or not. */
 export function isShown(element: Element): boolean {
   if (!element.isConnected || !element.ownerDocument.defaultView) return false;

@@ -3,9 +3,9 @@
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import * as icons from "../shared/icons.ts";
+import { hasModifier, WALKS } from "../shared/keys.ts";
 import type { CommentView } from "../shared/panel.ts";
 import { failureOf } from "../shared/refusal.ts";
-import { hasModifier } from "../shared/theme.ts";
 import { MARK_COLORS } from "../shared/theme.ts";
 import { type Draft, LIMITS } from "../wire.ts";
 import { usePanel } from "./context.ts";
@@ -18,13 +18,6 @@ import { readReference, References } from "./pictures.tsx";
 import { TweakControls } from "./tweaks/index.tsx";
 
 type Written = Pick<Draft, "comment" | "intent" | "severity" | "references">;
-
-const WALKS: Record<string, "parent" | "child" | "previous" | "next"> = {
-  ArrowUp: "parent",
-  ArrowDown: "child",
-  ArrowLeft: "previous",
-  ArrowRight: "next",
-};
 
 export function CommentCard(view: CommentView): JSX.Element {
   const { draft, sent, alike, tweaks } = view;

@@ -1,4 +1,4 @@
-import { hasModifier } from "../shared/theme.ts";
+import { hasModifier } from "../shared/keys.ts";
 
 /** Whether an input method has the key. Safari ends the composition first, and leaves code 229. */
 export function isComposing(event: KeyboardEvent): boolean {

@@ -3,7 +3,7 @@
 import { type JSX, render } from "preact";
 import type { Scene } from "../shared/messages.ts";
 import { cardKey, type PanelAction, type PanelView } from "../shared/panel.ts";
-import { hasModifier } from "../shared/theme.ts";
+import { hasModifier } from "../shared/keys.ts";
 import { CommentCard } from "./CommentCard.tsx";
 import { PanelContext, type Surroundings } from "./context.ts";
 import { isComposing } from "./keys.ts";

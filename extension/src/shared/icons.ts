@@ -37,7 +37,6 @@ export const image = `${box}M3.5 13l3.5-3.5 6 6M13 8v.1`;
 export const code = "M7 6l-4 4 4 4M13 6l4 4-4 4";
 export const copy =
   "M9 7.5h5.5A1.5 1.5 0 0 1 16 9v5.5a1.5 1.5 0 0 1-1.5 1.5H9a1.5 1.5 0 0 1-1.5-1.5V9A1.5 1.5 0 0 1 9 7.5zM4 12V5.5A1.5 1.5 0 0 1 5.5 4H12";
-export const download = "M10 4v8.5M6.5 9l3.5 3.5L13.5 9M4.5 16h11";
 export const eye =
   "M2.5 10s2.7-5 7.5-5 7.5 5 7.5 5-2.7 5-7.5 5-7.5-5-7.5-5zM10 8a2 2 0 1 0 0 4 2 2 0 0 0 0-4z";
 export const spark =

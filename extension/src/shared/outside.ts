@@ -25,7 +25,7 @@ export interface SavedDraft {
   /** Its page's route. */
   url: string;
   draft: Draft;
-  /** Whether it is an unfinished edit of the sent note that has its id. */
+  /** Whether it is an unfinished edit of the sent note that has its id. `false` if that has gone. */
   isEdit?: boolean;
   /** Why the host handed it back. */
   refusal?: string;
@@ -65,8 +65,8 @@ export interface Outside {
   /** Call when the route changes and when the toolbar is shown or hidden. */
   report(url: string, shown: boolean): void;
   savePreferences(preferences: Preferences): void;
-  /** Cheap enough for each keystroke. */
-  saveDraft(saved: SavedDraft): void;
+  /** Cheap enough for each keystroke. Never rejects. */
+  saveDraft(saved: SavedDraft): void | Promise<void>;
   dropDraft(id: NoteId): void;
   /**
    * Photographs parts of the viewport without the overlay. `measure` is called at the moment of the
@@ -82,7 +82,7 @@ export interface Outside {
   /** Goes through the outbox as well. A refusal arrives later, at `Overlay.warn`. */
   act(note: NoteId, action: NoteAction): Promise<void>;
   ask<M extends PageMethod>(method: M, call: HostArguments<M>): Promise<HostAnswers[M]>;
-  /** Call once, when the overlay first opens, and put its `element` in the shadow root at once. */
+  /** Call once, and put its `element` in the shadow root at once. */
   createPanel(onAction: (action: PanelAction) => void): Panel;
 }
 

@@ -2,6 +2,7 @@
 
 import type { Draft, Location, Note, NoteId, PictureId, Source, TextFormat } from "../wire.ts";
 import type { TweakAction, TweakView } from "../panel/tweaks/view.ts";
+import type { Direction } from "./keys.ts";
 import type { NoteAction, SavedDraft, SiteState } from "./outside.ts";
 import type { Theme } from "./theme.ts";
 
@@ -60,7 +61,7 @@ export type PanelAction =
   | { type: "tweak"; id: NoteId; action: TweakAction }
   | { type: "alike"; id: NoteId; chosen: boolean }
   /** An arrow key, while the field is empty. */
-  | { type: "walk"; id: NoteId; to: "parent" | "child" | "previous" | "next" }
+  | { type: "walk"; id: NoteId; to: Direction }
   /** Enter. For a sent note, this is when the edit goes out. */
   | { type: "confirm"; id: NoteId }
   /** Deletes a draft. */

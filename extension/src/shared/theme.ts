@@ -8,10 +8,3 @@ export const MARK_COLORS = [
   { name: "Yellow", value: "#f1c40f" },
   { name: "Purple", value: "#9b59b6" },
 ] as const;
-
-export const IS_MAC = /Mac/.test(navigator.platform);
-
-/** Whether Ctrl is held, or Cmd on macOS. */
-export function hasModifier(event: KeyboardEvent | MouseEvent): boolean {
-  return IS_MAC ? event.metaKey : event.ctrlKey;
-}

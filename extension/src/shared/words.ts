@@ -8,8 +8,9 @@ export function baseName(path: string): string {
   return path.split(/[\\/]/).findLast(Boolean) ?? path;
 }
 
-/** Both texts, unless one holds the other. */
+/** Both texts, unless one has the other among its lines. */
 export function joined(first: string, second: string): string {
-  if (second.includes(first)) return second;
-  return first.includes(second) ? first : `${first}\n${second}`;
+  const holds = (whole: string, part: string) => !part || `\n${whole}\n`.includes(`\n${part}\n`);
+  if (holds(second, first)) return second;
+  return holds(first, second) ? first : `${first}\n${second}`;
 }

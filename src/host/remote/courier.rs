@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// Only a question shows that a link has died in silence, as when a laptop changes network.
-const HEARTBEAT: Duration = Duration::from_secs(30);
+const HEARTBEAT: Duration = Duration::from_secs(120);
 const REPORT_BATCH: usize = 100;
 /// What a note's thread and proof may take in our store.
 const MIRRORED_BYTES: usize = 4 << 20;

@@ -75,7 +75,7 @@ function paints(element: Element): boolean {
   );
 }
 
-export function isBackground(element: Element): boolean {
+function isBackground(element: Element): boolean {
   return element === document.body || element === document.documentElement;
 }
 

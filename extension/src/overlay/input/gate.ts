@@ -7,8 +7,9 @@ import { distance } from "../geometry.ts";
 import type { State } from "../state.ts";
 import type { Layer } from "../ui/layer.ts";
 import { GATE_LISTENS } from "./blur.ts";
-import { behaviourOf, type Drag, pointAt } from "./controls.ts";
+import { behaviourOf, type Drag } from "./controls.ts";
 import type { Hand } from "./hand.ts";
+import { pointAt } from "./resting.ts";
 
 export interface Listeners {
   /** Returns whether the key meant something. `isOurs` is false when the page has the keyboard. */

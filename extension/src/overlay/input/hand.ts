@@ -1,10 +1,11 @@
 // What the pointer does while the person marks: hover, draw, pick, move and scroll.
 
+import type { Direction } from "../../shared/keys.ts";
 import type { Draft, Point } from "../../wire.ts";
 import { boundsOf, centerOf, gapTo, minus, plus } from "../geometry.ts";
 import { elementAt } from "../hit/element.ts";
 import { isForeign, peekInto } from "../hit/foreign.ts";
-import { relativeOf, type Direction } from "../hit/relatives.ts";
+import { relativeOf } from "../hit/relatives.ts";
 import { scrollInner } from "../hit/scrolling.ts";
 import { inkAt, markAround } from "../marks/picking.ts";
 import type { Placed } from "../marks/tracker.ts";

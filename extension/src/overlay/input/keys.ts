@@ -1,6 +1,6 @@
 // Reads a key the same way on every layout.
 
-import { hasModifier, IS_MAC } from "../../shared/theme.ts";
+import { hasModifier, IS_MAC } from "../../shared/keys.ts";
 
 /**
  * A chord such as `Mod+Shift+Z`, `5` or `?`. Digits go by their place, since AZERTY has them on

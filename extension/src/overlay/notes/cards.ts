@@ -2,10 +2,11 @@
 
 import type { NoteAction } from "../../shared/outside.ts";
 import type { PanelAction } from "../../shared/panel.ts";
+import type { Direction } from "../../shared/keys.ts";
 import { failureOf } from "../../shared/refusal.ts";
 import type { Draft, NoteId } from "../../wire.ts";
 import { contains, viewportRect } from "../geometry.ts";
-import { relativeOf, type Direction } from "../hit/relatives.ts";
+import { relativeOf } from "../hit/relatives.ts";
 import type { Parts } from "../parts.ts";
 import type { Card } from "../state.ts";
 import { sketchOf } from "../tools/select.ts";
@@ -14,7 +15,7 @@ import { hasWords, type Entry } from "./notebook.ts";
 import type { Sender } from "./sender.ts";
 
 /** Whether it is the person's turn. */
-export const awaitsPerson = ({ stage }: Entry): boolean =>
+const awaitsPerson = ({ stage }: Entry): boolean =>
   stage === "resolved" || stage === "question" || stage === "dismissed";
 
 export class Cards {
@@ -59,11 +60,12 @@ export class Cards {
   }
 
   /** Takes a key that is meant for a card whose frame is still loading. */
-  typeAhead({ key, ctrlKey, metaKey }: KeyboardEvent): boolean {
+  typeAhead({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): boolean {
     const { state, notebook } = this.parts;
     const draft = notebook.draft(state.openNote);
     if (!draft || ctrlKey || metaKey) return false;
-    if (key === "Enter") this.confirm();
+    if (key === "Enter" && shiftKey) notebook.put({ ...draft, comment: `${draft.comment}\n` });
+    else if (key === "Enter") this.confirm();
     else if (key === "Backspace")
       notebook.put({ ...draft, comment: draft.comment.replace(/.$/u, "") });
     else if (/^.$/u.test(key)) notebook.put({ ...draft, comment: draft.comment + key });
@@ -120,7 +122,7 @@ export class Cards {
     const from = notebook.entry(state.openNote)?.draft.number;
     const next = queue.find(({ draft }) => from && by * (draft.number - from) > 0) ?? queue[0];
     if (next) this.visit(next.draft.id, true);
-    else this.close();
+    else this.leave();
   }
 
   acceptAll(): void {
@@ -139,9 +141,12 @@ export class Cards {
   }
 
   refused(id: NoteId, message: string): void {
+    const { state } = this.parts;
     this.#settled.delete(id);
     this.refusals.set(id, message);
-    this.parts.state.warn(message);
+    // An open thread shows the reason itself.
+    if (state.openNote === id) state.set();
+    else state.warn(message);
   }
 
   hear(action: PanelAction): void {

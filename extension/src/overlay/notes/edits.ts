@@ -11,6 +11,8 @@ export class Edits {
   isTouched = false;
   /** Those that differ from their note. */
   #kept = new Map<NoteId, SavedDraft>();
+  /** Changes that are still on their way to the store. */
+  #unsaved = 0;
 
   constructor(
     private readonly state: State,
@@ -20,10 +22,9 @@ export class Edits {
   load(saved: SavedDraft[]): void {
     const own = this.open && this.kept(this.open.id);
     this.#kept = new Map(saved.map((one) => [one.draft.id, one]));
-    if (own && this.isTouched) this.#kept.set(own.draft.id, own);
+    if (own && this.#unsaved > 0) this.#kept.set(own.draft.id, own);
     // Another tab has gone on with it.
-    else if (own && JSON.stringify(own.draft) !== JSON.stringify(this.kept(own.draft.id)?.draft))
-      this.putAside();
+    else if (own && own.draft.comment !== this.kept(own.draft.id)?.draft.comment) this.putAside();
   }
 
   kept(id: NoteId): SavedDraft | undefined {
@@ -39,7 +40,8 @@ export class Edits {
     const saved = { url: this.state.url, draft, isEdit: true };
     [this.open, this.isTouched] = [draft, true];
     this.#kept.set(draft.id, saved);
-    this.outside.saveDraft(saved);
+    this.#unsaved++;
+    void Promise.resolve(this.outside.saveDraft(saved)).then(() => this.#unsaved--);
   }
 
   putAside(): void {

@@ -22,7 +22,7 @@ import type { Sketch } from "../tools/tool.ts";
 
 const CROP_MARGIN = 16;
 const MOST_ENCLOSED = 20;
-/** Of many marks made at once, these get their styles and source. The rest are only named. */
+/** Of many marks made at once, these get their styles and source. */
 const MOST_IN_DETAIL = 5;
 /** Once marks made at once have taken this long, the rest are described in haste. */
 const PATIENCE_MS = 400;

@@ -32,6 +32,8 @@ const STAGES: Record<Entry["stage"], { words: string; badge?: string }> = {
 };
 const UNFINISHED = { words: "edit not saved yet", badge: icons.pencil };
 
+/** How far a badge stands out from its pin. */
+const BADGE_REACH = 11;
 const UNSEEN_MOVE = 0.1;
 /** A pin any nearer to another would cover its number. */
 const PIN_REACH = 18;
@@ -86,7 +88,7 @@ export class MarksView {
   /** After the page has moved. */
   place(): void {
     const viewport = viewportRect();
-    const room = grow(viewport, -PIN_SIZE / 2 - 2);
+    const room = grow(viewport, -PIN_SIZE / 2 - BADGE_REACH);
     const taken: Point[] = [];
     const pinned = new Set<Entry>();
     let hasFollowed = false;

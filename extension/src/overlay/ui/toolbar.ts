@@ -3,6 +3,7 @@
 import * as icons from "../../shared/icons.ts";
 import type { SiteState } from "../../shared/outside.ts";
 import { MARK_COLORS } from "../../shared/theme.ts";
+import { baseName } from "../../shared/words.ts";
 import type { Command, Commands } from "../commands.ts";
 import { control } from "../input/controls.ts";
 import type { Cards } from "../notes/cards.ts";
@@ -112,7 +113,7 @@ function createStatus({ state, notebook }: Parts, commands: Commands, cards: Car
     const [lit, words] = destinationOf(site);
     light.className = `light ${lit}`;
     setText(agent, words);
-    setText(project, site.route.project?.split(/[\\/]/).at(-1) ?? "");
+    setText(project, baseName(site.route.project ?? ""));
     for (const part of [destination, live]) show(part, site.link.state !== "none");
     const { length } = wordless();
     show(reminder, length);

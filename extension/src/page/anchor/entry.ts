@@ -19,6 +19,10 @@ export interface Entry extends Content {
   isLong?: boolean;
 }
 
+/** An imported note may bring anything. */
+export const isWhole = (entry: Entry | undefined): boolean =>
+  [entry?.texts, entry?.words, entry?.names, entry?.before, entry?.after].every(Array.isArray);
+
 /** An entry as it is now: what each in its list says, and its place among them. */
 export interface Standing {
   list: string[];

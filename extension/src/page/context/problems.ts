@@ -39,7 +39,7 @@ function recordRequests(entries: PerformanceObserverEntryList): void {
   }
 }
 
-/** Call with `true` when the overlay opens, and with `false` when it closes. */
+/** Call with `true` while the overlay is open or a sent note may be checked. */
 export function watchProblems(watching: boolean): void {
   if (watching === Boolean(stop)) return;
   stop?.();

@@ -7,7 +7,7 @@ import type { Tweak } from "../../wire.ts";
 import { editableText, previewed, withoutPreviews } from "./preview.ts";
 import { canonical, choicesFor, variablesAt } from "./variables.ts";
 
-export { type Preview, showPreviews, withoutPreviews } from "./preview.ts";
+export { showPreviews, withoutPreviews } from "./preview.ts";
 
 const KINDS = new Map<string, TweakKind>([
   ["text", "text"],

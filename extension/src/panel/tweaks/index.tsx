@@ -5,8 +5,6 @@ import { useState } from "preact/hooks";
 import { isPlainEnter } from "../keys.ts";
 import type { TweakAction, TweakField, TweakView } from "./view.ts";
 
-export type { TweakAction, TweakView } from "./view.ts";
-
 const LABELS: Record<string, string> = {
   text: "Text",
   color: "Colour",
