@@ -18,7 +18,7 @@ use crate::{
     model::{AgentId, BrowserId},
     project::Scope,
     protocol::{BrowserInfo, BrowserRequest, Check, Pong, TabRequest},
-    relay::Hub,
+    relay::{self, Hub},
     settings::Settings,
     store::Store,
     webhooks,
@@ -93,13 +93,21 @@ pub async fn doctor(home: &Home) -> Vec<Check> {
             return checks;
         }
     };
-    if let Some(host) = host {
+    if host.is_some() {
         let met = hub.wait_for_browser(PING_PATIENCE, |browser| browser.id == stand_in).await;
         let met = met.map(|_| home.run().display().to_string());
         checks.push(check("Socket", met.context("The host looks for agents elsewhere"), INSTALL));
+    }
+    if relay::live_hosts(home) > usize::from(host.is_some()) {
+        // On a busy machine a host takes longer than a tool call would wait.
+        hub.wait_for_browser(PING_PATIENCE, |browser| browser.id != stand_in).await;
+    }
+    // Before ours stops, or its lingering link would be counted for another host's.
+    let browsers = hub.browsers().await;
+    if let Some(host) = host {
         host.stop().await;
     }
-    match hub.browsers().await {
+    match browsers {
         Ok(browsers) if browsers.iter().any(|browser| browser.id != stand_in) => {
             for browser in browsers.iter().filter(|browser| browser.id != stand_in) {
                 checks.push(round_trip(home, &hub, browser).await);

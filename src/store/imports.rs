@@ -71,10 +71,23 @@ fn progress(note: &Note) -> impl Ord + use<> {
     (note.revision, stage, note.thread.len(), note.updated_at)
 }
 
+fn answers(note: &Note) -> impl Iterator<Item = &ThreadMessage> {
+    note.thread.iter().filter(|message| message.role == Role::Person)
+}
+
 /// The revision counts the person's answers too, and those say nothing of the comment's age.
 fn edits(note: &Note) -> i64 {
-    let answers = note.thread.iter().filter(|message| message.role == Role::Person).count();
-    i64::from(note.revision) - answers as i64
+    i64::from(note.revision) - answers(note).count() as i64
+}
+
+fn was_edited(note: &Note) -> bool {
+    !note.earlier.is_empty() || edits(note) > 1
+}
+
+/// Whether the person has said something in `other` that `note` has never had.
+fn lacks(note: &Note, other: &Note) -> bool {
+    (was_edited(other) && !descends(note, other))
+        || answers(other).any(|answer| !note.thread.contains(answer))
 }
 
 /// Whether `note` has had each of the other's wordings, in their order.
@@ -102,9 +115,8 @@ fn merge_words(ours: &mut Note, theirs: &mut Note) -> bool {
     if lineage == (false, false) {
         earlier.extend(loser.wordings());
         let (text, at) = (loser.draft.comment.clone(), loser.updated_at);
-        let was_edited = !loser.earlier.is_empty() || edits(loser) > 1;
         let is_said = ours.thread.iter().chain(&theirs.thread).any(|said| said.text == text);
-        if was_edited && !is_said && !text.is_empty() && text != draft.comment {
+        if was_edited(loser) && !is_said && !text.is_empty() && text != draft.comment {
             let (role, kind) = (Role::Person, MessageKind::Reply);
             theirs.thread.push(ThreadMessage { role, kind, by: None, text, at });
         }
@@ -117,6 +129,7 @@ fn merge_words(ours: &mut Note, theirs: &mut Note) -> bool {
 fn merge(entry: &mut Entry, mut theirs: Note) {
     let is_ahead = progress(&theirs) > progress(&entry.note);
     let (was_open, own_revision) = (entry.note.status.is_open(), entry.note.revision);
+    let is_union = lacks(&entry.note, &theirs) && lacks(&theirs, &entry.note);
     let is_edited = merge_words(&mut entry.note, &mut theirs);
     let note = &mut entry.note;
     let new: Vec<_> = theirs.thread.into_iter().filter(|one| !note.thread.contains(one)).collect();
@@ -135,6 +148,7 @@ fn merge(entry: &mut Entry, mut theirs: Note) {
         note.proof = theirs.proof.or(note.proof.take());
         (note.revision, note.updated_at) = (theirs.revision, theirs.updated_at);
     }
+    note.revision += u32::from(is_union);
     if let Some(news) = news.filter(|_| note.status.is_open()) {
         // The change was counted where it was made, but agents know it only by a new revision.
         let (revision, updated_at) = (note.revision.max(own_revision + 1), note.updated_at);
