@@ -7,6 +7,7 @@ import {
   BUTTON,
   COMMENT,
   connect,
+  IDLE_MS,
   measureServer,
   medianOf,
   residentMegabytes,
@@ -31,7 +32,7 @@ export async function measureAgentation(world, app) {
     .getByRole("button", { name: /feedback/i })
     .first()
     .click();
-  const memory = () => sleep(1100).then(() => [residentMegabytes(server.pid)]);
+  const memory = () => sleep(IDLE_MS).then(() => [residentMegabytes(server.pid)]);
   rows.idleMegabytes = await memory();
 
   let real;

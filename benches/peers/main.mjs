@@ -2,10 +2,12 @@
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { startWorld } from "../../tests/support/index.mjs";
 import { measureAgentation } from "./agentation.mjs";
 import { startApp } from "./app.mjs";
+import { IDLE_MS } from "./measure.mjs";
 import { measureOurs } from "./ours.mjs";
 import { addedBytes } from "./scripts.mjs";
 import { table } from "./table.mjs";
@@ -18,7 +20,10 @@ const { values } = parseArgs({
 async function measure(product) {
   const world = await startWorld();
   try {
-    return await product(world, await startApp(world));
+    const app = await startApp(world);
+    // Vite goes on preparing its dependencies after its first answer.
+    await sleep(IDLE_MS);
+    return await product(world, app);
   } finally {
     await world.close();
   }

@@ -6,6 +6,8 @@ import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
 export const COMMENT = "Make this green";
+/** From the last piece of work until a process counts as idle. */
+export const IDLE_MS = 5000;
 export const BUTTON = ".card:nth-child(2) button";
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -23,11 +25,11 @@ export async function medianOf(runs, sample) {
   return median(values);
 }
 
-/** What a process has resident, and how much of that is its own and not a shared file's. */
+/** What a process has resident, how much of that is its own and not a shared file's, and its peak. */
 export function residentMegabytes(pid) {
   const status = readFileSync(`/proc/${pid}/status`, "utf8");
   const read = (name) => Number(new RegExp(`${name}:\\s*(\\d+)`).exec(status)[1]) / 1024;
-  return { all: read("VmRSS"), own: read("RssAnon") };
+  return { all: read("VmRSS"), own: read("RssAnon"), peak: read("VmHWM") };
 }
 
 /** A bare MCP client, so that the times are the server's and not a client library's. */

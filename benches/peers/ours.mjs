@@ -5,6 +5,7 @@ import {
   BUTTON,
   COMMENT,
   connect,
+  IDLE_MS,
   measureServer,
   medianOf,
   residentMegabytes,
@@ -26,7 +27,7 @@ export async function measureOurs(world, app) {
   await tab.press();
   await tab.find(".destination", /benchmark/);
   const host = await hostOf(world);
-  const memory = () => sleep(PAUSE_MS).then(() => [server.pid, host].map(residentMegabytes));
+  const memory = () => sleep(IDLE_MS).then(() => [server.pid, host].map(residentMegabytes));
   rows.idleMegabytes = await memory();
   Object.assign(rows, await measureLoop(world, tab, server));
   rows.usedMegabytes = await memory();

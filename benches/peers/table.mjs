@@ -5,10 +5,11 @@ const bytes = (value) => `${value.toLocaleString("en")} bytes`;
 const kilobytes = (value) => `${Math.round(value / 1000)} KB`;
 const yesNo = (value) => (value ? "yes" : "no");
 
-function megabytes(processes) {
-  const [server, host] = processes.map(
-    ({ all, own }) => `${figure(all)} MB (${figure(own)} private)`,
-  );
+const resident = ({ all, own }) => `${figure(all)} MB (${figure(own)} private)`;
+const highest = ({ peak }) => `${figure(peak)} MB`;
+
+function megabytes(processes, show = resident) {
+  const [server, host] = processes.map(show);
   return host ? `server ${server}, host ${host}` : server;
 }
 
@@ -20,7 +21,12 @@ function note({ note: { bytes: size, matches, source } }) {
 const ROWS = [
   ["server start to `initialize` reply", (one) => ms(one.startMs), "10 ms"],
   ["idle memory, connected", (one) => megabytes(one.idleMegabytes), "7 MB each"],
-  ["idle memory, after the runs with the browser", (one) => megabytes(one.usedMegabytes), ""],
+  [
+    "idle memory, after the runs with the browser",
+    (one) => megabytes(one.usedMegabytes),
+    "7 MB each",
+  ],
+  ["most memory during those runs", (one) => megabytes(one.usedMegabytes, highest), ""],
   [
     "Submit to a waiting agent",
     (one) =>
@@ -46,7 +52,7 @@ const ROWS = [
   [
     "all of 10,000 open, in `brief`",
     (one) => one.reads[10_000].briefMs && ms(one.reads[10_000].briefMs),
-    "",
+    "half the peer's",
   ],
   ["text for one selected button", note, "300 bytes"],
   ["tool definitions", (one) => `${bytes(one.toolBytes)} for ${one.tools}`, "6,000 bytes"],

@@ -14,7 +14,7 @@ async function fill(world, url, size) {
   const tab = await browser.annotate(url);
   await tab.comment("#buy", "Make it green");
   await tab.submit();
-  const extension = await startExtension(world);
+  const extension = await startExtension(world, { answer: () => ({ ok: { build: "" } }) });
   const real = await until(async () => (await extension.call("site", { url })).notes[0]);
   await browser.close();
   const copies = (count) =>

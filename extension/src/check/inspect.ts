@@ -12,6 +12,7 @@ import { viewportNow } from "../page/viewport.ts";
 import type { Studio } from "../shared/outside.ts";
 import { failureOf } from "../shared/refusal.ts";
 import type { Finding, Inspection, Mark, Note, Rect, Tile } from "../wire.ts";
+import { isHovered, withoutHover } from "./hover.ts";
 import { andScrollBack, reveal, scrollPageTo, shareInView, WHOLE } from "./scrolling.ts";
 import { settle } from "./settle.ts";
 
@@ -46,31 +47,6 @@ function findingFor(mark: Mark, found: Found | null): Finding {
     quote: range ? quoteOf(range).exact : undefined,
     unmet: mark.tweaks.filter((tweak) => !holds(element, tweak)).map(({ property }) => property),
   };
-}
-
-const isHovered = (element: Element): boolean =>
-  lineageOf(element)
-    .take(3)
-    .some((box) => box.matches(":hover:not(html, body)"));
-
-/**
- * The pointer often still rests on what was marked, whose hover styles would pass for changes.
- * The page cannot be clicked meanwhile, so this ends as soon as the person stirs.
- */
-function withoutHover(): () => void {
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync(
-    "body, body * { pointer-events: none !important; transition: none !important }",
-  );
-  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
-  const ended = new AbortController();
-  const end = (): void => {
-    ended.abort();
-    document.adoptedStyleSheets = document.adoptedStyleSheets.filter((other) => other !== sheet);
-  };
-  for (const type of ["pointermove", "pointerdown", "wheel"])
-    addEventListener(type, end, { capture: true, passive: true, signal: ended.signal });
-  return end;
 }
 
 /** Where a mark without an element lies in the viewport now. */
@@ -121,7 +97,7 @@ async function photograph(
     if (!reason && share < WHOLE) await bringIntoView(note, element);
     // A menu that hovering holds open would close.
     const mayUnhover = element && isHovered(element) && !layerOf(element) && !restraint();
-    const rehover = mayUnhover ? withoutHover() : undefined;
+    const rehover = mayUnhover ? await withoutHover() : undefined;
     try {
       const { base64, measured } = await studio.photograph(() => ({
         finding: {

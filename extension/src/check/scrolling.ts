@@ -48,7 +48,7 @@ function move(around: Element, scroll: () => void): Promise<void> {
 }
 
 /** A part of the page that was far away takes more frames to reach the screen than a small change. */
-async function drawn(): Promise<void> {
+export async function drawn(): Promise<void> {
   for (let frames = 0; frames < 2 && !document.hidden; frames++) {
     // A tab that is hidden meanwhile gets no more frames.
     await new Promise((resume) => (requestAnimationFrame(resume), setTimeout(resume, 2000)));

@@ -10,7 +10,7 @@ export function showStyle(element: Element, property: string, value: string): Un
   );
   style.setProperty(property, value, "important");
   const shown = style.cssText;
-  settle(element);
+  finishTransitions(element);
   return () => {
     if (style.cssText === shown) {
       style.cssText = attribute ?? "";
@@ -26,12 +26,12 @@ export function showStyle(element: Element, property: string, value: string): Un
       const removed = longhands.filter((name) => !style.getPropertyValue(name));
       for (const old of before) if (removed.includes(old[0])) style.setProperty(...old);
     }
-    settle(element);
+    finishTransitions(element);
   };
 }
 
 /** A transition would keep the old value in computed styles and pictures for a while. */
-function settle(element: Element): void {
+export function finishTransitions(element: Element): void {
   for (const animation of element.getAnimations({ subtree: true })) {
     if ("transitionProperty" in animation) animation.finish();
   }
