@@ -6,7 +6,7 @@ import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { dirname, join } from "node:path";
-import { startWorld, until } from "../support/index.mjs";
+import { startWorld, until, untilDeserted } from "../support/index.mjs";
 import { BINARY } from "../support/world.mjs";
 
 export const HOST = "devbox.test";
@@ -20,6 +20,8 @@ async function listen(server) {
 export async function startDevbox(t) {
   const [here, there] = [await startWorld(), await startWorld()];
   t.after(() => here.close().finally(there.close));
+  // The host there is sshd's child, and ends a moment after the link.
+  there.defer(() => untilDeserted(there));
   const file = (name, lines) => {
     if (lines) writeFileSync(join(there.dir, name), `${lines.join("\n")}\n`);
     return join(there.dir, name);

@@ -2,7 +2,7 @@
 
 export { EXTENSION_ID, storedIn } from "./browser.mjs";
 export { readPng } from "./png.mjs";
-export { hostOf, hostsOf, socketsOf } from "./processes.mjs";
+export { hostOf, hostsOf, socketsOf, untilDeserted } from "./processes.mjs";
 export { SHOP, startShop } from "./shop.mjs";
 export { until } from "./until.mjs";
 export { BINARY, startWorld } from "./world.mjs";

@@ -26,6 +26,13 @@ export function hostsOf(world) {
 /** Waits for the only one, and gives its process id. */
 export const hostOf = (world) => until(() => hostsOf(world)[0].pid, "the native host");
 
+/** Waits until no process has this world's home, since one that is ending may still write there. */
+export function untilDeserted(world) {
+  const isOurs = (pid) =>
+    ifThere(() => readFileSync(`/proc/${pid}/environ`, "utf8")).includes(`=${world.home}\0`);
+  return until(() => !readdirSync("/proc").some(isOurs), "the processes to end");
+}
+
 /** The kind of each socket that a process has open: `unix`, `tcp`, `udp6` and so on. */
 export function socketsOf(pid) {
   const inodes = readdirSync(`/proc/${pid}/fd`)
