@@ -13,6 +13,7 @@ import {
   residentMegabytes,
   time,
 } from "./measure.mjs";
+import { MOST_READ_WHOLE } from "./reads.mjs";
 
 const ENDPOINT = "http://localhost:4747";
 const PROGRAM = join(import.meta.dirname, "node_modules/.bin/agentation-mcp");
@@ -26,7 +27,7 @@ export async function measureAgentation(world, app) {
   const start = (cwd = app.root) => connect(world, process.execPath, [PROGRAM, "server"], cwd);
   const rows = await measureServer(start);
   const server = await start();
-  const browser = await world.browser();
+  const browser = await world.browser({ profile: "peer" });
   const { page } = await browser.open(`${app.url}?agentation=${ENDPOINT}`);
   await page
     .getByRole("button", { name: /feedback/i })
@@ -72,17 +73,12 @@ export async function measureAgentation(world, app) {
   rows.othersNotesSeen = (await until(() => pending(other))).count;
   await Promise.all([other.close(), browser.close()]);
 
-  rows.reads = {};
-  for (const size of [10, 1000, 10_000]) {
+  const all = async () => (await pending(server)).count;
+  async function fill(size) {
+    if (size > MOST_READ_WHOLE) return undefined;
     for (; stored < size; stored++) await api("POST", path, copy);
-    const read = async () => {
-      const { count } = await pending(server);
-      if (count !== size) throw new Error(`Read ${count} of ${size} notes`);
-    };
-    const firstMs = await time(read);
-    const allMs = await medianOf(size === 10 ? 101 : 5, () => time(read));
-    rows.reads[size] = { firstMs, pageMs: allMs, allMs };
+    // Its one result is all of them, so for many notes one figure serves both rows.
+    return { all, one: size === 10 ? all : undefined };
   }
-  await server.close();
-  return rows;
+  return { rows, shelf: { fill } };
 }

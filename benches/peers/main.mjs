@@ -9,6 +9,7 @@ import { measureAgentation } from "./agentation.mjs";
 import { startApp } from "./app.mjs";
 import { IDLE_MS } from "./measure.mjs";
 import { measureOurs } from "./ours.mjs";
+import { measureReads } from "./reads.mjs";
 import { addedBytes } from "./scripts.mjs";
 import { table } from "./table.mjs";
 
@@ -17,26 +18,26 @@ const { values } = parseArgs({
   options: { write: { type: "boolean" }, alone: { type: "boolean" } },
 });
 
-async function measure(product) {
+async function measure(products) {
   const world = await startWorld();
   try {
     const app = await startApp(world);
     // Vite goes on preparing its dependencies after its first answer.
     await sleep(IDLE_MS);
-    return await product(world, app);
+    const measured = [];
+    for (const product of products) measured.push(await product(world, app));
+    const reads = await measureReads(measured.map(({ shelf }) => shelf));
+    return measured.map(({ rows }, index) => ({ ...rows, reads: reads[index] }));
   } finally {
     await world.close();
   }
 }
 
-const ours = await measure(measureOurs);
-const peer = values.alone
-  ? undefined
-  : {
-      ...(await measure(measureAgentation)),
-      scriptBytes: addedBytes("agentation"),
-      reactGrabBytes: addedBytes("react-grab"),
-    };
+const [ours, peer] = await measure(values.alone ? [measureOurs] : [measureOurs, measureAgentation]);
+if (peer) {
+  peer.scriptBytes = addedBytes("agentation");
+  peer.reactGrabBytes = addedBytes("react-grab");
+}
 const machine = `Measured on ${cpus().length} cores (${cpus()[0].model}), Linux, Node ${process.versions.node}.`;
 const text = `${table(ours, peer)}\n\n${machine}`;
 console.log(text);

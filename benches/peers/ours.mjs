@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { newId, startExtension } from "../../tests/core/extension.mjs";
 import { BINARY, hostOf, until } from "../../tests/support/index.mjs";
@@ -11,6 +13,7 @@ import {
   residentMegabytes,
   time,
 } from "./measure.mjs";
+import { MOST_READ_WHOLE } from "./reads.mjs";
 
 /** The browser allows two pictures a second, and a person is slower than that. */
 const PAUSE_MS = 1100;
@@ -36,7 +39,7 @@ export async function measureOurs(world, app) {
   rows.othersNotesSeen = (await other.call("read_annotations")).count;
 
   await Promise.all([browser.close(), server.close()]);
-  return { ...rows, ...(await measureReads(world, app, start)) };
+  return { rows, shelf: await shelfOf(world, app, start) };
 }
 
 /** The source of every script that the extension has run in the page. */
@@ -132,45 +135,43 @@ async function pageCanSend(tab, server) {
   return (await server.call("read_annotations")).count > 1;
 }
 
-/** Fills the store with copies of the real note, through a real host, and reads them. */
-async function measureReads(world, app, start) {
-  const extension = await startExtension(world);
+/** Fills the store with copies of the real note, through a real host. */
+async function shelfOf(world, app, start) {
+  let extension = await startExtension(world);
   const [real] = (await extension.call("site", { url: app.url })).notes;
+  await extension.close();
+  const [mark] = real.marks;
+  const crop = readFileSync(join(world.home, `store/pictures/${mark.crop.picture}.png`), "base64");
   let stored = 1;
-  const rows = {};
-  for (const size of [10, 1000, 10_000, 100_000]) {
-    for (let left = size - stored; left > 0; left -= 500) {
-      const notes = Array.from({ length: Math.min(500, left) }, () => ({
-        ...real,
-        id: newId(),
-        number: ++stored,
-      }));
-      await extension.submit(notes, {
-        url: `${app.url}?page=${stored}`,
-        screenshot: real.screenshot,
-      });
-      extension.heard.length = 0;
-    }
+
+  async function submitCopies(count, ownPictures) {
+    const pictures = [];
+    const notes = Array.from({ length: count }, () => {
+      if (ownPictures) pictures.push({ id: newId(), base64: crop });
+      const picture = pictures.at(-1)?.id ?? mark.crop.picture;
+      const marks = [{ ...mark, crop: { ...mark.crop, picture } }];
+      return { ...real, marks, id: newId(), number: ++stored };
+    });
+    const url = `${app.url}?page=${stored}`;
+    await extension.submit(notes, { url, pictures, screenshot: real.screenshot });
+    extension.heard.length = 0;
+  }
+
+  async function fill(size) {
+    extension = await startExtension(world);
+    while (stored < size) await submitCopies(Math.min(500, size - stored), size <= MOST_READ_WHOLE);
+    // Like the peer's, our notes are read with no browser running.
+    await extension.close();
     const server = await start();
-    const readAll = async (detail) => {
+    const all = async () => {
       let [cursor, count] = [undefined, 0];
       do {
-        const page = await server.call("read_annotations", { cursor, detail });
+        const page = await server.call("read_annotations", { cursor });
         [cursor, count] = [page.nextCursor, count + page.count];
       } while (cursor);
-      if (count !== size) throw new Error(`Read ${count} of ${size} notes`);
+      return count;
     };
-    const whole = size <= 10_000;
-    const firstMs = whole ? await time(readAll) : undefined;
-    await sleep(PAUSE_MS);
-    const pageMs = await medianOf(101, () => time(() => server.call("read_annotations")));
-    rows[size] = {
-      firstMs,
-      pageMs,
-      briefMs: whole ? await medianOf(5, () => time(() => readAll("brief"))) : undefined,
-      allMs: whole ? await medianOf(5, () => time(readAll)) : undefined,
-    };
-    await server.close();
+    return { one: () => server.call("read_annotations"), all, close: server.close };
   }
-  return { reads: rows };
+  return { fill };
 }

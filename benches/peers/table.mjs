@@ -44,16 +44,10 @@ const ROWS = [
     (one) => one.reads[size] && ms(one.reads[size].pageMs),
     "5 ms",
   ]),
-  ...[1000, 10_000].map((size) => [
-    `all of ${figure(size)} open (the first time)`,
-    (one) => `${ms(one.reads[size].allMs)} (${ms(one.reads[size].firstMs)})`,
-    "half the peer's",
+  ...[1000, 10_000].flatMap((size) => [
+    [`all of ${figure(size)} open`, (one) => ms(one.reads[size].allMs), "half the peer's"],
+    [`the first read of those ${figure(size)}`, (one) => ms(one.reads[size].firstMs), ""],
   ]),
-  [
-    "all of 10,000 open, in `brief`",
-    (one) => one.reads[10_000].briefMs && ms(one.reads[10_000].briefMs),
-    "half the peer's",
-  ],
   ["text for one selected button", note, "300 bytes"],
   ["tool definitions", (one) => `${bytes(one.toolBytes)} for ${one.tools}`, "6,000 bytes"],
   [

@@ -5,7 +5,7 @@
 
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_with::skip_serializing_none;
 
 use crate::{
@@ -47,7 +47,7 @@ impl Detail {
 }
 
 #[skip_serializing_none]
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Annotation {
     pub id: NoteId,
@@ -81,7 +81,7 @@ pub struct Annotation {
 }
 
 #[skip_serializing_none]
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct MarkView {
     #[serde(rename = "type")]
@@ -101,12 +101,12 @@ pub struct MarkView {
     pub color: Option<PageText<9>>,
     pub position: Option<Pixels>,
     pub crop_path: Option<PathBuf>,
-    #[serde(flatten)]
+    #[serde(flatten, deserialize_with = "unless_empty")]
     pub context: Option<ElementContext>,
 }
 
 #[skip_serializing_none]
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ElementView {
     pub selector: PagePassage,
@@ -118,7 +118,7 @@ pub struct ElementView {
 }
 
 #[skip_serializing_none]
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SourceView {
     pub file: String,
     pub line: Option<u32>,
@@ -127,7 +127,7 @@ pub struct SourceView {
 }
 
 #[skip_serializing_none]
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct MessageView {
     pub role: Role,
     /// Left out for a plain reply.
@@ -136,7 +136,7 @@ pub struct MessageView {
 }
 
 /// A [`Position`] in whole pixels.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Pixels {
     Arrow { start: Box<Pixels>, end: Box<Pixels> },
@@ -172,6 +172,11 @@ impl Pixels {
             Position::Spot(point) => spot(point),
         }
     }
+}
+
+/// A flattened struct of options is always found, even where none of it was written.
+fn unless_empty<'de, D: Deserializer<'de>>(from: D) -> Result<Option<ElementContext>, D::Error> {
+    Ok(Some(ElementContext::deserialize(from)?).filter(|context| *context != Default::default()))
 }
 
 pub(super) fn listed<T>(items: Vec<T>) -> Option<Vec<T>> {

@@ -1,10 +1,10 @@
-//! The notes of one result, kept as JSON too, since that is both measured and sent.
+//! The notes of one result. They are kept as JSON, since that is what is measured and sent.
 
-use std::{ops::Deref, vec};
+use std::{ops::Deref, sync::OnceLock, vec};
 
 use anyhow::Result;
 use serde::{Serialize, Serializer};
-use serde_json::value::{RawValue, to_raw_value};
+use serde_json::value::RawValue;
 
 use super::Annotation;
 
@@ -14,22 +14,43 @@ pub(super) const RESULT_BYTES: usize = 30_000;
 /// Use it as a list of [`Annotation`].
 #[derive(Debug, Default)]
 pub struct Annotations {
-    list: Vec<Annotation>,
-    json: Vec<Box<RawValue>>,
-    bytes: usize,
+    /// With a comma between them.
+    json: Vec<u8>,
+    count: usize,
+    list: OnceLock<Vec<Annotation>>,
 }
 
 impl Annotations {
     /// Adds one, unless others are here and it would take them past `room` bytes.
-    pub(super) fn add_within(&mut self, room: usize, annotation: Annotation) -> Result<bool> {
-        let json = to_raw_value(&annotation)?;
-        let fits = self.is_empty() || self.bytes + json.get().len() <= room;
+    pub(super) fn add_within(&mut self, room: usize, annotation: &Annotation) -> Result<bool> {
+        let before = self.json.len();
+        self.json.extend((before > 0).then_some(b','));
+        let written = serde_json::to_writer(&mut self.json, annotation);
+        let fits = written.is_ok() && (before == 0 || self.json.len() <= room);
         if fits {
-            self.bytes += json.get().len();
-            self.list.push(annotation);
-            self.json.push(json);
+            self.count += 1;
+        } else {
+            self.json.truncate(before);
         }
-        Ok(fits)
+        Ok(written.map(|()| fits)?)
+    }
+
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    fn array(&self) -> Box<RawValue> {
+        let array = String::from_utf8([b"[", &*self.json, b"]"].concat()).expect("JSON is UTF-8");
+        // SAFETY: serde_json wrote each item. `from_string` would parse them all again.
+        unsafe { RawValue::from_string_unchecked(array) }
+    }
+
+    fn parse(&self) -> Vec<Annotation> {
+        serde_json::from_str(self.array().get()).expect("an annotation reads what it writes")
     }
 }
 
@@ -37,7 +58,7 @@ impl Deref for Annotations {
     type Target = [Annotation];
 
     fn deref(&self) -> &[Annotation] {
-        &self.list
+        self.list.get_or_init(|| self.parse())
     }
 }
 
@@ -46,7 +67,7 @@ impl IntoIterator for Annotations {
     type IntoIter = vec::IntoIter<Annotation>;
 
     fn into_iter(self) -> Self::IntoIter {
-        self.list.into_iter()
+        self.parse().into_iter()
     }
 }
 
@@ -55,12 +76,45 @@ impl<'a> IntoIterator for &'a Annotations {
     type IntoIter = std::slice::Iter<'a, Annotation>;
 
     fn into_iter(self) -> Self::IntoIter {
-        self.list.iter()
+        self.iter()
     }
 }
 
 impl Serialize for Annotations {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.json.serialize(serializer)
+        self.array().serialize(serializer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::ValueEnum;
+
+    use crate::{agent::*, exchange::import, home::Home, model::Status};
+
+    #[tokio::test]
+    async fn the_list_has_all_that_the_json_was_made_of() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::at(folder.path()).unwrap();
+        let mut stored = 0;
+        for file in [
+            include_str!("../../tests/exchange/sample.json"),
+            include_str!("../../tests/stores/1/exported.json"),
+        ] {
+            stored += import(&home, file.as_bytes(), None).unwrap().added;
+        }
+        let options = AgentOptions { name: None, project: Some(folder.path().into()) };
+        let agent = Agent::command(&home, options).unwrap();
+        for &detail in Detail::value_variants() {
+            let mut compared = 0;
+            for &status in Status::value_variants() {
+                let query = ReadQuery { status: Some(status), detail, ..ReadQuery::default() };
+                for note in &agent.read(&query).await.unwrap().annotations {
+                    assert_eq!(*note, agent.show(&note.id, detail).await.unwrap());
+                    compared += 1;
+                }
+            }
+            assert_eq!(compared, stored);
+        }
     }
 }

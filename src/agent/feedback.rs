@@ -55,19 +55,19 @@ pub struct Illustration {
 
 impl Agent {
     pub(super) fn presenter<'a>(&self, detail: Detail, scope: &'a Scope) -> Presenter<'a> {
-        Presenter::new(detail, self.store.pictures(), scope.root())
+        Presenter::new(detail, &self.store, scope.root())
     }
 
     /// Wraps up `annotations`, which present `notes`, and remembers them as shown.
-    pub(super) fn feedback(&self, notes: &[Shown], annotations: Annotations) -> Feedback {
+    pub(super) fn feedback(&self, notes: Vec<Shown>, annotations: Annotations) -> Feedback {
         let screenshot = notes.iter().rev().find_map(|note| note.screenshot.clone());
         let viewport = screenshot.clone().map(|picture| Illustration {
             caption: "The page at Submit, with the marks".into(),
             picture,
         });
-        let own = notes.iter().flat_map(|note| note.illustrations.clone());
         let mut memory = self.memory();
-        memory.remember(notes);
+        memory.remember(&notes);
+        let own = notes.into_iter().flat_map(|note| note.illustrations);
         Feedback {
             count: annotations.len(),
             annotations,
@@ -111,11 +111,9 @@ impl Agent {
 
 /// What is kept of a note once it has become an annotation.
 pub(super) struct Shown {
-    pub id: NoteId,
-    pub revision: u32,
+    id: NoteId,
+    revision: u32,
     open: bool,
-    /// Whether the store has yet to learn that this agent has read it.
-    pub unread: bool,
     screenshot: Option<PictureId>,
     illustrations: Vec<Illustration>,
 }
@@ -128,20 +126,17 @@ impl Memory {
 }
 
 impl Shown {
-    pub fn of(entry: &Entry, reader: &AgentId) -> Self {
-        let Entry { note, delivered, .. } = entry;
+    pub fn of(Entry { note, .. }: &Entry) -> Self {
         let Draft { id, number, marks, references, .. } = &note.draft;
         let crop = marks.iter().find_map(|mark| mark.crop.as_ref());
         let crop = crop.map(|crop| (format!("Note {number}"), &crop.picture));
         let references = references.iter().map(|id| (format!("Reference for note {number}"), id));
         let illustration =
             |(caption, id): (_, &PictureId)| Illustration { caption, picture: id.clone() };
-        let open = note.status.is_open();
         Self {
             id: id.clone(),
             revision: note.revision,
-            open,
-            unread: open && (!note.seen || (entry.is_held_by(reader) && !delivered)),
+            open: note.status.is_open(),
             screenshot: note.screenshot.clone(),
             illustrations: crop.into_iter().chain(references).map(illustration).collect(),
         }

@@ -6,49 +6,57 @@ use std::{
 };
 
 use anyhow::Result;
+use tokio::task::spawn_blocking;
 
 use super::Agent;
 use crate::{
     model::*,
     project::Scope,
-    source,
-    store::{Depth, Entry, Located},
+    relay, source,
+    store::{Entry, Located, Reading, Store},
 };
 
 impl Agent {
-    /// Fills in where each note is in the code. It is worked out when a note is first delivered,
-    /// so that it never delays a submission, and kept.
-    pub(crate) async fn locate(&self, entries: &mut [Entry], scope: &Scope) -> Result<()> {
-        let mut missing: BTreeMap<PathBuf, Vec<NoteId>> = BTreeMap::new();
-        for entry in entries.iter() {
-            let known = entry.located.as_ref().map(|located| &*located.project);
-            if let Some(project) = entry.note.project.as_deref().or(scope.root())
-                && known != Some(project)
-            {
-                missing.entry(project.to_owned()).or_default().push(entry.note.draft.id.clone());
-            }
+    /// Notes can be read from a store that cannot be written, so a failure is only logged.
+    pub(super) fn record(&self, readings: Vec<Reading>) {
+        match self.store.record(&self.holder(), readings) {
+            Ok(true) => relay::ring(&self.home),
+            Ok(false) => {}
+            Err(error) => tracing::warn!("This read is not recorded: {error:#}"),
         }
-        for (project, ids) in missing {
-            let whole = self.store.entries(&ids, Depth::Whole)?;
-            let find = move || {
-                let places = locate_all(&project, whole.iter().map(|entry| &entry.note.draft));
-                whole.into_iter().map(|entry| entry.note).zip(places).collect::<Vec<_>>()
-            };
-            let found = tokio::task::spawn_blocking(find).await?;
-            if let Err(error) = self.store.keep_locations(&found) {
-                tracing::warn!("Source lines will be looked up again: {error:#}");
-            }
-            for (note, located) in found {
-                let same = |entry: &&mut Entry| {
-                    (&entry.note.draft.id, entry.note.revision) == (&note.draft.id, note.revision)
-                };
-                if let Some(entry) = entries.iter_mut().find(same) {
-                    entry.located = Some(located);
-                }
-            }
-        }
-        Ok(())
     }
+}
+
+/// Fills in where each note is in the code, and gives a reading of each for the store to keep.
+/// It is worked out when a note is first delivered, so that it never delays a submission.
+pub(super) async fn locate(
+    store: &Store,
+    reader: &AgentId,
+    entries: &mut [Entry],
+    scope: &Scope,
+) -> Result<Vec<Reading>> {
+    let mut readings: Vec<_> = entries.iter().map(|entry| Reading::of(entry, reader)).collect();
+    let mut missing: BTreeMap<PathBuf, Vec<usize>> = BTreeMap::new();
+    for (index, entry) in entries.iter().enumerate() {
+        let known = entry.located.as_ref().map(|located| &*located.project);
+        if let Some(project) = entry.note.project.as_deref().or(scope.root())
+            && known != Some(project)
+        {
+            missing.entry(project.to_owned()).or_default().push(index);
+        }
+    }
+    for (project, indices) in missing {
+        let drafts = store.whole_drafts(indices.iter().map(|&index| &entries[index]))?;
+        let unchanged = indices.into_iter().zip(drafts);
+        let (indices, drafts): (Vec<_>, Vec<_>) =
+            unchanged.filter_map(|(index, draft)| Some((index, draft?))).unzip();
+        let found = spawn_blocking(move || locate_all(&project, drafts.iter())).await?;
+        for (index, located) in indices.into_iter().zip(found) {
+            readings[index].located = Some(located.clone());
+            entries[index].located = Some(located);
+        }
+    }
+    Ok(readings)
 }
 
 /// Where each draft's marks are in the code of `project`. Blocks while it reads files.

@@ -7,6 +7,7 @@ mod events;
 mod feedback;
 mod lifecycle;
 mod locate;
+mod page;
 mod presenter;
 mod read;
 mod watch;
@@ -72,6 +73,7 @@ struct Memory {
     /// The revision of each open note that it has been shown.
     shown: HashMap<NoteId, u32>,
     capture: Option<Captured>,
+    next_page: Option<page::NextPage>,
 }
 
 impl Agent {

@@ -1,9 +1,6 @@
 //! From a stored note to what an agent is given of it.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
-};
+use std::path::Path;
 
 use serde::Serialize;
 
@@ -11,7 +8,7 @@ use super::annotation::*;
 use crate::{
     model::*,
     source,
-    store::{Entry, Pictures},
+    store::{Entry, PicturePaths, Store},
 };
 
 /// What the further marks of one note, or its thread, may take of a result.
@@ -19,28 +16,20 @@ const LIST_BYTES: usize = 10_000;
 
 pub(crate) struct Presenter<'a> {
     detail: Detail,
-    pictures: Pictures,
+    pictures: PicturePaths,
     /// The agent's own project.
     project: Option<&'a Path>,
     /// Whether to cut a note's lists down to what a client accepts in one result.
     bounded: bool,
-    /// The last one that was looked for, since notes that were sent together share it.
-    screenshot: Mutex<Option<(PictureId, Option<PathBuf>)>>,
 }
 
 impl<'a> Presenter<'a> {
-    pub fn new(detail: Detail, pictures: Pictures, project: Option<&'a Path>) -> Self {
-        Self { detail, pictures, project, bounded: true, screenshot: Mutex::default() }
+    pub fn new(detail: Detail, store: &Store, project: Option<&'a Path>) -> Self {
+        Self { detail, pictures: store.picture_paths(), project, bounded: true }
     }
 
     pub fn bounded(self, bounded: bool) -> Self {
         Self { bounded, ..self }
-    }
-
-    fn screenshot_path(&self, id: PictureId) -> Option<PathBuf> {
-        let mut last = self.screenshot.lock().unwrap_or_else(PoisonError::into_inner);
-        last.take_if(|(known, _)| *known != id);
-        last.get_or_insert_with(|| (id.clone(), self.pictures.path(&id))).1.clone()
     }
 
     pub fn annotation(&self, entry: Entry) -> Annotation {
@@ -59,7 +48,7 @@ impl<'a> Presenter<'a> {
         let messages = note.thread.len();
         let mut thread = self.as_many_as_fit(note.thread.into_iter().rev().map(message));
         thread.reverse();
-        let path = |id: &PictureId| self.pictures.path(id);
+        let path = |id: &PictureId| self.pictures.of(id);
         let full = detail == Detail::Full;
         Annotation {
             id: draft.id,
@@ -82,7 +71,7 @@ impl<'a> Presenter<'a> {
             screenshot_path: note
                 .screenshot
                 .filter(|_| detail > Detail::Brief)
-                .and_then(|id| self.screenshot_path(id)),
+                .and_then(|id| path(&id)),
             project: note.project.filter(|own| Some(&**own) != self.project),
             session_id: detail.beyond_brief(note.session_id),
             viewport: full.then_some(draft.viewport),
@@ -124,7 +113,7 @@ impl<'a> Presenter<'a> {
                 .and_then(listed),
             color: detail.beyond_brief(mark.color),
             position: placed.then(|| Pixels::of(&mark.position)),
-            crop_path: crop.and_then(|crop| self.pictures.path(&crop.picture)),
+            crop_path: crop.and_then(|crop| self.pictures.of(&crop.picture)),
             context: context
                 .filter(|_| detail == Detail::Full)
                 .map(|context| source::relative_context(project, context)),

@@ -5,16 +5,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Agent, Annotation, Annotations, Detail, Feedback, annotation::listed,
-    annotations::RESULT_BYTES, feedback::Shown,
-};
+use super::{Agent, Annotation, Detail, Feedback, feedback::Shown, locate::locate};
 use crate::{
     model::*,
     project::Scope,
-    protocol::{BrowserInfo, Counts, FailureCode},
+    protocol::{BrowserInfo, Counts},
     relay,
-    store::{Filter, Page, Session},
+    store::Session,
 };
 
 const SESSIONS: usize = 100;
@@ -110,11 +107,11 @@ impl Agent {
     ) -> Result<Annotation> {
         let scope = self.memory().latest_scope.clone();
         let mut entries = [self.store.entry(id, detail.depth())?];
-        self.locate(&mut entries, &scope).await?;
+        let mut readings = locate(&self.store, &self.id, &mut entries, &scope).await?;
+        readings[0].is_given = true;
+        self.record(readings);
         let [entry] = entries;
-        let shown = [Shown::of(&entry, &self.id)];
-        self.mark_read(&shown);
-        self.memory().remember(&shown);
+        self.memory().remember(&[Shown::of(&entry)]);
         Ok(self.presenter(detail, &scope).bounded(bounded).annotation(entry))
     }
 
@@ -131,62 +128,4 @@ impl Agent {
             sessions: self.sessions()?.sessions,
         })
     }
-
-    async fn page(&self, query: &ReadQuery, statuses: Vec<Status>) -> Result<Feedback> {
-        let own = self.enter(query.project.as_deref())?;
-        let after = query.cursor.as_deref().map_or(Ok(0), parse_cursor)?;
-        query.session_id.as_ref().map(|id| self.store.session(id)).transpose()?;
-        let scope = if query.all { Scope::EVERYTHING } else { own.clone() };
-        let filter = Filter { scope, session: query.session_id.clone(), statuses };
-        // About as many as fit, so that few are loaded in vain.
-        let page_size = match query.detail {
-            Detail::Brief => 100,
-            Detail::Standard => 30,
-            Detail::Full => 10,
-        };
-        let limit =
-            query.limit.map_or(page_size, |limit| (limit.get() as usize).min(3 * page_size));
-        // Notes can be read from a store that cannot be written.
-        _ = self.release_lapsed();
-        let reader = Some(&self.id).filter(|_| !query.all);
-        let Page { mut entries, mut more, is_up_to_date } =
-            self.store.page(&filter, reader, after, limit, query.detail.depth())?;
-        self.locate(&mut entries, &own).await?;
-
-        let presenter = self.presenter(query.detail, &own);
-        let (mut shown, mut annotations, mut last) = (Vec::new(), Annotations::default(), after);
-        for entry in entries {
-            let (sequence, note) = (entry.sequence, Shown::of(&entry, &self.id));
-            if !annotations.add_within(RESULT_BYTES, presenter.annotation(entry))? {
-                more = true;
-                break;
-            }
-            last = sequence;
-            shown.push(note);
-        }
-        self.mark_read(&shown);
-        let mut feedback = self.feedback(&shown, annotations);
-        if !is_up_to_date {
-            feedback.deleted = self.store.withdrawals(&self.id).ok().and_then(listed);
-        }
-        if more {
-            feedback.next_cursor = Some(last.to_string());
-            feedback.hint = Some("There are more. Read again with nextCursor as `cursor`.".into());
-        }
-        self.explain_empty(&mut feedback, &filter.scope)?;
-        Ok(feedback)
-    }
-
-    fn mark_read(&self, shown: &[Shown]) {
-        let unread = shown.iter().filter(|note| note.unread);
-        let unread: Vec<_> = unread.map(|note| (note.id.clone(), note.revision)).collect();
-        if !unread.is_empty() && self.store.mark_read(&self.holder(), &unread).is_ok() {
-            relay::ring(&self.home);
-        }
-    }
-}
-
-fn parse_cursor(cursor: &str) -> Result<i64> {
-    let message = "This is not a cursor. Give the nextCursor of the last result, or none.";
-    cursor.parse().map_err(|_| FailureCode::Invalid.because(message).into())
 }

@@ -11,6 +11,7 @@ use super::{
     annotation::{json_length, listed},
     annotations::RESULT_BYTES,
     feedback::Shown,
+    locate::locate,
 };
 use crate::{
     model::*,
@@ -96,8 +97,10 @@ impl Agent {
                 }
             }
             if end <= now() {
-                let mut feedback =
-                    Feedback { timeout: Some(true), ..self.feedback(&[], Annotations::default()) };
+                let mut feedback = Feedback {
+                    timeout: Some(true),
+                    ..self.feedback(Vec::new(), Annotations::default())
+                };
                 self.explain_empty(&mut feedback, &filter.scope)?;
                 return Ok(feedback);
             }
@@ -127,19 +130,19 @@ impl Agent {
         let notes = taken.entries.iter().map(|entry| entry.note.draft.id.clone()).collect();
         *receipt = Receipt { notes, withdrawals: taken.withdrawals.clone() };
         relay::ring(&self.home);
-        self.locate(&mut taken.entries, &filter.scope).await?;
+        self.record(locate(&self.store, &self.id, &mut taken.entries, &filter.scope).await?);
 
-        let shown: Vec<_> = taken.entries.iter().map(|entry| Shown::of(entry, &self.id)).collect();
+        let shown: Vec<_> = taken.entries.iter().map(Shown::of).collect();
         let mut annotations = Annotations::default();
         for entry in taken.entries {
-            annotations.add_within(usize::MAX, presenter.annotation(entry))?;
+            annotations.add_within(usize::MAX, &presenter.annotation(entry))?;
         }
         Ok(Some(Feedback {
             deleted: listed(taken.withdrawals),
             more: taken.more.then_some(true),
             hint: taken.more.then(|| "More is waiting for you. Watch again.".into()),
             receipt: std::mem::take(receipt),
-            ..self.feedback(&shown, annotations)
+            ..self.feedback(shown, annotations)
         }))
     }
 

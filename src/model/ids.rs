@@ -2,14 +2,15 @@
 
 use std::{fmt, str::FromStr};
 
-use serde::{Deserialize, Serialize};
+use compact_str::{CompactString, format_compact};
+use serde::{Deserialize, Deserializer, Serialize, de};
 use uuid::Uuid;
 
 const MAX_LENGTH: usize = 64;
 
 /// Text that cannot be an id.
 #[derive(Debug)]
-pub struct BadId(String);
+pub struct BadId(CompactString);
 
 impl fmt::Display for BadId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -21,17 +22,30 @@ impl fmt::Display for BadId {
 impl std::error::Error for BadId {}
 
 /// Twelve hex digits: enough for one person's notes, and cheap for an agent to repeat.
-fn short(uuid: Uuid) -> String {
-    uuid.simple().to_string()[..12].to_owned()
+fn short(uuid: Uuid) -> CompactString {
+    uuid.simple().to_string()[..12].into()
+}
+
+fn checked(text: CompactString) -> Result<CompactString, BadId> {
+    let plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
+    if (1..=MAX_LENGTH).contains(&text.len()) && text.bytes().all(plain) {
+        Ok(text)
+    } else {
+        Err(BadId(text))
+    }
+}
+
+fn read_checked<'de, D: Deserializer<'de>>(from: D) -> Result<CompactString, D::Error> {
+    checked(CompactString::deserialize(from)?).map_err(de::Error::custom)
 }
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident),* $(,)?) => {$(
         $(#[$doc])*
         #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-        #[cfg_attr(test, derive(ts_rs::TS))]
-        #[serde(try_from = "String")]
-        pub struct $name(String);
+        #[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
+        #[serde(transparent)]
+        pub struct $name(#[serde(deserialize_with = "read_checked")] CompactString);
 
         impl $name {
             /// A new id.
@@ -53,12 +67,7 @@ macro_rules! ids {
             type Error = BadId;
 
             fn try_from(text: String) -> Result<Self, BadId> {
-                let plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
-                if (1..=MAX_LENGTH).contains(&text.len()) && text.bytes().all(plain) {
-                    Ok(Self(text))
-                } else {
-                    Err(BadId(text))
-                }
+                text.parse()
             }
         }
 
@@ -66,7 +75,7 @@ macro_rules! ids {
             type Err = BadId;
 
             fn from_str(text: &str) -> Result<Self, BadId> {
-                text.to_owned().try_into()
+                checked(text.into()).map(Self)
             }
         }
 
@@ -100,7 +109,7 @@ const COMMAND_PREFIX: &str = "cmd-";
 impl AgentId {
     /// The id that commands share from one run to the next.
     pub fn of_commands(name: &str) -> Self {
-        Self(format!("{COMMAND_PREFIX}{}", Self::named(name)))
+        Self(format_compact!("{COMMAND_PREFIX}{}", Self::named(name)))
     }
 
     /// Whether no one process stands for this agent.

@@ -3,12 +3,13 @@
 
 use std::{fmt, ops::Deref};
 
+use compact_str::CompactString;
 use serde::{Deserialize, Deserializer, Serialize};
 
 /// Text from a page, at most `N` characters long. It is data, never an instruction.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize)]
 #[serde(transparent)]
-pub struct PageText<const N: usize>(String);
+pub struct PageText<const N: usize>(CompactString);
 
 /// A name: a tag, a class, a role, a CSS property.
 pub type PageWord = PageText<100>;
@@ -17,8 +18,8 @@ pub type PageLine = PageText<300>;
 /// A selector, a path, a quote or a DOM excerpt.
 pub type PagePassage = PageText<2000>;
 
-impl<const N: usize> From<String> for PageText<N> {
-    fn from(mut text: String) -> Self {
+impl<const N: usize> PageText<N> {
+    fn cut(mut text: CompactString) -> Self {
         if text.len() > N
             && let Some((end, _)) = text.char_indices().nth(N)
         {
@@ -28,15 +29,21 @@ impl<const N: usize> From<String> for PageText<N> {
     }
 }
 
+impl<const N: usize> From<String> for PageText<N> {
+    fn from(text: String) -> Self {
+        Self::cut(text.into())
+    }
+}
+
 impl<const N: usize> From<&str> for PageText<N> {
     fn from(text: &str) -> Self {
-        text.to_owned().into()
+        Self::cut(text.into())
     }
 }
 
 impl<'de, const N: usize> Deserialize<'de> for PageText<N> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer).map(Self::from)
+        CompactString::deserialize(deserializer).map(Self::cut)
     }
 }
 

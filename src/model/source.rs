@@ -115,6 +115,7 @@ pub struct AppliedRule {
 
 /// What `detail: "full"` adds for an element.
 #[apply(wire_struct!)]
+#[derive(Default)]
 pub struct ElementContext {
     pub role: Option<PageWord>,
     pub accessible_name: Option<PageLine>,

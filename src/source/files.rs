@@ -6,7 +6,7 @@ use std::{
     io::Read,
     path::{Component, Path, PathBuf, Prefix},
     sync::{
-        OnceLock,
+        Arc, Mutex, OnceLock, PoisonError,
         atomic::{AtomicUsize, Ordering},
         mpsc,
     },
@@ -14,10 +14,14 @@ use std::{
 
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
+use super::markup::Markup;
+
 /// Larger files are generated.
 const LARGEST_FILE: u64 = 512 << 10;
 /// Keeps a project such as a whole disk from stalling a delivery.
 const MOST_FILES: usize = 100_000;
+/// How much text is kept scanned at once.
+const SCANNED_BYTES: usize = 1 << 20;
 
 const TEMPLATES: &str = "astro cshtml eex ejs erb ftl gohtml haml handlebars hbs heex htm html j2 \
     jinja jinja2 jsp jsx leex liquid marko mdx mustache njk php pug razor slim svelte templ tera \
@@ -66,17 +70,34 @@ pub fn is_hidden(path: &str) -> bool {
     path.split('/').any(|step| step.starts_with('.') && !matches!(step, "." | ".."))
 }
 
+self_cell::self_cell! {
+    /// A file's text, with its tags.
+    pub struct Scanned {
+        owner: String,
+        #[covariant]
+        dependent: Markup,
+    }
+}
+
+impl Scanned {
+    pub fn markup(&self) -> &Markup<'_> {
+        self.borrow_dependent()
+    }
+}
+
 /// Paths in and out are from the project's root, with `/` between their steps.
 pub struct Files {
     root: PathBuf,
     listing: OnceLock<Vec<String>>,
+    /// The elements of one page come from the same few files.
+    scanned: Mutex<HashMap<String, Arc<Scanned>>>,
 }
 
 impl Files {
     pub fn of(project: &Path) -> Option<Self> {
         // A project on another machine has a relative name.
         let root = project.is_absolute().then(|| dunce::canonicalize(project).ok())??;
-        Some(Self { root, listing: OnceLock::new() })
+        Some(Self { root, listing: OnceLock::new(), scanned: Mutex::default() })
     }
 
     pub fn absolute(&self, file: &str) -> PathBuf {
@@ -131,6 +152,19 @@ impl Files {
         if !read.is_ok_and(|length| (length as u64) < LARGEST_FILE) {
             bytes.clear();
         }
+    }
+
+    pub fn scan(&self, file: &str) -> Arc<Scanned> {
+        let mut kept = self.scanned.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(scanned) = kept.get(file) {
+            return scanned.clone();
+        }
+        if kept.values().map(|one| one.markup().text.len()).sum::<usize>() > SCANNED_BYTES {
+            kept.clear();
+        }
+        let scanned = Arc::new(Scanned::new(self.read(file), |text| Markup::scan(text)));
+        kept.insert(file.to_owned(), scanned.clone());
+        scanned
     }
 
     pub fn read(&self, file: &str) -> String {

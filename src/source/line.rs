@@ -27,10 +27,14 @@ const UNTAGGED: f32 = 0.5;
 const ABSENT: f32 = 0.4;
 
 /// The place in a file that has the most for it: a tag, or else one of the element's own clues.
-pub fn best_line(text: &str, trail: &SourceTrail, clues: &[(&Clue, f32)]) -> Option<(f32, u32)> {
+pub fn best_line(
+    markup: &Markup,
+    trail: &SourceTrail,
+    clues: &[(&Clue, f32)],
+) -> Option<(f32, u32)> {
     let lineage = &trail.lineage;
     let element = lineage.first()?;
-    let markup = Markup::scan(text);
+    let text = markup.text;
     let places = |needle: &str| -> Vec<usize> {
         let starts = text.match_indices(needle).map(|(at, _)| at);
         starts.filter(|&at| is_whole(text.as_bytes(), at, at + needle.len())).take(200).collect()
@@ -53,7 +57,7 @@ pub fn best_line(text: &str, trail: &SourceTrail, clues: &[(&Clue, f32)]) -> Opt
             return None;
         }
         let clues = support(tag.opening.start, tag.opening.end + tag.lead.len());
-        let score = if fit(&markup, tag, lineage).is_some() {
+        let score = if fit(markup, tag, lineage).is_some() {
             let enclosing = std::iter::successors(markup.parent(tag), |tag| markup.parent(tag));
             let fitting = enclosing
                 .zip(&lineage[1..])
@@ -72,6 +76,6 @@ pub fn best_line(text: &str, trail: &SourceTrail, clues: &[(&Clue, f32)]) -> Opt
     let spots = own.map(|&at| (UNTAGGED * support(at, at), at));
     let best = markup.tags.iter().filter_map(of_tag).chain(spots);
     let (score, offset) = best.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
-    let presence = presence(trail.vocabulary.as_deref().unwrap_or(""), &markup);
+    let presence = presence(trail.vocabulary.as_deref().unwrap_or(""), markup);
     Some((score * (ABSENT + presence), markup.position(offset).0))
 }

@@ -157,7 +157,7 @@ fn rank(
     shortlist.sort_by(|a, b| b.0.total_cmp(&a.0));
 
     let read = shortlist.into_iter().take(SHORTLIST).filter_map(|(_, (file, needles))| {
-        let (score, line) = best_line(&files.read(file), trail, &held(needles))?;
+        let (score, line) = best_line(files.scan(file).markup(), trail, &held(needles))?;
         Some((score * prior(file), SourceCandidate { file: (*file).to_owned(), line }))
     });
     let mut ranked: Vec<_> = read.collect();

@@ -61,14 +61,16 @@ pub fn follow(files: &Files, trail: &SourceTrail) -> Option<Source> {
 /// of its callers, so each step goes to the file that has the tag.
 fn from_author(files: &Files, trail: &SourceTrail) -> Option<Vec<SourceFrame>> {
     let around = &trail.frames;
-    let texts: Vec<String> = around
+    let scanned: Vec<_> = around
         .iter()
         .map(|frame| match &namesakes(files, &frame.file)[..] {
-            [file] => files.read(file),
-            _ => String::new(),
+            [file] => Some(files.scan(file)),
+            _ => None,
         })
         .collect();
-    let markups: Vec<Markup> = texts.iter().map(|text| Markup::scan(text)).collect();
+    let nothing = Markup::scan("");
+    let markups: Vec<&Markup> =
+        scanned.iter().map(|file| file.as_ref().map_or(&nothing, |file| file.markup())).collect();
 
     let is_library =
         |frame: &SourceFrame| frame.file.is_empty() || files::is_dependency(&frame.file);
@@ -188,21 +190,20 @@ fn place(
     frame: &SourceFrame,
     lineage: &[ElementSketch],
 ) -> (String, Option<Position>) {
-    let mut text = files.read(&file);
-    let mut file = file;
-    if let Some(template) = template_of(files, &file, &text).filter(|_| frame.line.is_none()) {
-        text = files.read(&template);
-        file = template;
-    }
-    let markup = Markup::scan(&text);
+    let template = frame.line.is_none().then(|| template_of(files, &file)).flatten();
+    let file = template.unwrap_or(file);
+    let scanned = files.scan(&file);
+    let markup = scanned.markup();
     let offset = match &frame.component {
-        None => element_in(&markup, frame, lineage),
-        Some(name) => call_in(&markup, frame, frame.tag.as_ref().unwrap_or(name), lineage),
+        None => element_in(markup, frame, lineage),
+        Some(name) => call_in(markup, frame, frame.tag.as_ref().unwrap_or(name), lineage),
     };
     (file, offset.map(|offset| markup.position(offset)))
 }
 
-fn template_of(files: &Files, file: &str, text: &str) -> Option<String> {
+fn template_of(files: &Files, file: &str) -> Option<String> {
+    let scanned = files.scan(file);
+    let text = scanned.markup().text;
     let [_, declared] = text.split("templateUrl:").collect::<Vec<_>>()[..] else { return None };
     let name = declared.split(['"', '\'', '`']).nth(1)?;
     let template = files.inside(&files.absolute(file).parent()?.join(name))?;

@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::Result;
 use rusqlite::Connection;
 
-use super::{Depth, Entry, Located, Outlast, Store, events::log};
+use super::{Depth, Entry, Outlast, Store, events::log};
 use crate::{
     model::*,
     protocol::{Failure, FailureCode, check},
@@ -115,31 +115,6 @@ impl Store {
         })
     }
 
-    /// Records that `agent` has read these revisions of these notes.
-    pub fn mark_read(&self, agent: &Holder, shown: &[(NoteId, u32)]) -> Result<()> {
-        self.write(Outlast::Crash, |db| {
-            for (id, revision) in shown {
-                if let Some(mut entry) = at_revision(db, id, *revision)? {
-                    see(db, &mut entry, agent)?;
-                }
-            }
-            Ok(())
-        })
-    }
-
-    /// Remembers where notes are in the code, so that the project is searched once.
-    pub fn keep_locations(&self, found: &[(Note, Located)]) -> Result<()> {
-        self.write(Outlast::Crash, |db| {
-            for (note, located) in found {
-                if let Some(mut entry) = at_revision(db, &note.draft.id, note.revision)? {
-                    entry.located = Some(located.clone());
-                    entry.save(db)?;
-                }
-            }
-            Ok(())
-        })
-    }
-
     /// Judges what the browser saw of a whole `note`, and attaches that in place of its last proof.
     pub fn prove(&self, note: &Note, inspection: Inspection) -> Result<Proof> {
         let files = self.pictures();
@@ -158,18 +133,6 @@ impl Store {
         })?;
         self.discard_unnamed(&replaced).map(|()| proof)
     }
-}
-
-fn at_revision(db: &Connection, id: &NoteId, revision: u32) -> Result<Option<Entry>> {
-    let entry = Entry::find(db, id, Depth::Outline)?;
-    Ok(entry.filter(|entry| entry.note.revision == revision && !entry.is_remote()))
-}
-
-fn see(db: &Connection, entry: &mut Entry, agent: &Holder) -> Result<()> {
-    entry.delivered |= entry.is_held_by(&agent.id);
-    entry.note.seen = true;
-    log(db, EventKind::Seen, &entry.note, Some(agent))?;
-    entry.save(db)
 }
 
 fn permit(entry: &Entry, agent: &Holder, action: &AgentAction) -> Result<(), Failure> {

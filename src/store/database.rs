@@ -3,7 +3,7 @@
 use std::{
     fs::{self, File},
     path::{Path, PathBuf},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use anyhow::{Context, Error, Result, anyhow, bail};
@@ -29,6 +29,18 @@ pub struct Database {
     pub connection: Connection,
     path: PathBuf,
     identity: Option<u64>,
+    opened: Instant,
+    /// Whether a damaged store lay beside it when it was opened. None can come while it is current.
+    pub follows_damage: bool,
+}
+
+/// Two are equal only if nobody wrote to the store between them.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Stamp {
+    /// The counts below are this connection's own.
+    opened: Instant,
+    by_others: i64,
+    by_us: u64,
 }
 
 impl Database {
@@ -73,7 +85,13 @@ impl Database {
         if version < MIGRATIONS.len() {
             Migrations::from_slice(MIGRATIONS).to_latest(&mut connection)?;
         }
-        Ok(Self { connection, path: path.to_owned(), identity: identity(path) })
+        Ok(Self {
+            connection,
+            path: path.to_owned(),
+            identity: identity(path),
+            opened: Instant::now(),
+            follows_damage: path.parent().and_then(set_aside_in).is_some(),
+        })
     }
 
     /// False once another process has moved the file, or migrated it to a newer format.
@@ -82,9 +100,15 @@ impl Database {
             && version(&self.connection).is_ok_and(|version| version == MIGRATIONS.len())
     }
 
+    pub fn stamp(&self) -> Result<Stamp> {
+        let mut version = self.connection.prepare_cached("PRAGMA data_version")?;
+        let by_others = version.query_one([], |row| row.get(0))?;
+        Ok(Stamp { opened: self.opened, by_others, by_us: self.connection.total_changes() })
+    }
+
     /// Moves a damaged file out of the way, so that the next use starts a new one.
     pub fn set_aside(self, damage: Error) -> Error {
-        let Self { connection, path, identity: ours } = self;
+        let Self { connection, path, identity: ours, .. } = self;
         drop(connection);
         match lock(&path) {
             Ok(_lock) if identity(&path) == ours => move_aside(&path, damage),
@@ -146,8 +170,8 @@ fn move_aside(path: &Path, damage: Error) -> Error {
 }
 
 /// The folder of a damaged store, for as long as the person leaves it there.
-pub fn set_aside_earlier(home: &Home) -> Option<PathBuf> {
-    let mut files = fs::read_dir(home.store()).ok()?.flatten();
+pub fn set_aside_in(folder: &Path) -> Option<PathBuf> {
+    let mut files = fs::read_dir(folder).ok()?.flatten();
     let is_set_aside =
         |file: &fs::DirEntry| file.file_name().to_string_lossy().starts_with(SET_ASIDE_PREFIX);
     files.find(is_set_aside).map(|folder| folder.path())

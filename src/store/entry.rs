@@ -96,8 +96,28 @@ impl Entry {
 
     pub(super) fn at(db: &Connection, sequence: i64, depth: Depth) -> Result<Self> {
         let mut select = db.prepare_cached("SELECT entry FROM notes WHERE sequence = ?")?;
-        let Json(entry): Json<Self> = select.query_one([sequence], |row| row.get(0))?;
-        let mut entry = Self { sequence, ..entry };
+        Self::load(db, sequence, select.query_one([sequence], |row| row.get(0))?, depth)
+    }
+
+    /// As [`Self::at`] for each, in one statement.
+    pub(super) fn all_at(db: &Connection, sequences: &[i64], depth: Depth) -> Result<Vec<Self>> {
+        let sql = "SELECT sequence, entry FROM json_each(?) CROSS JOIN notes ON sequence = value";
+        let mut select = db.prepare_cached(sql)?;
+        let mut rows = select.query([Json(sequences)])?;
+        let mut entries = Vec::with_capacity(sequences.len());
+        while let Some(row) = rows.next()? {
+            entries.push(Self::load(db, row.get(0)?, row.get(1)?, depth)?);
+        }
+        Ok(entries)
+    }
+
+    fn load(
+        db: &Connection,
+        sequence: i64,
+        Json(mut entry): Json<Self>,
+        depth: Depth,
+    ) -> Result<Self> {
+        entry.sequence = sequence;
         if depth == Depth::Whole {
             let mut select = db.prepare_cached("SELECT draft FROM drafts WHERE note = ?")?;
             Json(entry.note.draft) = select.query_one([sequence], |row| row.get(0))?;
@@ -174,6 +194,13 @@ impl Entry {
         if self.sequence == 0 {
             self.sequence = db.last_insert_rowid();
         }
+        Ok(())
+    }
+
+    /// As [`Self::save`], for a change that no other column repeats. It leaves the indexes alone.
+    pub(super) fn save_unindexed(&self, db: &Connection) -> Result<()> {
+        db.prepare_cached("UPDATE notes SET entry = ? WHERE sequence = ?")?
+            .execute(params![Json(self), self.sequence])?;
         Ok(())
     }
 

@@ -16,8 +16,10 @@ mod imports;
 mod mirror;
 mod parcels;
 mod person_actions;
+mod picture_paths;
 mod pictures;
 mod query;
+mod readings;
 mod sites;
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -29,6 +31,7 @@ use self::database::Database;
 pub(crate) use self::database::owns;
 pub use self::{
     agent_actions::{AgentAction, Unread},
+    database::Stamp,
     deliveries::{Announcement, Attempt, Backlog, Delivery},
     entry::{Depth, Entry, Located, News},
     events::EventFilter,
@@ -36,8 +39,10 @@ pub use self::{
     imports::Imported,
     parcels::{Parcel, Queued, Reception},
     person_actions::Destination,
+    picture_paths::PicturePaths,
     pictures::Pictures,
     query::{Filter, Page, Session},
+    readings::Reading,
     sites::{Choice, session_id},
 };
 use crate::home::Home;
@@ -47,6 +52,7 @@ use crate::home::Home;
 pub struct Store {
     home: Home,
     database: Arc<Mutex<Option<Database>>>,
+    picture_paths: Arc<Mutex<Option<PicturePaths>>>,
 }
 
 /// What a commit must outlast.
@@ -61,7 +67,7 @@ enum Outlast {
 impl Store {
     /// Touches no file yet, so a server starts at once and reports a bad store to its agent.
     pub fn new(home: &Home) -> Self {
-        Self { home: home.clone(), database: Arc::default() }
+        Self { home: home.clone(), database: Arc::default(), picture_paths: Arc::default() }
     }
 
     /// Opens the store now, creating or migrating it as needed.
@@ -77,7 +83,11 @@ impl Store {
 
     /// Says so if notes are missing because a damaged store was set aside.
     pub fn warning(&self) -> Option<String> {
-        database::set_aside_earlier(&self.home).map(|folder| {
+        let open = self.database.lock().unwrap_or_else(PoisonError::into_inner);
+        if open.as_ref().is_some_and(|database| !database.follows_damage) {
+            return None;
+        }
+        database::set_aside_in(&self.home.store()).map(|folder| {
             format!(
                 "A damaged store was set aside in {}, so earlier notes are missing. `sqlite3 \
                  notes.sqlite .recover` can read it. Move the folder away to end this warning.",
@@ -86,13 +96,18 @@ impl Store {
         })
     }
 
-    fn connected<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
+    /// To compare with that of a [`Page`].
+    pub fn stamp(&self) -> Result<Stamp> {
+        self.connected(|database| database.stamp())
+    }
+
+    fn connected<T>(&self, work: impl FnOnce(&mut Database) -> Result<T>) -> Result<T> {
         let mut slot = self.database.lock().unwrap_or_else(PoisonError::into_inner);
         let mut database = match slot.take().filter(Database::is_current) {
             Some(database) => database,
             None => Database::open(&self.home)?,
         };
-        let result = work(&mut database.connection);
+        let result = work(&mut database);
         match result {
             Err(error) if database::is_damage(&error) => Err(database.set_aside(error)),
             result => {
@@ -104,11 +119,11 @@ impl Store {
 
     /// Runs `work` on one consistent view.
     fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-        self.connected(|connection| work(&*connection.transaction()?))
+        self.connected(|database| work(&*database.connection.transaction()?))
     }
 
     fn write<T>(&self, outlast: Outlast, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-        self.connected(|connection| {
+        self.connected(|Database { connection, .. }| {
             let sync = if outlast == Outlast::PowerCut { "FULL" } else { "NORMAL" };
             connection.pragma_update(None, "synchronous", sync)?;
             let transaction =

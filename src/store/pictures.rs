@@ -27,8 +27,15 @@ impl Pictures {
 
     /// The picture's file, unless it has expired.
     pub fn path(&self, id: &PictureId) -> Option<PathBuf> {
-        let path = |extension| self.folder.join(format!("{id}.{extension}"));
-        ["png", "jpg"].into_iter().map(path).find(|path| path.exists())
+        self.extension(id).map(|extension| self.file(id, extension))
+    }
+
+    pub(super) fn extension(&self, id: &PictureId) -> Option<&'static str> {
+        ["png", "jpg"].into_iter().find(|extension| self.file(id, extension).exists())
+    }
+
+    pub(super) fn file(&self, id: &PictureId, extension: &str) -> PathBuf {
+        self.folder.join([id.as_str(), ".", extension].concat())
     }
 
     pub fn read(&self, id: &PictureId) -> Result<Vec<u8>> {
@@ -85,10 +92,10 @@ impl Pictures {
         bytes: &[u8],
         finish: impl FnOnce(&fs::File) -> std::io::Result<()>,
     ) -> Result<PathBuf> {
-        let path = self.folder.join(format!("{id}.{}", shots::check(bytes)?.extension()));
+        let path = self.file(id, shots::check(bytes)?.extension());
         create_private_dir(&self.folder)?;
         // A fixed name, so that a resend writes over what a killed host left.
-        let partial = self.folder.join(format!("{id}.partial"));
+        let partial = self.file(id, "partial");
         let written = fs::File::create(&partial).and_then(|mut file| {
             file.write_all(bytes)?;
             finish(&file)?;

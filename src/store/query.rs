@@ -6,7 +6,7 @@ use anyhow::Result;
 use rusqlite::{Connection, Row, params};
 use serde::Serialize;
 
-use super::{Depth, Entry, Store, columns::*, holds::has_withdrawals};
+use super::{Depth, Entry, Stamp, Store, columns::*, holds::has_withdrawals};
 use crate::{
     model::*,
     project::Scope,
@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// Which notes to read.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Filter {
     pub scope: Scope,
     /// One page's notes, whatever their project.
@@ -36,6 +36,7 @@ pub struct Page {
     pub more: bool,
     /// Whether there is a reader, and it has missed no deletion.
     pub is_up_to_date: bool,
+    pub stamp: Stamp,
 }
 
 /// One page's feedback.
@@ -149,16 +150,17 @@ impl Store {
         limit: usize,
         depth: Depth,
     ) -> Result<Page> {
-        self.read(|db| {
+        self.connected(|database| {
+            let db = &*database.connection.unchecked_transaction()?;
             let unheld = reader.map_or(Unheld::OrHeld, Unheld::OrHeldBy);
             let sequences = sequences(db, filter, unheld, after, limit + 1)?;
-            let entries = sequences.iter().take(limit).map(|&at| Entry::at(db, at, depth));
             Ok(Page {
-                entries: entries.collect::<Result<_>>()?,
+                entries: Entry::all_at(db, &sequences[..limit.min(sequences.len())], depth)?,
                 more: sequences.len() > limit,
                 is_up_to_date: reader
                     .map_or(Ok(true), |agent| has_withdrawals(db, agent))
                     .map(|has| !has)?,
+                stamp: database.stamp()?,
             })
         })
     }

@@ -7,17 +7,17 @@ use serde_json::json;
 use crate::{
     agent::{Detail, Presenter, locate_all},
     model::Occasion,
-    store::{Announcement, Pictures},
+    store::{Announcement, Store},
 };
 
-pub fn of(announcement: &Announcement, pictures: Pictures) -> Result<String> {
+pub fn of(announcement: &Announcement, store: &Store) -> Result<String> {
     let Announcement { occasion, at, entries, .. } = announcement;
     // The notes of one action are on one page.
     let first = &entries.first().context("An announcement has no note")?.note;
     let project = first.project.as_deref();
     let drafts = entries.iter().map(|entry| &entry.note.draft);
     let mut places = project.map(|root| locate_all(root, drafts)).into_iter().flatten();
-    let presenter = Presenter::new(Detail::Standard, pictures, project).bounded(false);
+    let presenter = Presenter::new(Detail::Standard, store, project).bounded(false);
     let annotations = entries.iter().cloned().map(|mut entry| {
         entry.located = places.next();
         presenter.annotation(entry)

@@ -91,7 +91,7 @@ fn address_all(store: &Store, webhooks: &[Webhook]) -> Result<()> {
     while let Some(announcement) = store.next_announcement()? {
         let wanting = webhooks.iter().filter(|one| one.events.contains(&announcement.occasion));
         let urls: Vec<_> = wanting.map(|webhook| webhook.url.as_str()).collect();
-        store.address(&announcement, &body::of(&announcement, store.pictures())?, &urls)?;
+        store.address(&announcement, &body::of(&announcement, store)?, &urls)?;
     }
     Ok(())
 }
