@@ -34,6 +34,7 @@ pub mod model;
 pub mod project;
 pub mod protocol;
 pub mod relay;
+mod replace;
 pub mod settings;
 pub mod setup;
 pub mod shots;

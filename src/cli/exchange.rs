@@ -16,6 +16,7 @@ use crate::{
     home::Home,
     model::{SessionId, Status},
     project::Scope,
+    replace::replace,
     store::{Filter, Imported, Store},
 };
 
@@ -101,9 +102,17 @@ impl Export {
             export.write(format, BufWriter::new(io::stdout().lock()))?
         } else {
             let name = self.file.display();
-            let write = || replace(&self.file, |file| export.write(format, BufWriter::new(file)));
-            let count = write().with_context(|| {
-                format!("Cannot write {name}. Check that its folder exists and is writable")
+            let write = |file: &File| export.write(format, BufWriter::new(file));
+            // A failure leaves the last good export in place. A pipe cannot be replaced.
+            let count = if self.file.is_file() {
+                replace(&self.file, write)
+            } else {
+                File::create(&self.file).map_err(Into::into).and_then(|file| write(&file))
+            };
+            let count = count.with_context(|| {
+                format!(
+                    "Cannot write {name}. Check that its folder exists, and that both are writable"
+                )
             })?;
             eprintln!("{}", inert(&format!("Wrote {} to {name}.", notes(count))));
             count
@@ -113,19 +122,6 @@ impl Export {
         }
         Ok(())
     }
-}
-
-/// Writes beside an existing file, so that a failure leaves the last good export in place.
-fn replace<T>(path: &Path, write: impl FnOnce(&File) -> Result<T>) -> Result<T> {
-    if !path.is_file() {
-        return write(&File::create(path)?);
-    }
-    let path = path.canonicalize()?;
-    let new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    new.as_file().set_permissions(path.metadata()?.permissions())?;
-    let written = write(new.as_file())?;
-    new.persist(path)?;
-    Ok(written)
 }
 
 fn format_of(file: &Path) -> Result<Format> {

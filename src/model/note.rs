@@ -155,6 +155,11 @@ impl Note {
         self.earlier.iter().cloned().chain([CommentId::named(&self.draft.comment)])
     }
 
+    /// The person's messages in the thread.
+    pub fn answers(&self) -> impl Iterator<Item = &ThreadMessage> {
+        self.thread.iter().filter(|message| message.role == Role::Person)
+    }
+
     /// Whether an agent has asked something that the person has not answered.
     pub fn awaits_answer(&self) -> bool {
         let asks =

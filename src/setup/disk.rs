@@ -9,6 +9,8 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
+use crate::replace::replace;
+
 const RETIRED: &str = "retired";
 
 /// Makes changes, or only notes them.
@@ -41,7 +43,11 @@ impl Disk {
         }
         ensure_no_dead_link(path)?;
         self.will_create(path);
-        replace(path, contents).with_context(|| format!("Cannot write {}", path.display()))
+        let write = || {
+            parent(path)?;
+            replace(path, |mut file| Ok(file.write_all(contents)?))
+        };
+        write().with_context(|| format!("Cannot write {}", path.display()))
     }
 
     /// Writes a file that its owner can run.
@@ -108,24 +114,6 @@ pub fn same_contents(a: &Path, b: &Path) -> bool {
     let (Ok(first), Ok(second)) = (a.metadata(), b.metadata()) else { return false };
     first.len() == second.len()
         && (first.modified().ok() == second.modified().ok() || fs::read(a).ok() == fs::read(b).ok())
-}
-
-fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-    // Settings are often links into a repository of dotfiles.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let permissions = fs::metadata(&path).map(|file| file.permissions()).ok();
-    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
-    }
-    let mut staged = tempfile::NamedTempFile::new_in(parent(&path)?)?;
-    staged.write_all(contents)?;
-    if let Some(permissions) = permissions {
-        staged.as_file().set_permissions(permissions)?;
-        // Otherwise a power cut can leave an empty file in place of the person's own.
-        staged.as_file().sync_all()?;
-    }
-    staged.persist(path)?;
-    Ok(())
 }
 
 fn staging_path(target: &Path) -> io::Result<PathBuf> {

@@ -74,10 +74,7 @@ impl Store {
 fn catch_up(db: &Connection, known: Entry, theirs: Note) -> Result<()> {
     let id = theirs.draft.id.clone();
     let current = || Entry::get(db, &id, Depth::Outline);
-    let said = |note: &Note| -> Vec<String> {
-        let own = note.thread.iter().filter(|message| message.role == Role::Person);
-        own.map(|message| message.text.clone()).collect()
-    };
+    let said = |note: &Note| Vec::from_iter(note.answers().map(|answer| answer.text.clone()));
     let (mut heard, told) = (said(&known.note), said(&theirs));
     let has_moved = known.note.project != theirs.project;
     if known.note.draft != theirs.draft {

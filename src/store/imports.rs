@@ -71,13 +71,9 @@ fn progress(note: &Note) -> impl Ord + use<> {
     (note.revision, stage, note.thread.len(), note.updated_at)
 }
 
-fn answers(note: &Note) -> impl Iterator<Item = &ThreadMessage> {
-    note.thread.iter().filter(|message| message.role == Role::Person)
-}
-
 /// The revision counts the person's answers too, and those say nothing of the comment's age.
 fn edits(note: &Note) -> i64 {
-    i64::from(note.revision) - answers(note).count() as i64
+    i64::from(note.revision) - note.answers().count() as i64
 }
 
 fn was_edited(note: &Note) -> bool {
@@ -87,7 +83,7 @@ fn was_edited(note: &Note) -> bool {
 /// Whether the person has said something in `other` that `note` has never had.
 fn lacks(note: &Note, other: &Note) -> bool {
     (was_edited(other) && !descends(note, other))
-        || answers(other).any(|answer| !note.thread.contains(answer))
+        || other.answers().any(|answer| !note.thread.contains(answer))
 }
 
 /// Whether `note` has had each of the other's wordings, in their order.

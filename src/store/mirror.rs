@@ -65,7 +65,7 @@ fn follow(db: &Connection, mut entry: Entry, theirs: Note) -> Result<()> {
         (_, Status::Accepted) => Status::Resolved,
         (_, status) => status,
     };
-    note.thread = interleave(&before.thread, theirs.thread);
+    note.thread = interleave(&before, theirs.thread);
     (note.seen, note.holder, note.proof) = (theirs.seen, theirs.holder, theirs.proof);
     if *note == before {
         return Ok(());
@@ -77,9 +77,8 @@ fn follow(db: &Connection, mut entry: Entry, theirs: Note) -> Result<()> {
 }
 
 /// The agents' messages from `theirs` and the person's from `ours`, in their order.
-fn interleave(ours: &[ThreadMessage], theirs: Vec<ThreadMessage>) -> Vec<ThreadMessage> {
-    let mut own: Vec<_> =
-        ours.iter().filter(|message| message.role == Role::Person).cloned().collect();
+fn interleave(ours: &Note, theirs: Vec<ThreadMessage>) -> Vec<ThreadMessage> {
+    let mut own: Vec<_> = ours.answers().cloned().collect();
     let keep = |message: ThreadMessage| match message.role {
         Role::Agent => Some(message),
         // An answer that crossed a resolve has reopened the note there.

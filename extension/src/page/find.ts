@@ -28,6 +28,11 @@ interface PageAnchor extends Anchor {
   entry?: Entry;
 }
 
+interface ReadAnchor extends PageAnchor {
+  /** What it was read from, by which sightings know it. */
+  text: unknown;
+}
+
 const LAYER_LENGTH = 150;
 /** Two dialogs share "Cancel" and little else. */
 const SAME_LAYER = 0.4;
@@ -67,33 +72,36 @@ class Search {
   }
 
   find(marked: MarkedElement): Found | null {
-    const found = this.#lookFor(marked);
-    const fate = found && this.#fateAround(marked, found.element);
+    const [anchor, named] = [anchorIn(marked), namedBy(marked)];
+    const found = anchor
+      ? this.#lookFor(anchor, named)
+      : named && { element: named, confidence: 0 };
+    const fate = found && anchor && this.#fateAround(anchor, found.element);
     if (!found || fate === "replaced" || fate === "displaced") return null;
     this.#remember(found.element, marked.anchor);
     return found;
   }
 
   wasReplaced(marked: MarkedElement): boolean {
-    const { target, deep } = anchorIn(marked) ?? {};
-    const alike = target ? this.#candidates(target, deep) : [];
-    return this.#inPlace(marked, alike, "replaced") !== undefined;
+    const anchor = anchorIn(marked);
+    if (!anchor) return false;
+    const alike = this.#candidates(anchor.target, anchor.deep);
+    return this.#inPlace(anchor, alike, "replaced") !== undefined;
   }
 
   /** What stands exactly where the element stood, if its entry has met this fate. */
-  #inPlace(marked: MarkedElement, candidates: Element[], fate: Fate): Element | undefined {
-    const target = anchorIn(marked)?.target;
+  #inPlace(anchor: ReadAnchor, candidates: Element[], fate: Fate): Element | undefined {
+    const { target } = anchor;
     return candidates.find((one) => {
       const { slot, tag } = this.#survey.describe(one);
-      return slot === target?.slot && tag === target?.tag && this.#fateAround(marked, one) === fate;
+      return slot === target.slot && tag === target.tag && this.#fateAround(anchor, one) === fate;
     });
   }
 
-  #fateAround(marked: MarkedElement, element: Element): Fate | undefined {
-    const entry = anchorIn(marked)?.entry;
+  #fateAround({ entry, text }: ReadAnchor, element: Element): Fate | undefined {
     const fate = entry && fateAround(this.#survey, entry, element);
     // A hot update rewords a designed card in place. Rows of data are reused for other data.
-    const isSameNode = sightings.get(element)?.has(marked.anchor);
+    const isSameNode = sightings.get(element)?.has(text);
     return fate === "replaced" && isSameNode && !entry!.isLong ? "reworded" : fate;
   }
 
@@ -133,10 +141,7 @@ class Search {
     return isTwin(now, target) && same.every((key) => now[key] === target[key]);
   }
 
-  #lookFor(marked: MarkedElement): Found | null {
-    const anchor = anchorIn(marked);
-    const named = namedBy(marked);
-    if (!anchor) return named && { element: named, confidence: 0 };
+  #lookFor(anchor: ReadAnchor, named: Element | null): Found | null {
     const hasTwin = anchor.rivals?.some(
       (rival) => isTwin(rival, anchor.target) && rival.item === anchor.target.item,
     );
@@ -148,7 +153,7 @@ class Search {
     ];
     const best = match(anchor, candidates.map(this.#survey.describe));
     if (!best) {
-      const element = this.#inPlace(marked, candidates, "reworded");
+      const element = this.#inPlace(anchor, candidates, "reworded");
       return element ? { element, confidence: REWORDED } : null;
     }
     const element = candidates[best.index]!;
@@ -161,11 +166,11 @@ class Search {
 }
 
 /** An imported note may bring any anchor, or none. */
-function anchorIn(marked: MarkedElement): PageAnchor | undefined {
+function anchorIn({ anchor: text }: MarkedElement): ReadAnchor | undefined {
   try {
-    const anchor: PageAnchor = JSON.parse(marked.anchor as string);
+    const anchor: PageAnchor = JSON.parse(text as string);
     if (!isWhole(anchor.entry)) anchor.entry = undefined;
-    return anchor.target.path && anchor.target.box ? anchor : undefined;
+    return anchor.target.path && anchor.target.box ? { ...anchor, text } : undefined;
   } catch {
     return undefined;
   }

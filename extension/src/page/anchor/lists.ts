@@ -34,7 +34,7 @@ function namesOf(element: Element): string[] {
 const printsOf = (all: Iterable<string>): string[] =>
   [...new Set(all)].filter(Boolean).map(printOf);
 
-function contentOf(...elements: Element[]): Content {
+function printsIn(...elements: Element[]): Content {
   const [texts, names]: [string[], string[]] = [[], []];
   let room = 0;
   const read = (node: Node): void => {
@@ -80,9 +80,9 @@ export function entryOf(survey: Survey, element: Element): Entry | undefined {
     const before = entries.slice(Math.max(0, at - REACH), at).toReversed();
     const after = entries.slice(at + 1, at + 1 + REACH);
     // The element's own come first, since they go with it wherever it is moved.
-    const own = contentOf(element, entry);
+    const own = printsIn(element, entry);
     if (own.texts.length < LEAST_TEXTS) continue;
-    const others = contentOf(...before, ...after);
+    const others = printsIn(...before, ...after);
     for (const part of PARTS) {
       const shared = new Set(others[part]);
       own[part] = own[part].filter((print) => !shared.has(print)).slice(0, MOST_KEPT);
@@ -104,5 +104,5 @@ export function fateAround(survey: Survey, then: Entry, element: Element): Fate 
     list.says ??= list.entries.map((one) => printOf(survey.wordsOf(one)));
     return { list: list.says, at: list.entries.indexOf(entry) };
   };
-  return fateOf(then, contentOf(element, ...alike), () => alike.map(standingOf));
+  return fateOf(then, printsIn(element, ...alike), () => alike.map(standingOf));
 }
