@@ -7,7 +7,7 @@ const SIZES = [10, 1000, 10_000, 100_000];
 /** Past this, only one result is timed. */
 export const MOST_READ_WHOLE = 10_000;
 const SETTLE_MS = 3000;
-const RUNS = 9;
+const RUNS = 21;
 
 /**
  * A shelf has `fill(size)`, which gives an agent's `{ one, all, close }`, or nothing for a size that

@@ -1,6 +1,6 @@
 //! The notes of one result. They are kept as JSON, since that is what is measured and sent.
 
-use std::{ops::Deref, sync::OnceLock, vec};
+use std::{fmt, ops::Deref, sync::OnceLock, vec};
 
 use anyhow::Result;
 use serde::{Serialize, Serializer};
@@ -12,7 +12,7 @@ use super::Annotation;
 pub(super) const RESULT_BYTES: usize = 30_000;
 
 /// Use it as a list of [`Annotation`].
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Annotations {
     /// With a comma between them.
     json: Vec<u8>,
@@ -24,6 +24,7 @@ impl Annotations {
     /// Adds one, unless others are here and it would take them past `room` bytes.
     pub(super) fn add_within(&mut self, room: usize, annotation: &Annotation) -> Result<bool> {
         let before = self.json.len();
+        self.json.reserve(RESULT_BYTES.saturating_sub(before));
         self.json.extend((before > 0).then_some(b','));
         let written = serde_json::to_writer(&mut self.json, annotation);
         let fits = written.is_ok() && (before == 0 || self.json.len() <= room);
@@ -33,6 +34,11 @@ impl Annotations {
             self.json.truncate(before);
         }
         Ok(written.map(|()| fits)?)
+    }
+
+    /// How many notes of this size a result holds.
+    pub(super) fn room_for(&self) -> usize {
+        self.count * RESULT_BYTES / self.json.len().max(1)
     }
 
     pub fn len(&self) -> usize {
@@ -51,6 +57,12 @@ impl Annotations {
 
     fn parse(&self) -> Vec<Annotation> {
         serde_json::from_str(self.array().get()).expect("an annotation reads what it writes")
+    }
+}
+
+impl fmt::Debug for Annotations {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self).finish()
     }
 }
 
@@ -90,21 +102,12 @@ impl Serialize for Annotations {
 mod tests {
     use clap::ValueEnum;
 
-    use crate::{agent::*, exchange::import, home::Home, model::Status};
+    use crate::{agent::*, model::Status};
 
     #[tokio::test]
     async fn the_list_has_all_that_the_json_was_made_of() {
-        let folder = tempfile::tempdir().unwrap();
-        let home = Home::at(folder.path()).unwrap();
-        let mut stored = 0;
-        for file in [
-            include_str!("../../tests/exchange/sample.json"),
-            include_str!("../../tests/stores/1/exported.json"),
-        ] {
-            stored += import(&home, file.as_bytes(), None).unwrap().added;
-        }
-        let options = AgentOptions { name: None, project: Some(folder.path().into()) };
-        let agent = Agent::command(&home, options).unwrap();
+        let shelf = samples::Shelf::new();
+        let agent = &shelf.agent;
         for &detail in Detail::value_variants() {
             let mut compared = 0;
             for &status in Status::value_variants() {
@@ -114,7 +117,7 @@ mod tests {
                     compared += 1;
                 }
             }
-            assert_eq!(compared, stored);
+            assert_eq!(compared, shelf.notes);
         }
     }
 }

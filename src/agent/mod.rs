@@ -10,6 +10,8 @@ mod locate;
 mod page;
 mod presenter;
 mod read;
+#[cfg(test)]
+mod samples;
 mod watch;
 
 use std::{

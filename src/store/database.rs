@@ -30,6 +30,8 @@ pub struct Database {
     path: PathBuf,
     identity: Option<u64>,
     opened: Instant,
+    /// SQLite changes it when another connection has written.
+    data_version: Option<u32>,
     /// Whether a damaged store lay beside it when it was opened. None can come while it is current.
     pub follows_damage: bool,
 }
@@ -39,7 +41,7 @@ pub struct Database {
 pub struct Stamp {
     /// The counts below are this connection's own.
     opened: Instant,
-    by_others: i64,
+    by_others: Option<u32>,
     by_us: u64,
 }
 
@@ -90,20 +92,23 @@ impl Database {
             path: path.to_owned(),
             identity: identity(path),
             opened: Instant::now(),
+            data_version: None,
             follows_damage: path.parent().and_then(set_aside_in).is_some(),
         })
     }
 
-    /// False once another process has moved the file, or migrated it to a newer format.
-    pub fn is_current(&self) -> bool {
-        identity(&self.path) == self.identity
-            && version(&self.connection).is_ok_and(|version| version == MIGRATIONS.len())
+    /// None once another process has moved the file, or migrated it to a newer format.
+    pub fn if_current(mut self) -> Option<Self> {
+        let now = pragma(&self.connection, "PRAGMA data_version").ok()?;
+        let is_untouched = self.data_version.replace(now) == Some(now);
+        let is_ours = is_untouched || version(&self.connection).ok()? == MIGRATIONS.len();
+        (is_ours && identity(&self.path) == self.identity).then_some(self)
     }
 
-    pub fn stamp(&self) -> Result<Stamp> {
-        let mut version = self.connection.prepare_cached("PRAGMA data_version")?;
-        let by_others = version.query_one([], |row| row.get(0))?;
-        Ok(Stamp { opened: self.opened, by_others, by_us: self.connection.total_changes() })
+    /// As of the last [`Self::if_current`], and so no later than what is read next.
+    pub fn stamp(&self) -> Stamp {
+        let by_us = self.connection.total_changes();
+        Stamp { opened: self.opened, by_others: self.data_version, by_us }
     }
 
     /// Moves a damaged file out of the way, so that the next use starts a new one.
@@ -130,8 +135,11 @@ fn lock_of(database: &Path) -> PathBuf {
 }
 
 fn version(connection: &Connection) -> Result<usize> {
-    let mut statement = connection.prepare_cached("PRAGMA user_version")?;
-    Ok(statement.query_one([], |row| row.get::<_, u32>(0))? as usize)
+    Ok(pragma(connection, "PRAGMA user_version")? as usize)
+}
+
+fn pragma(connection: &Connection, sql: &str) -> Result<u32> {
+    Ok(connection.prepare_cached(sql)?.query_one([], |row| row.get(0))?)
 }
 
 #[cfg(unix)]

@@ -98,12 +98,12 @@ impl Store {
 
     /// To compare with that of a [`Page`].
     pub fn stamp(&self) -> Result<Stamp> {
-        self.connected(|database| database.stamp())
+        self.connected(|database| Ok(database.stamp()))
     }
 
     fn connected<T>(&self, work: impl FnOnce(&mut Database) -> Result<T>) -> Result<T> {
         let mut slot = self.database.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut database = match slot.take().filter(Database::is_current) {
+        let mut database = match slot.take().and_then(Database::if_current) {
             Some(database) => database,
             None => Database::open(&self.home)?,
         };

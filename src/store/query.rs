@@ -151,7 +151,8 @@ impl Store {
         depth: Depth,
     ) -> Result<Page> {
         self.connected(|database| {
-            let db = &*database.connection.unchecked_transaction()?;
+            let stamp = database.stamp();
+            let db = &*database.connection.transaction()?;
             let unheld = reader.map_or(Unheld::OrHeld, Unheld::OrHeldBy);
             let sequences = sequences(db, filter, unheld, after, limit + 1)?;
             Ok(Page {
@@ -160,7 +161,7 @@ impl Store {
                 is_up_to_date: reader
                     .map_or(Ok(true), |agent| has_withdrawals(db, agent))
                     .map(|has| !has)?,
-                stamp: database.stamp()?,
+                stamp,
             })
         })
     }

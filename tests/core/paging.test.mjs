@@ -20,7 +20,8 @@ async function startPaging(t) {
 
 const CHANGES = {
   "the person edits its note": [
-    ({ extension, note }) => extension.act(note, "edit", { draft: { ...note, comment: "3" }, pictures: [] }),
+    ({ extension, note }) =>
+      extension.act(note, "edit", { draft: { ...note, comment: "3" }, pictures: [] }),
     "3",
   ],
   "the person deletes its note": [({ extension, note }) => extension.act(note, "delete"), "four"],
@@ -50,27 +51,33 @@ test("the next page follows its own arguments", async (t) => {
 
 test("a note counts as read only once its page is asked for", async (t) => {
   const { extension, agent, third } = await startPaging(t);
-  const seen = async () => {
+  const marked = async () => {
     const { notes } = await extension.call("site", { url: PAGE });
     return notes.flatMap(({ seen, comment }) => (seen ? [comment] : [])).toSorted();
   };
-  assert.deepEqual(await seen(), ["one", "two"]);
+  assert.deepEqual(await marked(), ["one", "two"]);
   await third();
-  assert.deepEqual(await seen(), ["one", "three", "two"]);
+  assert.deepEqual(await marked(), ["one", "three", "two"]);
   assert.equal((await agent.call("clear_annotations")).cleared, 3);
   assert.deepEqual(comments(await take(agent)), ["four"]);
 });
 
-test("a picture's path is no longer given once its file is gone", async (t) => {
-  const { extension, agent } = await startScene(t);
-  const shot = picture();
-  await extension.submit("Look", { screenshot: shot.id, pictures: [shot] });
-  const pathNow = async () => (await agent.call("read_annotations")).annotations[0].screenshotPath;
-  const path = await pathNow();
-  // Paths are remembered only for a folder that has been at rest.
-  utimesSync(dirname(path), 1000, 1000);
-  assert.equal(await pathNow(), path);
-  rmSync(path);
-  utimesSync(dirname(path), 2000, 2000);
-  assert.equal(await pathNow(), undefined);
-});
+// Paths are remembered for a folder at rest. A recent change may not have moved its time.
+for (const [folder, before, after] of [
+  ["has been at rest", 1000, 2000],
+  ["has only just changed", Date.now() / 1000 + 3600],
+]) {
+  test(`a picture's path goes with its file, in a folder that ${folder}`, async (t) => {
+    const { extension, agent } = await startScene(t);
+    const shot = picture();
+    await extension.submit("Look", { screenshot: shot.id, pictures: [shot] });
+    const pathNow = async () =>
+      (await agent.call("read_annotations")).annotations[0].screenshotPath;
+    const path = await pathNow();
+    utimesSync(dirname(path), before, before);
+    assert.equal(await pathNow(), path);
+    rmSync(path);
+    utimesSync(dirname(path), before, after ?? before);
+    assert.equal(await pathNow(), undefined);
+  });
+}
