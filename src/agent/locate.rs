@@ -8,24 +8,12 @@ use std::{
 use anyhow::Result;
 use tokio::task::spawn_blocking;
 
-use super::Agent;
 use crate::{
     model::*,
     project::Scope,
-    relay, source,
+    source,
     store::{Entry, Located, Reading, Store},
 };
-
-impl Agent {
-    /// Notes can be read from a store that cannot be written, so a failure is only logged.
-    pub(super) fn record(&self, readings: Vec<Reading>) {
-        match self.store.record(&self.holder(), readings) {
-            Ok(true) => relay::ring(&self.home),
-            Ok(false) => {}
-            Err(error) => tracing::warn!("This read is not recorded: {error:#}"),
-        }
-    }
-}
 
 /// Fills in where each note is in the code, and gives a reading of each for the store to keep.
 /// It is worked out when a note is first delivered, so that it never delays a submission.

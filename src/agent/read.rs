@@ -11,7 +11,7 @@ use crate::{
     project::Scope,
     protocol::{BrowserInfo, Counts},
     relay,
-    store::Session,
+    store::{Reading, Session},
 };
 
 const SESSIONS: usize = 100;
@@ -127,5 +127,14 @@ impl Agent {
             browsers: self.browsers().await?,
             sessions: self.sessions()?.sessions,
         })
+    }
+
+    /// Notes can be read from a store that cannot be written, so a failure is only logged.
+    pub(super) fn record(&self, readings: Vec<Reading>) {
+        match self.store.record(&self.holder(), readings) {
+            Ok(true) => relay::ring(&self.home),
+            Ok(false) => {}
+            Err(error) => tracing::warn!("This read is not recorded: {error:#}"),
+        }
     }
 }
