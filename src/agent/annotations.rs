@@ -78,8 +78,8 @@ impl IntoIterator for Annotations {
     type Item = Annotation;
     type IntoIter = vec::IntoIter<Annotation>;
 
-    fn into_iter(self) -> Self::IntoIter {
-        self.parse().into_iter()
+    fn into_iter(mut self) -> Self::IntoIter {
+        self.list.take().unwrap_or_else(|| self.parse()).into_iter()
     }
 }
 

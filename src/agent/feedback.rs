@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Agent, Annotations, Detail, Memory, Presenter, Receipt};
+use super::{Agent, Annotations, Memory, Receipt};
 use crate::{
     housekeeping,
     model::*,
@@ -54,10 +54,6 @@ pub struct Illustration {
 }
 
 impl Agent {
-    pub(super) fn presenter<'a>(&self, detail: Detail, scope: &'a Scope) -> Presenter<'a> {
-        Presenter::new(detail, &self.store, scope.root())
-    }
-
     /// Wraps up `annotations`, which present `notes`, and remembers them as shown.
     pub(super) fn feedback(&self, notes: Vec<Shown>, annotations: Annotations) -> Feedback {
         let screenshot = notes.iter().rev().find_map(|note| note.screenshot.clone());

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Agent, Annotation, Detail, Feedback, feedback::Shown, locate::locate};
+use super::{Agent, Annotation, Detail, Feedback, Presenter, feedback::Shown, locate::locate};
 use crate::{
     model::*,
     project::Scope,
@@ -112,7 +112,7 @@ impl Agent {
         self.record(readings);
         let [entry] = entries;
         self.memory().remember(&[Shown::of(&entry)]);
-        Ok(self.presenter(detail, &scope).bounded(bounded).annotation(entry))
+        Ok(Presenter::new(detail, &self.store, scope.root()).bounded(bounded).annotation(entry))
     }
 
     pub async fn overview(&self) -> Result<Overview> {

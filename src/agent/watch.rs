@@ -7,7 +7,7 @@ use serde::Deserialize;
 use tokio::{sync::watch, time::timeout};
 
 use super::{
-    Agent, Annotations, Detail, Feedback,
+    Agent, Annotations, Detail, Feedback, Presenter,
     annotation::{json_length, listed},
     annotations::RESULT_BYTES,
     feedback::Shown,
@@ -116,7 +116,7 @@ impl Agent {
         detail: Detail,
         receipt: &mut Receipt,
     ) -> Result<Option<Feedback>> {
-        let presenter = self.presenter(detail, &filter.scope);
+        let presenter = Presenter::new(detail, &self.store, filter.scope.root());
         let mut bytes = 0;
         let fits = |entry: &Entry| {
             bytes += json_length(&presenter.annotation(entry.clone()));
