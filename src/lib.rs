@@ -29,6 +29,7 @@ pub mod home;
 pub mod host;
 mod housekeeping;
 pub mod launch;
+pub mod log;
 pub mod mcp;
 pub mod model;
 pub mod project;

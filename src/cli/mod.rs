@@ -60,12 +60,18 @@ impl Cli {
 
     /// Does what the arguments ask, and reports a failure on stderr.
     pub async fn run(self) -> ExitCode {
+        // Nobody reads the stderr of these.
+        let is_service = matches!(self.command, Command::Server { .. } | Command::Host { .. });
         self.command.run().await.unwrap_or_else(|error| {
             let kind = error.downcast_ref::<std::io::Error>().map(std::io::Error::kind);
             if kind == Some(ErrorKind::BrokenPipe) {
                 return ExitCode::SUCCESS;
             }
-            format!("{error:#}").lines().for_each(|line| eprintln!("{}", output::inert(line)));
+            if is_service {
+                tracing::error!("{error:#}");
+            } else {
+                format!("{error:#}").lines().for_each(|line| eprintln!("{}", output::inert(line)));
+            }
             ExitCode::FAILURE
         })
     }
@@ -78,12 +84,14 @@ impl Command {
             Self::Setup(command) => command.run(&home).await,
             Self::Server { identity, agentation_names } => {
                 let options = mcp::ServerOptions { agent: identity.into(), agentation_names };
+                tracing::info!("The MCP server {} starts", env!("CARGO_PKG_VERSION"));
                 let (input, output) = stdio::streams()?;
                 until_stopped(mcp::serve(&home, options, input, output)).await
             }
             Self::Notes(command) => until_stopped(command.run(&home)).await,
             Self::Exchange(command) => command.run(&home).map(|()| ExitCode::SUCCESS),
             Self::Host { remote, .. } => {
+                tracing::info!("The native host {} starts", env!("CARGO_PKG_VERSION"));
                 let peer = if remote { host::Peer::Host } else { host::Peer::Extension };
                 until_stopped(host::run(&home, peer, tokio::io::stdin(), tokio::io::stdout())).await
             }

@@ -20,11 +20,24 @@ const MOST_BYTES: u64 = 1 << 20;
 pub struct Settings {
     /// The program that opens a source line.
     pub editor: Option<String>,
+    pub log_level: LogLevel,
     pub retention: Retention,
     pub webhooks: Vec<Webhook>,
 }
 
-/// How long things are kept once they are over.
+/// The least severe messages that the log file gets.
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LogLevel {
+    Off,
+    Error,
+    #[default]
+    Warn,
+    Info,
+    Debug,
+}
+
+/// How long closed notes, pictures and events are kept.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Retention {
