@@ -28,7 +28,7 @@ pub enum Format {
 }
 
 /// A note, ready to be written.
-pub(super) struct Sheet {
+pub(super) struct ExportedNote {
     pub title: String,
     pub note: Note,
     /// One for each mark, or none.
@@ -39,20 +39,20 @@ pub(super) struct Sheet {
 
 pub(super) trait Writer {
     /// Comes before the first note of each page.
-    fn page(&mut self, _first: &Sheet) -> Result<()> {
+    fn page(&mut self, _first: &ExportedNote) -> Result<()> {
         Ok(())
     }
-    fn note(&mut self, sheet: Sheet) -> Result<()>;
+    fn note(&mut self, exported: ExportedNote) -> Result<()>;
     fn finish(&mut self) -> Result<()>;
 }
 
 /// The store's pictures, and those of drafts that are not in it yet.
-pub(super) struct Album {
+pub(super) struct PictureSource {
     pub stored: Pictures,
     pub unsent: Vec<Picture>,
 }
 
-impl Album {
+impl PictureSource {
     /// Nothing if it has expired.
     pub fn bytes(&self, id: &PictureId) -> Result<Option<Vec<u8>>> {
         match self.unsent.iter().find(|picture| picture.id == *id) {
@@ -82,17 +82,17 @@ impl<'a> Export<'a> {
 
     /// Gives how many notes it wrote.
     pub fn write(&self, format: Format, out: impl Write) -> Result<usize> {
-        let album = Album { stored: self.store.pictures(), unsent: Vec::new() };
+        let pictures = PictureSource { stored: self.store.pictures(), unsent: Vec::new() };
         let mut writer: Box<dyn Writer> = match format {
-            Format::Json => Box::new(Json::start(out, album)?),
-            Format::Markdown => Box::new(Markdown::start(out, album)),
+            Format::Json => Box::new(Json::start(out, pictures)?),
+            Format::Markdown => Box::new(Markdown::start(out, pictures)),
             Format::Html => {
                 let mut statuses = Vec::new();
                 self.each(Depth::Outline, |_, entry| {
                     statuses.push(entry.note.status);
                     Ok(())
                 })?;
-                Box::new(Html::start(out, album, self.filter.scope.root(), &statuses)?)
+                Box::new(Html::start(out, pictures, self.filter.scope.root(), &statuses)?)
             }
         };
         let mut batches = Batches::new(&mut *writer, format, &self.filter.scope);
@@ -122,7 +122,7 @@ pub(super) struct Batches<'a> {
     locates: bool,
     /// Where the code of a note with no project is taken to be.
     scope: &'a Scope,
-    waiting: Vec<Sheet>,
+    waiting: Vec<ExportedNote>,
     page: Option<PagePassage>,
     written: usize,
 }
@@ -135,27 +135,33 @@ impl<'a> Batches<'a> {
 
     pub fn add(&mut self, title: &str, entry: Entry, is_sent: bool) -> Result<()> {
         let locations = entry.located.map(|located| located.marks).unwrap_or_default();
-        self.waiting.push(Sheet { title: title.into(), note: entry.note, locations, is_sent });
+        self.waiting.push(ExportedNote {
+            title: title.into(),
+            note: entry.note,
+            locations,
+            is_sent,
+        });
         if self.waiting.len() < BATCH { Ok(()) } else { self.flush() }
     }
 
     fn flush(&mut self) -> Result<()> {
-        let mut unplaced: BTreeMap<PathBuf, Vec<&mut Sheet>> = BTreeMap::new();
-        for sheet in self.waiting.iter_mut().filter(|one| self.locates && one.locations.is_empty())
+        let mut unlocated: BTreeMap<PathBuf, Vec<&mut ExportedNote>> = BTreeMap::new();
+        for exported in
+            self.waiting.iter_mut().filter(|one| self.locates && one.locations.is_empty())
         {
-            if let Some(project) = sheet.note.project.as_deref().or(self.scope.root()) {
-                unplaced.entry(project.to_owned()).or_default().push(sheet);
+            if let Some(project) = exported.note.project.as_deref().or(self.scope.root()) {
+                unlocated.entry(project.to_owned()).or_default().push(exported);
             }
         }
-        for (project, sheets) in unplaced {
-            let found = locate_all(&project, sheets.iter().map(|sheet| &sheet.note.draft));
-            sheets.into_iter().zip(found).for_each(|(sheet, own)| sheet.locations = own.marks);
+        for (project, notes) in unlocated {
+            let found = locate_all(&project, notes.iter().map(|exported| &exported.note.draft));
+            notes.into_iter().zip(found).for_each(|(exported, own)| exported.locations = own.marks);
         }
-        for sheet in self.waiting.drain(..) {
-            if self.page.replace(sheet.note.url.clone()).as_ref() != Some(&sheet.note.url) {
-                self.writer.page(&sheet)?;
+        for exported in self.waiting.drain(..) {
+            if self.page.replace(exported.note.url.clone()).as_ref() != Some(&exported.note.url) {
+                self.writer.page(&exported)?;
             }
-            self.writer.note(sheet)?;
+            self.writer.note(exported)?;
             self.written += 1;
         }
         Ok(())

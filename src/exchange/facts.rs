@@ -1,12 +1,12 @@
 //! What Markdown and the report say about a note. Each format only has to keep text as text.
 
-use super::export::Sheet;
+use super::export::ExportedNote;
 use crate::model::*;
 
 /// Guesses beyond these are noise to a reader.
 const GUESSES: usize = 2;
 
-/// A labelled line. The label and the joints are our words, and the values are the page's.
+/// A labelled line. The label and the prefixes are our words, and the values are the page's.
 pub struct Fact {
     pub label: &'static str,
     /// Each value, after the words that lead to it.
@@ -18,8 +18,8 @@ impl Fact {
         Self { label, parts: vec![("", value.to_string())] }
     }
 
-    fn and(mut self, joint: &'static str, value: Option<&str>) -> Self {
-        self.parts.extend(value.filter(|text| !text.is_empty()).map(|text| (joint, text.into())));
+    fn and(mut self, prefix: &'static str, value: Option<&str>) -> Self {
+        self.parts.extend(value.filter(|text| !text.is_empty()).map(|text| (prefix, text.into())));
         self
     }
 
@@ -33,7 +33,7 @@ impl Fact {
 }
 
 /// What was marked, and where it is in the code.
-pub fn of_marks(Sheet { note, locations, .. }: &Sheet) -> Vec<Fact> {
+pub fn of_marks(ExportedNote { note, locations, .. }: &ExportedNote) -> Vec<Fact> {
     let mut facts = Vec::new();
     for (index, mark) in note.draft.marks.iter().enumerate() {
         facts.push(match &mark.element {
@@ -93,7 +93,7 @@ pub fn of_proof(proof: &Proof) -> Vec<Fact> {
 }
 
 /// The status, then the intent and the severity if it has them.
-pub fn labels(Sheet { note, is_sent, .. }: &Sheet) -> Vec<String> {
+pub fn labels(ExportedNote { note, is_sent, .. }: &ExportedNote) -> Vec<String> {
     let status = if *is_sent { note.status.to_string() } else { "draft".into() };
     let word = |value: serde_json::Value| value.as_str().map(String::from);
     let others = [serde_json::json!(note.draft.intent), serde_json::json!(note.draft.severity)];
@@ -101,17 +101,17 @@ pub fn labels(Sheet { note, is_sent, .. }: &Sheet) -> Vec<String> {
 }
 
 /// Who wrote a message, and what it did.
-pub fn speaker(message: &ThreadMessage) -> (&str, &'static str) {
+pub fn author_and_action(message: &ThreadMessage) -> (&str, &'static str) {
     let name = match message.role {
         Role::Person => "Person",
         Role::Agent => message.by.as_deref().unwrap_or("Agent"),
     };
-    let deed = match (message.kind, message.role) {
+    let action = match (message.kind, message.role) {
         (MessageKind::Reply, Role::Person) => "answered",
         (MessageKind::Reply, Role::Agent) => "replied",
         (MessageKind::Resolved, _) => "resolved it",
         (MessageKind::Dismissed, _) => "dismissed it",
         (MessageKind::Reopened, _) => "reopened it",
     };
-    (name, deed)
+    (name, action)
 }

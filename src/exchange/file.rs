@@ -105,7 +105,7 @@ impl SharedNote {
 
     /// Makes the paths that lay in the author's project lie in this machine's.
     fn move_paths(&mut self, from: &str, to: &Path) {
-        // The author's system may part paths with the other slash.
+        // The author's system may separate paths with the other slash.
         let root = format!("{}/", from.replace('\\', "/").trim_matches('/'));
         let moved = |path: &str| {
             let path = path.replace('\\', "/");

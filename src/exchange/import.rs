@@ -1,4 +1,4 @@
-//! Brings a file's notes into the store, once the whole file has proved sound.
+//! Brings a file's notes into the store, once the whole file has been validated.
 
 use std::{
     fs,
@@ -50,7 +50,7 @@ pub fn import(home: &Home, input: impl Read, project: Option<&Path>) -> Result<I
     let notes = BufReader::new(spool).lines().map(|line| Ok(serde_json::from_str(&line?)?));
     let imported = match kind {
         Kind::Export => merge(&store, notes, project),
-        Kind::Submission(head) => submit(&store, head, notes, project),
+        Kind::Submission(header) => submit(&store, header, notes, project),
     };
     relay::ring(home);
     store.discard_unnamed(&written.into_iter().map(|(id, _)| id).collect::<Vec<_>>())?;
@@ -75,7 +75,7 @@ fn merge(
 
 fn submit(
     store: &Store,
-    head: Submission,
+    header: Submission,
     notes: impl Iterator<Item = Result<SharedNote>>,
     project: Option<&Path>,
 ) -> Result<Imported> {
@@ -87,12 +87,12 @@ fn submit(
     };
     let before = revisions()?;
     let destination = Destination { project: project.map(Path::to_owned), agent: None };
-    store.submit(Submission { notes: notes.clone(), ..head.clone() }, &destination)?;
+    store.submit(Submission { notes: notes.clone(), ..header.clone() }, &destination)?;
     // A browser's resend must not bring a deleted note back, but an import is asked to.
     let deleted = notes.into_iter().zip(revisions()?).filter(|(_, revision)| revision.is_none());
     let notes: Vec<_> = deleted.map(|(draft, _)| draft).collect();
     if !notes.is_empty() {
-        store.submit(Submission { id: ActionId::random(), notes, ..head }, &destination)?;
+        store.submit(Submission { id: ActionId::random(), notes, ..header }, &destination)?;
     }
     let mut imported = Imported::default();
     for (before, after) in before.into_iter().zip(revisions()?) {

@@ -6,22 +6,22 @@ use anyhow::Result;
 use base64::prelude::*;
 
 use super::{
-    export::{Album, Sheet, Writer},
+    export::{ExportedNote, PictureSource, Writer},
     file::{FORMAT, SharedNote, VERSION},
 };
 use crate::model::PictureId;
 
 pub struct Json<W> {
     out: W,
-    album: Album,
+    pictures: PictureSource,
     named: BTreeSet<PictureId>,
     list_is_empty: bool,
 }
 
 impl<W: Write> Json<W> {
-    pub fn start(mut out: W, album: Album) -> Result<Self> {
+    pub fn start(mut out: W, pictures: PictureSource) -> Result<Self> {
         write!(out, r#"{{"format":"{FORMAT}","version":{VERSION},"notes":["#)?;
-        Ok(Self { out, album, named: BTreeSet::new(), list_is_empty: true })
+        Ok(Self { out, pictures, named: BTreeSet::new(), list_is_empty: true })
     }
 
     fn next_item(&mut self) -> std::io::Result<()> {
@@ -30,10 +30,10 @@ impl<W: Write> Json<W> {
 }
 
 impl<W: Write> Writer for Json<W> {
-    fn note(&mut self, sheet: Sheet) -> Result<()> {
-        self.named.extend(sheet.note.pictures().cloned());
+    fn note(&mut self, exported: ExportedNote) -> Result<()> {
+        self.named.extend(exported.note.pictures().cloned());
         self.next_item()?;
-        let note = SharedNote::of(sheet.note, &sheet.title);
+        let note = SharedNote::of(exported.note, &exported.title);
         // As an I/O error again, a closed pipe is known for what it is.
         Ok(serde_json::to_writer(&mut self.out, &note).map_err(std::io::Error::from)?)
     }
@@ -42,7 +42,7 @@ impl<W: Write> Writer for Json<W> {
         write!(self.out, "\n],\"pictures\":[")?;
         self.list_is_empty = true;
         for id in std::mem::take(&mut self.named) {
-            if let Some(bytes) = self.album.bytes(&id)? {
+            if let Some(bytes) = self.pictures.bytes(&id)? {
                 self.next_item()?;
                 let base64 = BASE64_STANDARD.encode(bytes);
                 write!(self.out, r#"{{"id":"{id}","base64":"{base64}"}}"#)?;

@@ -5,20 +5,20 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::{
-    export::{Album, Sheet, Writer},
+    export::{ExportedNote, PictureSource, Writer},
     facts::{self, Fact},
 };
 use crate::model::is_steering;
 
 pub struct Markdown<W> {
     out: W,
-    album: Album,
+    pictures: PictureSource,
     is_empty: bool,
 }
 
 impl<W: Write> Markdown<W> {
-    pub fn start(out: W, album: Album) -> Self {
-        Self { out, album, is_empty: true }
+    pub fn start(out: W, pictures: PictureSource) -> Self {
+        Self { out, pictures, is_empty: true }
     }
 
     fn block(&mut self, text: &str) -> Result<()> {
@@ -32,7 +32,7 @@ impl<W: Write> Markdown<W> {
     fn list(&mut self, facts: &[Fact]) -> Result<()> {
         let item = |Fact { label, parts }: &Fact| {
             let parts: String =
-                parts.iter().map(|(joint, value)| format!("{joint}{}", code(value))).collect();
+                parts.iter().map(|(prefix, value)| format!("{prefix}{}", code(value))).collect();
             format!("- {label}: {parts}")
         };
         self.block(&facts.iter().map(item).collect::<Vec<_>>().join("\n"))
@@ -40,29 +40,29 @@ impl<W: Write> Markdown<W> {
 }
 
 impl<W: Write> Writer for Markdown<W> {
-    fn page(&mut self, first: &Sheet) -> Result<()> {
+    fn page(&mut self, first: &ExportedNote) -> Result<()> {
         self.block(&format!("# Feedback on {}", code(&first.note.url)))
     }
 
-    fn note(&mut self, sheet: Sheet) -> Result<()> {
-        let note = &sheet.note;
+    fn note(&mut self, exported: ExportedNote) -> Result<()> {
+        let note = &exported.note;
         self.block(&format!(
             "## Note {}: {}",
             note.draft.number,
-            facts::labels(&sheet).join(", ")
+            facts::labels(&exported).join(", ")
         ))?;
         self.block(&quotation(&note.draft.comment))?;
-        let mut facts = facts::of_marks(&sheet);
+        let mut facts = facts::of_marks(&exported);
         let references = note.draft.references.iter().map(|id| ("Reference", id));
         for (label, id) in note.screenshot.iter().map(|id| ("Picture", id)).chain(references) {
-            let file = self.album.stored.path(id).map(|path| ("", path.display().to_string()));
+            let file = self.pictures.stored.path(id).map(|path| ("", path.display().to_string()));
             facts.extend(file.map(|file| Fact { label, parts: vec![file] }));
         }
         self.list(&facts)?;
         for message in &note.thread {
-            let (name, deed) = facts::speaker(message);
+            let (name, action) = facts::author_and_action(message);
             let end = if message.text.trim().is_empty() { '.' } else { ':' };
-            self.block(&format!("{} {deed}{end}", plain(&one_line(name))))?;
+            self.block(&format!("{} {action}{end}", plain(&one_line(name))))?;
             self.block(&quotation(&message.text))?;
         }
         if let Some(proof) = &note.proof {
@@ -83,7 +83,7 @@ fn one_line(text: &str) -> String {
 
 fn code(text: &str) -> String {
     let text = one_line(text);
-    let longest_run = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run + 1);
     let pad = if longest_run > 0 || text.is_empty() { " " } else { "" };
     format!("{fence}{pad}{text}{pad}{fence}")
@@ -101,17 +101,17 @@ fn plain(line: &str) -> String {
     let words = line.trim_start_matches([' ', '\t']);
     // Indented, it would be code, and show its backslashes.
     let mut safe = "\u{a0}".repeat(line.len() - words.len());
-    let first_non_digit = words.find(|letter: char| !letter.is_ascii_digit());
-    for (at, letter) in words.char_indices() {
-        let starts_block = match letter {
+    let first_non_digit = words.find(|c: char| !c.is_ascii_digit());
+    for (at, c) in words.char_indices() {
+        let starts_block = match c {
             '#' | '-' | '+' | '=' | '>' | ':' => at == 0,
             '.' | ')' => at > 0 && Some(at) == first_non_digit,
             _ => false,
         };
-        if starts_block || "\\`*_[]<&|~$".contains(letter) {
+        if starts_block || "\\`*_[]<&|~$".contains(c) {
             safe.push('\\');
         }
-        safe.push(letter);
+        safe.push(c);
     }
     safe
 }

@@ -34,20 +34,20 @@ pub enum Kind {
     Submission(Submission),
 }
 
-/// Hands each item to `take` as it is read. A later one may still spoil the file.
+/// Hands each item to `take` as it is read. A later one may still make the file invalid.
 pub fn read(input: impl Read, take: impl FnMut(Item) -> Result<()>) -> Result<Kind> {
     let item_bytes = Cell::new(0);
     // Windows shells write a byte-order mark, or UTF-16.
     let text = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(input);
-    let metered = Metered { input: text, total: 0, item: &item_bytes };
-    let mut json = serde_json::Deserializer::from_reader(BufReader::new(metered));
-    let mut file = File { take, item_bytes: &item_bytes, refusal: None, head: Head::default() };
+    let limited = SizeLimited { input: text, total: 0, item: &item_bytes };
+    let mut json = serde_json::Deserializer::from_reader(BufReader::new(limited));
+    let mut file = File { take, item_bytes: &item_bytes, refusal: None, header: Header::default() };
     let parsed = de::Deserializer::deserialize_map(&mut json, &mut file).and_then(|()| json.end());
     match (file.refusal, parsed) {
         (Some(refusal), _) => Err(refusal),
         (None, Err(error)) if error.is_io() => Err(io::Error::from(error).into()),
         (None, Err(error)) => Err(invalid(error)),
-        (None, Ok(())) => file.head.kind(),
+        (None, Ok(())) => file.header.kind(),
     }
 }
 
@@ -58,14 +58,14 @@ fn invalid(cause: impl fmt::Display) -> anyhow::Error {
 }
 
 /// Stops at a limit before the excess is in memory.
-struct Metered<'a, R> {
+struct SizeLimited<'a, R> {
     input: R,
     total: u64,
     /// Since the last item ended.
     item: &'a Cell<usize>,
 }
 
-impl<R: Read> Read for Metered<'_, R> {
+impl<R: Read> Read for SizeLimited<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.input.read(buffer)?;
         self.total += count as u64;
@@ -91,7 +91,7 @@ pub fn check_size(bytes: u64) -> io::Result<()> {
 
 /// What is known of the file besides its items.
 #[derive(Default)]
-struct Head {
+struct Header {
     is_export: bool,
     id: Option<ActionId>,
     url: Option<PagePassage>,
@@ -103,7 +103,7 @@ struct Head {
     pageless: Option<u32>,
 }
 
-impl Head {
+impl Header {
     fn kind(self) -> Result<Kind> {
         let Self { id, url, title, screenshot, .. } = self;
         match (self.has_notes, self.is_export, url) {
@@ -118,8 +118,8 @@ impl Head {
                 check::marks(self.marks)?;
                 let id = id.unwrap_or_else(ActionId::random);
                 let (tab, live, notes, pictures) = (None, false, Vec::new(), Vec::new());
-                let head = Submission { id, url, title, tab, live, notes, screenshot, pictures };
-                Ok(Kind::Submission(head))
+                let header = Submission { id, url, title, tab, live, notes, screenshot, pictures };
+                Ok(Kind::Submission(header))
             }
         }
     }
@@ -128,17 +128,17 @@ impl Head {
 struct File<'a, F> {
     take: F,
     item_bytes: &'a Cell<usize>,
-    /// Why we stopped the parser, which would keep only the words.
+    /// Why we stopped the parser. Its own error type would keep only the message.
     refusal: Option<anyhow::Error>,
-    head: Head,
+    header: Header,
 }
 
 impl<F: FnMut(Item) -> Result<()>> File<'_, F> {
     fn note(&mut self, note: SharedNote) -> Result<()> {
         note.check()?;
-        self.head.marks += note.draft.marks.len();
+        self.header.marks += note.draft.marks.len();
         if note.url.is_none() {
-            self.head.pageless.get_or_insert(note.draft.number);
+            self.header.pageless.get_or_insert(note.draft.number);
         }
         (self.take)(Item::Note(Box::new(note)))
     }
@@ -163,19 +163,19 @@ impl<'de, F: FnMut(Item) -> Result<()>> de::Visitor<'de> for &mut File<'_, F> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         while let Some(key) = map.next_key::<String>()? {
             match key.as_str() {
-                "format" if map.next_value::<String>()? == FORMAT => self.head.is_export = true,
+                "format" if map.next_value::<String>()? == FORMAT => self.header.is_export = true,
                 "format" => return Err(de::Error::custom("`format` is another program's")),
                 "version" if map.next_value::<u32>()? <= VERSION => {}
                 "version" => {
                     let message = "A newer annotation-overlay wrote it. Upgrade, and import again.";
                     return Err(self.refuse(FailureCode::Outdated.because(message).into()));
                 }
-                "id" => self.head.id = map.next_value()?,
-                "url" => self.head.url = map.next_value()?,
-                "title" => self.head.title = map.next_value()?,
-                "screenshot" => self.head.screenshot = map.next_value()?,
+                "id" => self.header.id = map.next_value()?,
+                "url" => self.header.url = map.next_value()?,
+                "title" => self.header.title = map.next_value()?,
+                "screenshot" => self.header.screenshot = map.next_value()?,
                 "notes" => {
-                    self.head.has_notes = true;
+                    self.header.has_notes = true;
                     map.next_value_seed(List::of(self, "notes", IMPORT_NOTES, File::note))?;
                 }
                 "pictures" => {

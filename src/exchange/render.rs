@@ -5,7 +5,7 @@ use std::{io::Write, path::PathBuf};
 use anyhow::Result;
 
 use super::{
-    export::{Album, Batches, Format, Writer},
+    export::{Batches, Format, PictureSource, Writer},
     json::Json,
     markdown::Markdown,
 };
@@ -27,9 +27,9 @@ pub fn render(
     for entry in store.entries(notes, Depth::Whole)? {
         all.push((store.session(&entry.note.session_id)?.title, entry, true));
     }
-    let mut album = Album { stored: store.pictures(), unsent: Vec::new() };
+    let mut pictures = PictureSource { stored: store.pictures(), unsent: Vec::new() };
     for (mut page, project) in drafts {
-        album.unsent.append(&mut page.pictures);
+        pictures.unsent.append(&mut page.pictures);
         let to = Destination { project, agent: None };
         for draft in &page.notes {
             crate::protocol::check::draft(draft)?;
@@ -41,8 +41,8 @@ pub fn render(
 
     let mut text = Bounded(Vec::new());
     let (format, mut writer): (_, Box<dyn Writer>) = match format {
-        TextFormat::Json => (Format::Json, Box::new(Json::start(&mut text, album)?)),
-        TextFormat::Markdown => (Format::Markdown, Box::new(Markdown::start(&mut text, album))),
+        TextFormat::Json => (Format::Json, Box::new(Json::start(&mut text, pictures)?)),
+        TextFormat::Markdown => (Format::Markdown, Box::new(Markdown::start(&mut text, pictures))),
     };
     let mut batches = Batches::new(&mut *writer, format, &Scope::EVERYTHING);
     let mut all = all.into_iter();
