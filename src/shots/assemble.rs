@@ -1,4 +1,4 @@
-//! One picture from the photographs of a capture.
+//! Stitches the tiles of a capture into one picture.
 
 use anyhow::Context;
 

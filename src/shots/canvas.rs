@@ -1,4 +1,4 @@
-//! Pixels that know which part of the page they show.
+//! An image, with the area of the page that it shows.
 
 use anyhow::Context;
 use base64::prelude::*;
@@ -10,7 +10,7 @@ use crate::{
     protocol::FailureCode,
 };
 
-/// Scales this close are one scale, seen through sizes that were rounded to whole pixels.
+/// Widths this close count as the same scale, since sizes are rounded to whole pixels.
 const ROUNDING_PIXELS: f64 = 2.0;
 
 #[derive(Clone)]
@@ -81,8 +81,8 @@ impl Canvas {
     /// Gives what was never drawn the colour of the first pixel that was: mostly the page's own.
     pub fn made_opaque(mut self) -> Self {
         let pixels = self.pixels.as_chunks_mut::<4>().0;
-        let ground = pixels.iter().copied().find(|pixel| pixel[3] > 0).unwrap_or([u8::MAX; 4]);
-        pixels.iter_mut().filter(|pixel| pixel[3] == 0).for_each(|pixel| *pixel = ground);
+        let background = pixels.iter().copied().find(|pixel| pixel[3] > 0).unwrap_or([u8::MAX; 4]);
+        pixels.iter_mut().filter(|pixel| pixel[3] == 0).for_each(|pixel| *pixel = background);
         self
     }
 

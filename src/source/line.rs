@@ -1,78 +1,77 @@
-//! Reads one file closely, for the place that is most like an element.
+//! Finds the line in one file that best matches an element.
 
 use super::{
-    clues::Clue,
-    fit::{fit, fit_alone, unexplained},
     markup::{Markup, Tag},
-    needles::is_whole,
+    matching::{match_score, own_match_score, unexplained},
+    patterns::is_whole,
+    terms::SearchTerm,
     vocabulary::presence,
 };
 use crate::model::SourceTrail;
 
-/// The distance in bytes at which a clue counts half.
+/// The distance in bytes at which a term counts half.
 const NEAR: f32 = 300.0;
-/// What a clue counts for anywhere in the file.
+/// What a term counts for anywhere in the file.
 const FAR: f32 = 0.25;
-/// What a tag that could have made the element counts for, before any clue.
-const FITS: f32 = 0.5;
-/// What each enclosing tag adds that fits the element's ancestor.
-const ANCESTOR_FITS: f32 = 0.15;
+/// What a tag that could have made the element counts for, before any term.
+const MATCHES: f32 = 0.5;
+/// What each enclosing tag adds that matches the element's ancestor.
+const ANCESTOR_MATCHES: f32 = 0.15;
 /// Scripts add attributes too, so one that the tag lacks only lowers its score by this factor.
 const UNEXPLAINED: f32 = 0.8;
-/// A component's call, or a tag that the element contradicts, has this share of its clues.
+/// A component's call, or a tag that the element contradicts, has this share of its terms.
 const DOUBTFUL: f32 = 0.55;
 /// So has a string in code, where no tag is.
 const UNTAGGED: f32 = 0.5;
 /// What a file counts for though none of its other markup is on the page.
 const ABSENT: f32 = 0.4;
 
-/// The place in a file that has the most for it: a tag, or else one of the element's own clues.
+/// The place in a file with the best score: a tag, or else one of the element's own terms.
 pub fn best_line(
     markup: &Markup,
     trail: &SourceTrail,
-    clues: &[(&Clue, f32)],
+    terms: &[(&SearchTerm, f32)],
 ) -> Option<(f32, u32)> {
     let lineage = &trail.lineage;
     let element = lineage.first()?;
     let text = markup.text;
-    let places = |needle: &str| -> Vec<usize> {
-        let starts = text.match_indices(needle).map(|(at, _)| at);
-        starts.filter(|&at| is_whole(text.as_bytes(), at, at + needle.len())).take(200).collect()
+    let places = |pattern: &str| -> Vec<usize> {
+        let starts = text.match_indices(pattern).map(|(at, _)| at);
+        starts.filter(|&at| is_whole(text.as_bytes(), at, at + pattern.len())).take(200).collect()
     };
     let found: Vec<_> =
-        clues.iter().map(|(clue, weight)| (clue, weight, places(&clue.needle))).collect();
+        terms.iter().map(|(term, weight)| (term, weight, places(&term.pattern))).collect();
     let support = |start: usize, end: usize| -> f32 {
-        let each = found.iter().map(|(clue, weight, places)| {
+        let each = found.iter().map(|(term, weight, places)| {
             let distance = |&at: &usize| start.saturating_sub(at).max(at.saturating_sub(end));
             let nearest = places.iter().map(distance).min().unwrap_or(usize::MAX) as f32;
-            // An ancestor's clues are expected further off.
-            let near = NEAR * (0.2 + clue.generation as f32);
+            // An ancestor's terms are expected further off.
+            let near = NEAR * (0.2 + term.depth as f32);
             *weight * (FAR + (1.0 - FAR) / (1.0 + nearest / near))
         });
         each.sum()
     };
     let of_tag = |tag: &Tag| {
-        let is_namesake = tag.name == &*element.tag;
-        if !is_namesake && tag.is_element() {
+        let is_same_tag = tag.name == &*element.tag;
+        if !is_same_tag && tag.is_element() {
             return None;
         }
-        let clues = support(tag.opening.start, tag.opening.end + tag.lead.len());
-        let score = if fit(markup, tag, lineage).is_some() {
+        let terms = support(tag.opening.start, tag.opening.end + tag.lead.len());
+        let score = if match_score(markup, tag, lineage).is_some() {
             let enclosing = std::iter::successors(markup.parent(tag), |tag| markup.parent(tag));
-            let fitting = enclosing
+            let matching = enclosing
                 .zip(&lineage[1..])
-                .take_while(|(tag, element)| fit_alone(tag, element).is_some());
-            clues + FITS + ANCESTOR_FITS * fitting.count() as f32
-        } else if fit_alone(tag, element).is_some() {
-            clues * DOUBTFUL.sqrt()
+                .take_while(|(tag, element)| own_match_score(tag, element).is_some());
+            terms + MATCHES + ANCESTOR_MATCHES * matching.count() as f32
+        } else if own_match_score(tag, element).is_some() {
+            terms * DOUBTFUL.sqrt()
         } else {
-            clues * DOUBTFUL
+            terms * DOUBTFUL
         };
-        let missing = if is_namesake { unexplained(tag, element) } else { 0 };
+        let missing = if is_same_tag { unexplained(tag, element) } else { 0 };
         Some((score * UNEXPLAINED.powi(missing as i32), tag.opening.start))
     };
-    let own =
-        found.iter().filter(|(clue, ..)| clue.generation == 0).flat_map(|(.., places)| places);
+    let own = found.iter().filter(|(term, ..)| term.depth == 0).flat_map(|(.., places)| places);
     let spots = own.map(|&at| (UNTAGGED * support(at, at), at));
     let best = markup.tags.iter().filter_map(of_tag).chain(spots);
     let (score, offset) = best.reduce(|best, next| if next.0 > best.0 { next } else { best })?;

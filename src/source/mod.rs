@@ -1,17 +1,17 @@
 //! From an element on a page to the line of code that made it.
 //!
 //! A framework's debug data gives a trail ([`trace`]). A page can forge it and an edit can outdate
-//! it, so [`locate`] states only what the project's files bear out, and otherwise searches them.
+//! it, so [`locate`] states only what the project's files confirm, and otherwise searches them.
 
-mod clues;
 mod editor;
 mod files;
-mod fit;
 mod line;
 mod maps;
 mod markup;
-mod needles;
+mod matching;
+mod patterns;
 mod search;
+mod terms;
 mod trail;
 mod translations;
 mod vocabulary;

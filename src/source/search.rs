@@ -1,15 +1,15 @@
 //! Guesses where elements are written, where no framework says.
 //!
-//! One pass over the project finds which files hold which clues. Rare clues count for more. The
-//! best few files are then read closely, for a tag with the clues around it.
+//! One pass over the project finds which files hold which terms. Rare terms count for more. The
+//! best few files are then read closely, for a tag with the terms around it.
 
 use std::{collections::HashMap, num::NonZero, path::Path, thread};
 
 use super::{
-    clues::{Clue, clues_of},
     files::{Files, Kind, kind_of},
     line::best_line,
-    needles::Needles,
+    patterns::Patterns,
+    terms::{SearchTerm, terms_of},
     translations,
 };
 use crate::model::{SourceCandidate, SourceTrail};
@@ -22,7 +22,7 @@ const CONTENDER: f32 = 0.5;
 /// Below this, all that was found is what most files have.
 const LEAST_SCORE: f32 = 0.4;
 
-/// A file, and the needles in it.
+/// A file, and the patterns in it.
 type Hit<'a> = (&'a str, Vec<usize>);
 
 /// The candidates for each element, best first.
@@ -30,58 +30,59 @@ pub fn search(files: &Files, trails: &[SourceTrail]) -> Vec<Vec<SourceCandidate>
     if trails.is_empty() {
         return Vec::new();
     }
-    let mut clues: Vec<Vec<Clue>> = trails.iter().map(|trail| clues_of(&trail.lineage)).collect();
+    let mut terms: Vec<Vec<SearchTerm>> =
+        trails.iter().map(|trail| terms_of(&trail.lineage)).collect();
     let (catalogues, sources): (Vec<&str>, Vec<&str>) = files
         .listing()
         .iter()
         .map(String::as_str)
         .partition(|file| translations::is_catalogue(file));
-    add_translation_keys(files, &catalogues, &mut clues);
+    add_translation_keys(files, &catalogues, &mut terms);
 
-    let mut needles: Vec<&str> = clues.iter().flatten().map(|clue| &*clue.needle).collect();
-    needles.sort_unstable();
-    needles.dedup();
-    let hits = scan(files, &sources, &needles);
-    let rarity = rarities(&hits, needles.len(), sources.len());
+    let mut patterns: Vec<&str> = terms.iter().flatten().map(|term| &*term.pattern).collect();
+    patterns.sort_unstable();
+    patterns.dedup();
+    let hits = scan(files, &sources, &patterns);
+    let rarity = rarities(&hits, patterns.len(), sources.len());
 
-    let rank = |(trail, clues): (&SourceTrail, &Vec<Clue>)| {
-        let weighed = clues.iter().filter_map(|clue| {
-            let needle = needles.binary_search(&clue.needle.as_str()).ok()?;
-            Some((needle, (clue, clue.weight * rarity[needle])))
+    let rank = |(trail, terms): (&SourceTrail, &Vec<SearchTerm>)| {
+        let weighed = terms.iter().filter_map(|term| {
+            let pattern = patterns.binary_search(&term.pattern.as_str()).ok()?;
+            Some((pattern, (term, term.weight * rarity[pattern])))
         });
         rank(files, &hits, trail, &weighed.collect())
     };
-    trails.iter().zip(&clues).map(rank).collect()
+    trails.iter().zip(&terms).map(rank).collect()
 }
 
-fn add_translation_keys(files: &Files, catalogues: &[&str], clues: &mut [Vec<Clue>]) {
-    let words = clues.iter().flatten().filter(|clue| clue.is_words);
-    let words: Vec<&str> = words.map(|clue| &*clue.needle).collect();
+fn add_translation_keys(files: &Files, catalogues: &[&str], terms: &mut [Vec<SearchTerm>]) {
+    let words = terms.iter().flatten().filter(|term| term.is_words);
+    let words: Vec<&str> = words.map(|term| &*term.pattern).collect();
     for (file, _) in scan(files, catalogues, &words) {
         let catalogue = files.read(file);
-        for clues in clues.iter_mut() {
-            let mut keys: Vec<Clue> = Vec::new();
-            for clue in clues.iter().filter(|clue| clue.is_words) {
-                for key in translations::keys_for(&catalogue, &clue.needle).take(4) {
-                    if key.len() > 2 && !clues.iter().chain(&keys).any(|known| known.needle == key)
+        for terms in terms.iter_mut() {
+            let mut keys: Vec<SearchTerm> = Vec::new();
+            for term in terms.iter().filter(|term| term.is_words) {
+                for key in translations::keys_for(&catalogue, &term.pattern).take(4) {
+                    if key.len() > 2 && !terms.iter().chain(&keys).any(|known| known.pattern == key)
                     {
-                        keys.push(Clue { needle: key.to_owned(), is_words: false, ..*clue });
+                        keys.push(SearchTerm { pattern: key.to_owned(), is_words: false, ..*term });
                     }
                 }
             }
-            clues.append(&mut keys);
+            terms.append(&mut keys);
         }
     }
 }
 
-/// The files that hold any of the needles, read on every core.
-fn scan<'a>(files: &Files, names: &[&'a str], needles: &[&str]) -> Vec<Hit<'a>> {
-    let Some(finder) = Needles::new(needles) else { return Vec::new() };
+/// The files that hold any of the patterns, read on every core.
+fn scan<'a>(files: &Files, names: &[&'a str], patterns: &[&str]) -> Vec<Hit<'a>> {
+    let Some(finder) = Patterns::new(patterns) else { return Vec::new() };
     let scan_share = |names: &[&'a str]| {
         let mut bytes = Vec::new();
         let hits = names.iter().filter_map(|&name| {
             files.read_into(name, &mut bytes);
-            let held = finder.held_by(&bytes);
+            let held = finder.found_in(&bytes);
             (!held.is_empty() && !is_minified(&bytes)).then_some((name, held))
         });
         hits.collect::<Vec<_>>()
@@ -98,11 +99,11 @@ fn is_minified(bytes: &[u8]) -> bool {
     bytes.len() > 5000 && !bytes[bytes.len() / 2..][..2500].contains(&b'\n')
 }
 
-/// For each needle, from 1 if one file has it towards 0 if all do.
-fn rarities(hits: &[Hit], needles: usize, files: usize) -> Vec<f32> {
-    let mut holders = vec![0.0_f32; needles];
-    for needle in hits.iter().flat_map(|(_, needles)| needles) {
-        holders[*needle] += 1.0;
+/// For each pattern, from 1 if one file has it towards 0 if all do.
+fn rarities(hits: &[Hit], patterns: usize, files: usize) -> Vec<f32> {
+    let mut holders = vec![0.0_f32; patterns];
+    for pattern in hits.iter().flat_map(|(_, patterns)| patterns) {
+        holders[*pattern] += 1.0;
     }
     let all = (files as f32 + 20.0).ln();
     holders.iter().map(|holders| 1.0 - holders.max(1.0).ln() / all).collect()
@@ -110,7 +111,7 @@ fn rarities(hits: &[Hit], needles: usize, files: usize) -> Vec<f32> {
 
 /// How likely a file is to hold a page's markup, by its name.
 fn prior(file: &str) -> f32 {
-    const ASIDE: [&str; 17] = [
+    const UNLIKELY: [&str; 17] = [
         "test",
         "tests",
         "spec",
@@ -129,9 +130,10 @@ fn prior(file: &str) -> f32 {
         "readme",
         "changelog",
     ];
-    let is_aside = |word: &str| ASIDE.iter().any(|aside| word.eq_ignore_ascii_case(aside));
-    let aside = if file.split(['/', '.', '_']).any(is_aside) { 0.4 } else { 1.0 };
-    aside
+    let is_unlikely =
+        |word: &str| UNLIKELY.iter().any(|unlikely| word.eq_ignore_ascii_case(unlikely));
+    let unlikely = if file.split(['/', '.', '_']).any(is_unlikely) { 0.4 } else { 1.0 };
+    unlikely
         * match kind_of(Path::new(file)) {
             Some(Kind::Template) => 1.0,
             Some(Kind::Code) => 0.8,
@@ -143,10 +145,10 @@ fn rank(
     files: &Files,
     hits: &[Hit],
     trail: &SourceTrail,
-    clues: &HashMap<usize, (&Clue, f32)>,
+    terms: &HashMap<usize, (&SearchTerm, f32)>,
 ) -> Vec<SourceCandidate> {
-    let held = |needles: &[usize]| -> Vec<(&Clue, f32)> {
-        needles.iter().filter_map(|needle| clues.get(needle).copied()).collect()
+    let held = |patterns: &[usize]| -> Vec<(&SearchTerm, f32)> {
+        patterns.iter().filter_map(|pattern| terms.get(pattern).copied()).collect()
     };
     let mut shortlist: Vec<(f32, &Hit)> = hits
         .iter()
@@ -156,8 +158,8 @@ fn rank(
         .collect();
     shortlist.sort_by(|a, b| b.0.total_cmp(&a.0));
 
-    let read = shortlist.into_iter().take(SHORTLIST).filter_map(|(_, (file, needles))| {
-        let (score, line) = best_line(files.scan(file).markup(), trail, &held(needles))?;
+    let read = shortlist.into_iter().take(SHORTLIST).filter_map(|(_, (file, patterns))| {
+        let (score, line) = best_line(files.scan(file).markup(), trail, &held(patterns))?;
         Some((score * prior(file), SourceCandidate { file: (*file).to_owned(), line }))
     });
     let mut ranked: Vec<_> = read.collect();

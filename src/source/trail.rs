@@ -1,17 +1,17 @@
-//! Checks a trail against the project's files, and keeps what they bear out.
+//! Checks a trail against the project's files, and keeps what they confirm.
 
 use std::path::Path;
 
 use super::{
     files::{self, Files},
-    fit::{clear_winner, evidence, fit, has_words, unexplained},
     markup::{Markup, Tag},
+    matching::{clear_winner, evidence, has_words, match_score, unexplained},
 };
 use crate::model::{ComponentSite, ElementSketch, Source, SourceFrame, SourceTrail};
 
 const MOST_COMPONENTS: usize = 8;
 /// Bounds the reading where many folders have a file of one name.
-const MOST_NAMESAKES: usize = 50;
+const MOST_SAME_NAME: usize = 50;
 
 type Position = (u32, u32);
 
@@ -63,7 +63,7 @@ fn from_author(files: &Files, trail: &SourceTrail) -> Option<Vec<SourceFrame>> {
     let around = &trail.frames;
     let scanned: Vec<_> = around
         .iter()
-        .map(|frame| match &namesakes(files, &frame.file)[..] {
+        .map(|frame| match &files_named(files, &frame.file)[..] {
             [file] => Some(files.scan(file)),
             _ => None,
         })
@@ -77,13 +77,14 @@ fn from_author(files: &Files, trail: &SourceTrail) -> Option<Vec<SourceFrame>> {
     let in_library = is_library(around.first()?);
     let is_repeat =
         |index: usize| around[..index].iter().any(|frame| frame.file == around[index].file);
-    let fits = markups.iter().enumerate().filter_map(|(index, markup)| {
-        let best = markup.tags.iter().filter_map(|tag| fit(markup, tag, &trail.lineage)).max()?;
+    let matches = markups.iter().enumerate().filter_map(|(index, markup)| {
+        let best =
+            markup.tags.iter().filter_map(|tag| match_score(markup, tag, &trail.lineage)).max()?;
         (!is_repeat(index) && (best > 0 || !in_library)).then_some((index, best))
     });
-    let fits: Vec<_> = fits.collect();
-    let is_first = around[0].line.is_some() || (in_library && fits.is_empty());
-    let mut at = if is_first { 0 } else { clear_winner(fits.into_iter())? };
+    let matches: Vec<_> = matches.collect();
+    let is_first = around[0].line.is_some() || (in_library && matches.is_empty());
+    let mut at = if is_first { 0 } else { clear_winner(matches.into_iter())? };
 
     let mut frames = vec![SourceFrame { component: None, ..around[at].clone() }];
     while let Some(name) = around.get(at + 1).and_then(|next| next.component.as_ref()) {
@@ -109,7 +110,7 @@ fn is_call_of(tag: &Tag, component: &str) -> bool {
     !tag.is_element() && plain(tag.name) == plain(component)
 }
 
-/// `near` is a file of the same app, which settles a choice between namesakes.
+/// `near` is a file of the same app, which settles a choice between files of the same name.
 fn origin(
     files: &Files,
     frame: &SourceFrame,
@@ -136,7 +137,7 @@ fn origin(
         return Origin::Library;
     }
 
-    let mut places: Vec<_> = namesakes(files, &frame.file)
+    let mut places: Vec<_> = files_named(files, &frame.file)
         .into_iter()
         .map(|file| place(files, file, frame, lineage))
         .collect();
@@ -163,7 +164,7 @@ fn shared<'a>(one: impl Iterator<Item = &'a str>, other: impl Iterator<Item = &'
 
 /// The files that a name could mean. It is from the dev server's folder, which may lie below or
 /// above the project's root, or it is a path in a container.
-fn namesakes(files: &Files, name: &str) -> Vec<String> {
+fn files_named(files: &Files, name: &str) -> Vec<String> {
     let steps: Vec<&str> =
         name.rsplit('/').take_while(|step| !matches!(*step, "." | "..")).collect();
     let Some(last) = steps.first().filter(|last| files::is_source(Path::new(last))) else {
@@ -180,7 +181,7 @@ fn namesakes(files: &Files, name: &str) -> Vec<String> {
     });
     let longest = found.iter().map(|file| overlap(file)).max();
     found.retain(|file| Some(overlap(file)) == longest);
-    found.into_iter().take(MOST_NAMESAKES).cloned().collect()
+    found.into_iter().take(MOST_SAME_NAME).cloned().collect()
 }
 
 /// Where in `file` the frame's tag is. Angular keeps it in a second file, which is then returned.
@@ -214,27 +215,27 @@ fn element_in(markup: &Markup, frame: &SourceFrame, lineage: &[ElementSketch]) -
     let element = lineage.first()?;
     let recorded = recorded_tags(markup, frame)
         .find(|tag| tag.name.eq_ignore_ascii_case(&element.tag) || is_variable(markup, tag));
-    if let Some(tag) =
-        recorded.filter(|tag| is_variable(markup, tag) || fit(markup, tag, lineage).is_some())
+    if let Some(tag) = recorded
+        .filter(|tag| is_variable(markup, tag) || match_score(markup, tag, lineage).is_some())
     {
         return Some(tag.opening.start);
     }
-    // The record is outdated, or else a script has changed the element.
-    let fits = markup.tags.iter().filter_map(|tag| {
+    // The recorded position is outdated, or else a script has changed the element.
+    let matches = markup.tags.iter().filter_map(|tag| {
         // Vue's `<component :is>` can be any element.
         let as_any = (tag.name == "component").then(|| evidence(tag, element));
-        Some((tag, as_any.or_else(|| fit(markup, tag, lineage))?))
+        Some((tag, as_any.or_else(|| match_score(markup, tag, lineage))?))
     });
-    let rivals: Vec<_> = fits.collect();
+    let candidates: Vec<_> = matches.collect();
     let is_convincing = |tag: &&Tag| match recorded {
         Some(_) => has_words(tag, element) == Some(true),
-        // A bare tag also fits what a script put on the page.
+        // A bare tag also matches what a script put on the page.
         None => evidence(tag, element) > 0 || unexplained(tag, element) == 0,
     };
-    let tag = if rivals.is_empty() {
+    let tag = if candidates.is_empty() {
         recorded
     } else {
-        clear_winner(rivals.into_iter()).filter(is_convincing)
+        clear_winner(candidates.into_iter()).filter(is_convincing)
     };
     recorded_code(markup, frame).or(tag.map(|tag| tag.opening.start))
 }
@@ -279,7 +280,7 @@ fn recorded_tags<'a>(markup: &'a Markup, frame: &SourceFrame) -> impl Iterator<I
     })
 }
 
-/// A place with no tag, such as a call of `createElement`. Only its excerpt can bear it out.
+/// A place with no tag, such as a call of `createElement`. Only its excerpt can confirm it.
 fn recorded_code(markup: &Markup, frame: &SourceFrame) -> Option<usize> {
     frame.excerpt.as_ref().filter(|[_, line, _]| line.contains("createElement("))?;
     recorded_offset(markup, frame)

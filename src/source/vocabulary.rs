@@ -1,8 +1,8 @@
 //! Whether a file's markup is on a page, judged by the page's ids, classes and texts.
 
 use super::{
-    fit::is_class,
     markup::{Markup, Tag},
+    matching::is_class,
 };
 
 /// The share of a file's words that are on the page, if nothing is known.

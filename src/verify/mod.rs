@@ -3,7 +3,7 @@
 mod changes;
 mod pictures;
 mod report;
-mod words;
+mod summary;
 
 pub use report::report;
 
@@ -52,7 +52,7 @@ pub fn judge(
     let mut proof = Proof {
         verdict,
         summary: String::new(),
-        caveats: words::caveats(note, &inspection),
+        caveats: summary::caveats(note, &inspection),
         selector: finding.selector.clone(),
         confidence: finding.confidence,
         changes: changes.unwrap_or_default(),
@@ -66,7 +66,7 @@ pub fn judge(
         difference: compared.difference,
         at: now(),
     };
-    proof.summary = words::summary(&proof, is_described, &others);
+    proof.summary = summary::summary(&proof, is_described, &others);
     Ok(Judged { proof, pictures: compared.files })
 }
 

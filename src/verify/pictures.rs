@@ -20,7 +20,7 @@ pub struct Compared {
 }
 
 impl Compared {
-    fn keep(&mut self, canvas: Canvas) -> anyhow::Result<Option<PictureId>> {
+    fn add_picture(&mut self, canvas: Canvas) -> anyhow::Result<Option<PictureId>> {
         let id = PictureId::random();
         // In the slider, one picture would show through the other.
         self.files.push((id.clone(), canvas.made_opaque().into_png()?));
@@ -52,7 +52,7 @@ pub fn compare(
     let Some((crop, bytes)) = crop else {
         let mut after = Canvas::blank(framed, photo.scale())?;
         after.draw(photo, shift)?;
-        compared.after = compared.keep(after)?;
+        compared.after = compared.add_picture(after)?;
         return Ok(compared);
     };
     let is_picked = matches!(mark.kind, MarkKind::Select);
@@ -66,20 +66,20 @@ pub fn compare(
     let mut after = before.clone();
     before.draw(old, (0.0, 0.0))?;
     after.draw(photo, shift)?;
-    // Resampled pixels all differ a little, so at another density only the eye can compare.
+    // Resampled pixels all differ a little, so at another density no difference is computed.
     if is_comparable {
         let focus = if is_picked { was.union(element) } else { area };
         let difference = shots::difference(&before, &after, focus);
         compared.share = difference.share;
-        compared.difference = compared.keep(difference.picture)?;
+        compared.difference = compared.add_picture(difference.picture)?;
     }
-    compared.before = compared.keep(before)?;
-    compared.after = compared.keep(after)?;
+    compared.before = compared.add_picture(before)?;
+    compared.after = compared.add_picture(after)?;
     Ok(compared)
 }
 
-/// How far the element has moved, if it still overlaps its old place. The pictures then hold the
-/// page still and show it moving. Otherwise they follow it.
+/// How far the element has moved, if it still overlaps its old place. The pictures then show the
+/// same area of the page. Otherwise each is cropped around the element.
 fn movement(mark: &Mark, finding: &Finding) -> Option<(f64, f64)> {
     let old = mark.element.as_ref()?.snapshot.as_ref()?.place?;
     let new = finding.snapshot.as_ref()?.place?;

@@ -22,17 +22,17 @@ pub fn attempt(webhook: &Webhook, delivery: &Delivery) -> Attempt {
         Ok(response) if response.status().is_success() => return Attempt::Delivered,
         Ok(response) => {
             let status = response.status();
-            let may_pass = status == StatusCode::TOO_MANY_REQUESTS || status.is_server_error();
+            let is_temporary = status == StatusCode::TOO_MANY_REQUESTS || status.is_server_error();
             let asked = response.headers().get(header::RETRY_AFTER);
             let asked = asked.and_then(|value| retry_after(value.to_str().ok()?));
-            (format!("it answered {status}"), may_pass.then(|| asked.unwrap_or_default()))
+            (format!("it answered {status}"), is_temporary.then(|| asked.unwrap_or_default()))
         }
         Err(error) => (error.to_string(), Some(Duration::ZERO)),
     };
-    let chance = f64::from(uuid::Uuid::new_v4().as_bytes()[0]) / 255.0;
+    let random = f64::from(uuid::Uuid::new_v4().as_bytes()[0]) / 255.0;
     let retry_at = wait
         .filter(|_| delivery.failures < webhook.retries)
-        .map(|asked| after(asked.max(backoff(webhook, delivery.failures, chance))));
+        .map(|asked| after(asked.max(backoff(webhook, delivery.failures, random))));
     Attempt::Failed { cause, retry_at }
 }
 
@@ -60,10 +60,10 @@ fn sign(key: &[u8], content: &str) -> String {
     format!("v1,{}", BASE64_STANDARD.encode(mac.finalize().into_bytes()))
 }
 
-/// The wait after the attempt that follows `failures` others. `chance` is from 0 to 1.
-fn backoff(webhook: &Webhook, failures: u32, chance: f64) -> Duration {
+/// The wait after the attempt that follows `failures` others. `random` is from 0 to 1.
+fn backoff(webhook: &Webhook, failures: u32, random: f64) -> Duration {
     let doubled = webhook.backoff * 2u32.pow(failures);
-    doubled.mul_f64(1.0 + JITTER * chance).min(webhook.max_backoff)
+    doubled.mul_f64(1.0 + JITTER * random).min(webhook.max_backoff)
 }
 
 /// The header gives seconds, or a date.
@@ -81,7 +81,7 @@ mod tests {
     fn by_default_waits_double_from_a_second_with_a_quarter_of_jitter_up_to_30() {
         let settings = format!("url = 'https://hooks.test'\nsecret = '{}'", "A".repeat(32));
         let webhook: Webhook = toml::from_str(&settings).unwrap();
-        let waits = |chance| [0, 1, 2, 4, 5, 9].map(|n| backoff(&webhook, n, chance).as_secs_f64());
+        let waits = |random| [0, 1, 2, 4, 5, 9].map(|n| backoff(&webhook, n, random).as_secs_f64());
         assert_eq!(waits(0.0), [1.0, 2.0, 4.0, 16.0, 30.0, 30.0]);
         assert_eq!(waits(1.0), [1.25, 2.5, 5.0, 20.0, 30.0, 30.0]);
         assert_eq!((webhook.retries, webhook.timeout.as_secs()), (3, 10));

@@ -3,7 +3,7 @@
 use crate::model::*;
 
 /// Below this, the matcher had a close second or little to go on.
-const SURE: f64 = 0.5;
+const LOW_CONFIDENCE: f64 = 0.5;
 
 /// `is_described` says whether text, attributes, styles and box were compared. `others` are the
 /// verdicts on the note's other elements.
@@ -104,7 +104,7 @@ pub fn caveats(note: &Note, inspection: &Inspection) -> Vec<String> {
     if then.pixel_ratio != now.pixel_ratio {
         caveats.push("Checked at another zoom or pixel density than it was marked at.".to_owned());
     }
-    if inspection.findings[0].confidence.is_some_and(|confidence| confidence < SURE) {
+    if inspection.findings[0].confidence.is_some_and(|confidence| confidence < LOW_CONFIDENCE) {
         caveats.push("This is the closest match, and may be another element.".to_owned());
     }
     caveats

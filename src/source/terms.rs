@@ -21,25 +21,25 @@ const SHORTEST: usize = 3;
 /// Formatters wrap longer text.
 const PHRASE_WORDS: usize = 5;
 
-pub struct Clue {
-    pub needle: String,
+pub struct SearchTerm {
+    pub pattern: String,
     pub weight: f32,
     /// 0 for the element's own, 1 for its parent's, and so on.
-    pub generation: usize,
+    pub depth: usize,
     /// Whether a person reads it, so that it may be in a file of translations.
     pub is_words: bool,
 }
 
-pub fn clues_of(lineage: &[ElementSketch]) -> Vec<Clue> {
-    let mut clues: Vec<Clue> = Vec::new();
-    for (generation, element) in lineage.iter().enumerate() {
-        let mut add = |needle: &str, weight: f32, is_words: bool| {
-            if needle.len() >= SHORTEST && !clues.iter().any(|clue| clue.needle == needle) {
-                let weight = weight * ANCESTOR.powi(generation as i32);
-                clues.push(Clue { needle: needle.to_owned(), weight, generation, is_words });
+pub fn terms_of(lineage: &[ElementSketch]) -> Vec<SearchTerm> {
+    let mut terms: Vec<SearchTerm> = Vec::new();
+    for (depth, element) in lineage.iter().enumerate() {
+        let mut add = |pattern: &str, weight: f32, is_words: bool| {
+            if pattern.len() >= SHORTEST && !terms.iter().any(|term| term.pattern == pattern) {
+                let weight = weight * ANCESTOR.powi(depth as i32);
+                terms.push(SearchTerm { pattern: pattern.to_owned(), weight, depth, is_words });
             }
         };
-        if let Some(text) = element.text.as_deref().filter(|_| generation == 0) {
+        if let Some(text) = element.text.as_deref().filter(|_| depth == 0) {
             let weight = if element.nested == Some(true) { WORDS * NESTED } else { WORDS };
             add(text, weight, true);
             let phrases = phrases(text);
@@ -69,11 +69,11 @@ pub fn clues_of(lineage: &[ElementSketch]) -> Vec<Clue> {
                 name => add(&format!("{name}=\"{value}\""), ATTRIBUTE, false),
             }
         }
-        if generation == 0 {
+        if depth == 0 {
             add(&format!("<{}", element.tag), ATTRIBUTE, false);
         }
     }
-    clues
+    terms
 }
 
 /// The runs of words that would survive interpolation, escaping and wrapping.

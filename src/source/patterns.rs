@@ -3,24 +3,24 @@
 use aho_corasick::AhoCorasick;
 use memchr::memmem::Finder;
 
-/// A vectorised pass for each needle beats one automaton for all, up to about an element's worth.
+/// A vectorised pass for each pattern beats one automaton for all, up to about an element's worth.
 const FEW: usize = 64;
 
-pub enum Needles<'a> {
+pub enum Patterns<'a> {
     Few(Vec<Finder<'a>>),
     Many(AhoCorasick),
 }
 
-impl<'a> Needles<'a> {
-    pub fn new(needles: &[&'a str]) -> Option<Self> {
-        if needles.len() <= FEW {
-            return Some(Self::Few(needles.iter().map(|&needle| Finder::new(needle)).collect()));
+impl<'a> Patterns<'a> {
+    pub fn new(patterns: &[&'a str]) -> Option<Self> {
+        if patterns.len() <= FEW {
+            return Some(Self::Few(patterns.iter().map(|&pattern| Finder::new(pattern)).collect()));
         }
-        AhoCorasick::new(needles).ok().map(Self::Many)
+        AhoCorasick::new(patterns).ok().map(Self::Many)
     }
 
-    /// The indices of the needles that stand whole in `bytes`, in order.
-    pub fn held_by(&self, bytes: &[u8]) -> Vec<usize> {
+    /// The indices of the patterns that occur as whole words in `bytes`, in order.
+    pub fn found_in(&self, bytes: &[u8]) -> Vec<usize> {
         match self {
             Self::Few(finders) => {
                 let is_held = |finder: &Finder| {
@@ -56,11 +56,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn few_needles_and_many_find_the_same_whole_names() {
-        let mut needles = vec!["btn", "btn primary", "primary", "row"];
+    fn few_patterns_and_many_find_the_same_whole_names() {
+        let mut patterns = vec!["btn", "btn primary", "primary", "row"];
         let text = br#"<a class="btn primary narrow row-2">"#;
-        assert_eq!(Needles::new(&needles).unwrap().held_by(text), [0, 1, 2]);
-        needles.extend(["absent"; FEW]);
-        assert_eq!(Needles::new(&needles).unwrap().held_by(text), [0, 1, 2]);
+        assert_eq!(Patterns::new(&patterns).unwrap().found_in(text), [0, 1, 2]);
+        patterns.extend(["absent"; FEW]);
+        assert_eq!(Patterns::new(&patterns).unwrap().found_in(text), [0, 1, 2]);
     }
 }

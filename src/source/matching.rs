@@ -1,20 +1,20 @@
-//! Whether a tag in a file could have made an element, and how much speaks for it.
+//! Whether a tag in a file could have made an element, and how well it matches.
 
 use super::markup::{Attribute, Markup, Tag};
 use crate::model::ElementSketch;
 
 /// Attributes that scripts leave alone, so that another value means another element.
-const STEADY: [&str; 7] = ["id", "name", "for", "alt", "placeholder", "data-testid", "aria-label"];
+const STABLE: [&str; 7] = ["id", "name", "for", "alt", "placeholder", "data-testid", "aria-label"];
 
 /// An attribute or a class that is written out and is on the page.
 const SHARED: u32 = 2;
 /// Words are rarely repeated by chance.
 const SAME_WORDS: u32 = 4;
 
-/// How much speaks for `tag` having made `lineage[0]`. None if something rules it out.
-pub fn fit(markup: &Markup, tag: &Tag, lineage: &[ElementSketch]) -> Option<u32> {
+/// How strong the evidence is that `tag` made `lineage[0]`. None if something rules it out.
+pub fn match_score(markup: &Markup, tag: &Tag, lineage: &[ElementSketch]) -> Option<u32> {
     let (element, ancestors) = lineage.split_first()?;
-    let own = fit_alone(tag, element)?;
+    let own = own_match_score(tag, element)?;
     // A component may put anything between its caller's tags.
     let Some(parent) = markup.parent(tag).filter(|parent| parent.is_element()) else {
         return Some(own);
@@ -32,11 +32,11 @@ pub fn fit(markup: &Markup, tag: &Tag, lineage: &[ElementSketch]) -> Option<u32>
             ancestors
         }
     };
-    Some(own + if ancestors.is_empty() { 0 } else { fit(markup, parent, ancestors)? })
+    Some(own + if ancestors.is_empty() { 0 } else { match_score(markup, parent, ancestors)? })
 }
 
-/// As [`fit`], without regard to what is around the tag.
-pub fn fit_alone(tag: &Tag, element: &ElementSketch) -> Option<u32> {
+/// As [`match_score`], without regard to what is around the tag.
+pub fn own_match_score(tag: &Tag, element: &ElementSketch) -> Option<u32> {
     let ruled_out = !tag.name.eq_ignore_ascii_case(&element.tag)
         || tag.attributes.iter().any(|attribute| contradicts(attribute, element))
         || has_words(tag, element) == Some(false);
@@ -74,7 +74,7 @@ pub fn unexplained(tag: &Tag, element: &ElementSketch) -> usize {
     element.attributes.iter().filter(|(name, _)| !is_written(name)).count()
 }
 
-/// The one candidate that has more for it than any other, and does not lead by a hair.
+/// The one candidate with the best score, if it leads by at least one shared attribute.
 pub fn clear_winner<T>(candidates: impl Iterator<Item = (T, u32)>) -> Option<T> {
     let mut candidates: Vec<_> = candidates.collect();
     candidates.sort_by_key(|(_, score)| *score);
@@ -89,7 +89,7 @@ fn contradicts(attribute: &Attribute, element: &ElementSketch) -> bool {
     } else if is_class(attribute.name) {
         !attribute.value.split_whitespace().all(|class| has_word(shown.unwrap_or(""), class))
     } else {
-        STEADY.contains(&attribute.name) && shown != Some(attribute.value)
+        STABLE.contains(&attribute.name) && shown != Some(attribute.value)
     }
 }
 
