@@ -1,4 +1,4 @@
-//! The running browser: its start, its tabs, and the press on the extension's button.
+//! The running browser: its start, its tabs, and the click on the extension's button.
 
 use std::{collections::HashMap, env, path::PathBuf, time::Duration};
 
@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// A page that loads for longer than this gets its toolbar anyway.
-const LOAD_PATIENCE: Duration = Duration::from_secs(10);
+const LOAD_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Browser {
     pub devtools: DevTools,
@@ -85,7 +85,7 @@ impl Browser {
         devtools.call("Target.closeTarget", target).await.map(drop)
     }
 
-    /// A press is lost if it comes before the service worker has first run.
+    /// A click on the button is lost if it comes before the service worker has first run.
     async fn until_listening(&mut self) -> Result<()> {
         let origin = format!("chrome-extension://{}/", self.extension.as_str().unwrap_or_default());
         let worker = loop {
@@ -105,12 +105,12 @@ impl Browser {
         let blank = json!({ "url": "about:blank", "forTab": true });
         let target = self.devtools.call("Target.createTarget", blank).await?["targetId"].take();
         let opened = self.load(&target, url).await;
-        // So that tabs do not pile up, a new one replaces its like.
-        let surplus = match &opened {
+        // So that tabs do not pile up, a new one replaces the earlier tab of the same URL.
+        let to_close = match &opened {
             Ok(tab) => self.replace(&tab.url, target).await,
             Err(_) => Some(target),
         };
-        if let Some(target) = surplus {
+        if let Some(target) = to_close {
             _ = self.devtools.call("Target.closeTarget", json!({ "targetId": target })).await;
         }
         opened
@@ -145,12 +145,12 @@ impl Browser {
         let page = devtools.attach_within(&session).await?;
 
         devtools.call_in(&page, "Page.enable", json!({})).await?;
-        devtools.forget_events();
+        devtools.clear_events();
         let outcome = devtools.call_in(&page, "Page.navigate", json!({ "url": url })).await?;
         if let Some(error) = outcome["errorText"].as_str() {
             bail!("Cannot open {url}: {error}. Check the address, and that its server is running.");
         }
-        _ = timeout(LOAD_PATIENCE, devtools.event(&page, "Page.loadEventFired")).await;
+        _ = timeout(LOAD_TIMEOUT, devtools.event(&page, "Page.loadEventFired")).await;
 
         devtools.call_in(&page, "Page.bringToFront", json!({})).await?;
         let press = json!({ "id": self.extension, "targetId": target });

@@ -39,9 +39,9 @@ pub async fn make_note(devtools: &mut DevTools, page: &Value) -> Result<()> {
     }
     let panel = devtools.attach_within(page).await?;
     devtools.until(&panel, "document.activeElement?.matches('textarea')").await?;
-    let letters = COMMENT.chars().map(|letter| json!({ "key": letter, "text": letter }));
+    let keys = COMMENT.chars().map(|c| json!({ "key": c, "text": c }));
     let submit = json!({ "key": "Enter", "windowsVirtualKeyCode": 13, "modifiers": CONTROL });
-    for mut key in letters.chain([submit]) {
+    for mut key in keys.chain([submit]) {
         key["type"] = "keyDown".into();
         devtools.call_in(page, "Input.dispatchKeyEvent", key).await?;
     }

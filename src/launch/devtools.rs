@@ -16,7 +16,7 @@ use tokio::{
     time::sleep,
 };
 
-const LOOK_INTERVAL: Duration = Duration::from_millis(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 const GONE: &str = "The browser has exited";
 
 pub struct DevTools {
@@ -34,7 +34,7 @@ impl DevTools {
         let (its_input, input) = io::pipe()?;
         let (output, its_output) = io::pipe()?;
         command.arg("--remote-debugging-pipe").stdin(Stdio::null()).stdout(Stdio::null());
-        hand_over(&mut command, &its_input, &its_output)?;
+        pass_pipes(&mut command, &its_input, &its_output)?;
         let process = command.kill_on_drop(true).spawn()?;
         let (sender, messages) = mpsc::unbounded_channel();
         // Windows cannot poll an anonymous pipe.
@@ -82,12 +82,12 @@ impl DevTools {
     /// Waits until a script's `condition` holds in a target. It asks again and again, since the
     /// target may not have its document yet, or may move on to another.
     pub async fn until(&mut self, session: &Value, condition: &str) -> Result<()> {
-        let look = json!({ "expression": format!("Boolean({condition})") });
+        let script = json!({ "expression": format!("Boolean({condition})") });
         loop {
-            match self.call_in(session, "Runtime.evaluate", look.clone()).await {
+            match self.call_in(session, "Runtime.evaluate", script.clone()).await {
                 Ok(seen) if seen["result"]["value"] == true => return Ok(()),
                 Err(error) if self.messages.is_closed() => return Err(error),
-                _ => sleep(LOOK_INTERVAL).await,
+                _ => sleep(POLL_INTERVAL).await,
             }
         }
     }
@@ -100,7 +100,7 @@ impl DevTools {
     }
 
     /// Drops the events so far, so that the next one awaited is a new one.
-    pub fn forget_events(&mut self) {
+    pub fn clear_events(&mut self) {
         self.events.clear();
     }
 
@@ -131,7 +131,7 @@ impl DevTools {
 
 /// The browser reads descriptor 3 and writes descriptor 4.
 #[cfg(unix)]
-fn hand_over(command: &mut Command, input: &PipeReader, output: &PipeWriter) -> io::Result<()> {
+fn pass_pipes(command: &mut Command, input: &PipeReader, output: &PipeWriter) -> io::Result<()> {
     use std::os::fd::AsRawFd;
 
     let checked = |result| if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) };
@@ -151,7 +151,7 @@ fn hand_over(command: &mut Command, input: &PipeReader, output: &PipeWriter) -> 
 
 /// The browser inherits the two handles, and is told their numbers.
 #[cfg(windows)]
-fn hand_over(command: &mut Command, input: &PipeReader, output: &PipeWriter) -> io::Result<()> {
+fn pass_pipes(command: &mut Command, input: &PipeReader, output: &PipeWriter) -> io::Result<()> {
     use std::os::windows::io::AsRawHandle;
 
     let ends = [input.as_raw_handle(), output.as_raw_handle()];

@@ -1,13 +1,13 @@
 //! The agent's own browser, with a lasting profile and the extension loaded.
 //!
-//! It is driven over a debugging pipe, which a detached [`keep`] process holds. Every agent and
+//! It is driven over a debugging pipe, which a detached [`supervise`] process holds. Every agent and
 //! command asks that process for tabs.
 
 mod browser;
 mod demo;
 mod detach;
 mod devtools;
-mod keeper;
+mod supervisor;
 
 use std::{
     env,
@@ -28,8 +28,8 @@ use tokio::{
 };
 use url::Url;
 
-use self::keeper::Request;
-pub use self::keeper::keep;
+use self::supervisor::Request;
+pub use self::supervisor::supervise;
 use crate::{
     home::{HOME_VARIABLE, Home, create_private_dir, ensure_unclaimed},
     model::{AgentId, now},
@@ -43,7 +43,7 @@ pub const BROWSER_VARIABLE: &str = "ANNOTATION_OVERLAY_BROWSER";
 /// More arguments for the browser, quoted as in a shell.
 pub const ARGUMENTS_VARIABLE: &str = "ANNOTATION_OVERLAY_BROWSER_ARGS";
 /// For the extension to reach its host, once the toolbar is shown.
-const HOST_PATIENCE: Duration = Duration::from_secs(15);
+const HOST_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// Opens `url`, or the demo page, and gives the tab's URL once the toolbar is shown.
 pub async fn open(home: &Home, url: Option<&str>) -> Result<String> {
@@ -61,6 +61,16 @@ pub async fn close(home: &Home) -> Result<bool> {
     let Ok(stream) = connect(home).await else { return Ok(false) };
     ask::<()>(stream, &Request::Close).await.transpose()?;
     Ok(true)
+}
+
+/// Closes the browser, and removes its files.
+pub async fn uninstall(home: &Home, dry_run: bool) -> Result<setup::Step> {
+    if !dry_run {
+        close(home).await?;
+    }
+    let changes = &mut setup::FileChanges { dry_run, ..Default::default() };
+    let removed = changes.remove_own(&directory(home), owns);
+    Ok(setup::Step::of("Agent's browser", &directory(home), removed, changes))
 }
 
 /// Whether the browser is running.
@@ -83,19 +93,19 @@ const PROFILE: &str = "profile";
 const LOG: &str = "browser.log";
 const DEMO: &str = "demo.html";
 const CALLER_LOCK: &str = "caller.lock";
-const KEEPER_LOCK: &str = "keeper.lock";
+const SUPERVISOR_LOCK: &str = "keeper.lock";
 
 /// Whether something in that directory is ours.
-pub(crate) fn owns(path: &Path) -> bool {
-    [LOG, DEMO, CALLER_LOCK, KEEPER_LOCK].iter().any(|name| path.ends_with(name))
-        || path.ends_with(PROFILE) && path.with_file_name(KEEPER_LOCK).exists()
+fn owns(path: &Path) -> bool {
+    [LOG, DEMO, CALLER_LOCK, SUPERVISOR_LOCK].iter().any(|name| path.ends_with(name))
+        || path.ends_with(PROFILE) && path.with_file_name(SUPERVISOR_LOCK).exists()
 }
 
 fn log(home: &Home) -> PathBuf {
     directory(home).join(LOG)
 }
 
-/// One for each installation, however its path is spelled.
+/// One for each installation, however its path is spelled. Every version must derive the same.
 fn socket_id(home: &Home) -> AgentId {
     let path = dunce::canonicalize(home.data()).unwrap_or_else(|_| home.data().to_owned());
     AgentId::named(&format!("keeper of {}", path.display()))
@@ -119,39 +129,39 @@ async fn open_tab(home: &Home, url: Url, make_note: bool) -> Result<String> {
     create_private_dir(&directory(home))?;
     let profile = directory(home).join(PROFILE);
     ensure_unclaimed(&profile, |_| owns(&profile))?;
-    // Of two callers at once, one starts the keeper and the other finds it.
+    // Of two callers at once, one starts the supervisor and the other finds it.
     let _turn = lock(directory(home).join(CALLER_LOCK)).await?;
     let asked_at = now();
-    let url = ask_keeper(home, &Request::Open { url: url.into(), make_note }).await?;
+    let url = ask_supervisor(home, &Request::Open { url: url.into(), make_note }).await?;
 
     let new_tab = |browser: &BrowserInfo| {
         let mut tabs = browser.tabs.iter().map(|routed| &routed.tab);
         tabs.find(|tab| tab.opened_at >= asked_at).map(|tab| tab.id)
     };
-    let browser = hub.wait_for_browser(HOST_PATIENCE, |one| new_tab(one).is_some()).await.context(
+    let browser = hub.wait_for_browser(HOST_TIMEOUT, |one| new_tab(one).is_some()).await.context(
         "The page is open, but the extension has not reached its host. Run `annotation-overlay \
          doctor`.",
     )?;
     if !make_note {
-        // The press shows the toolbar, and this answers once it has.
+        // The button click shows the toolbar, and this answers once it has.
         let action = BrowserRequest::SetMode { enabled: true, message: None };
         let request = TabRequest { tab: new_tab(&browser), url: None, action };
-        hub.request::<Mode>(&browser.id, request, HOST_PATIENCE).await?;
+        hub.request::<Mode>(&browser.id, request, HOST_TIMEOUT).await?;
     }
     Ok(url)
 }
 
-async fn ask_keeper(home: &Home, request: &Request) -> Result<String> {
+async fn ask_supervisor(home: &Home, request: &Request) -> Result<String> {
     if let Ok(stream) = connect(home).await
         && let Some(answer) = ask(stream, request).await
     {
         return Ok(answer?);
     }
-    start_keeper(home).await?;
+    start_supervisor(home).await?;
     Ok(ask(connect(home).await?, request).await.with_context(|| ended(home))??)
 }
 
-async fn start_keeper(home: &Home) -> Result<()> {
+async fn start_supervisor(home: &Home) -> Result<()> {
     let program = setup::program(home);
     if !program.exists() {
         setup::install_files(home)?;
@@ -161,10 +171,10 @@ async fn start_keeper(home: &Home) -> Result<()> {
     command.env(HOME_VARIABLE, home.variable().unwrap_or("".as_ref()));
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(File::create(log(home))?);
     detach::detach(&mut command);
-    let mut keeper = command.spawn().with_context(|| {
+    let mut supervisor = command.spawn().with_context(|| {
         format!("Cannot start {}. Run `annotation-overlay install`", program.display())
     })?;
-    let report = receive::<Outcome>(keeper.stdout.take().expect("it is piped")).await;
+    let report = receive::<Outcome>(supervisor.stdout.take().expect("it is piped")).await;
     Ok(report.with_context(|| ended(home))??.into_result()?)
 }
 
@@ -176,7 +186,7 @@ async fn connect(home: &Home) -> Result<Stream> {
     socket::connect(home, &socket_id(home)).await
 }
 
-/// The keeper's answer, or `None` if it was on its way out.
+/// The supervisor's answer, or `None` if it was exiting.
 async fn ask<T: DeserializeOwned>(
     mut stream: Stream,
     request: &Request,

@@ -10,11 +10,10 @@ use directories::BaseDirs;
 use serde_json::{Value, json};
 
 use super::{
-    disk::{self, Disk},
+    changes::{self, FileChanges},
     edit::SettingsFile,
-    files, process,
-    record::Record,
-    skills,
+    files, process, skills,
+    state::InstallState,
 };
 use crate::home::{HOME_VARIABLE, Home};
 
@@ -44,7 +43,7 @@ pub struct Agent {
     skills: PathBuf,
 }
 
-/// The agents whose program or directory is here.
+/// The agents whose program or directory exists.
 pub fn found() -> Vec<Agent> {
     let Some(base) = BaseDirs::new() else { return Vec::new() };
     let user = |path: &str| base.home_dir().join(path);
@@ -72,56 +71,67 @@ pub fn found() -> Vec<Agent> {
         let settings =
             if kind == Kind::Claude { claude_settings.clone() } else { directory.join(file) };
         let skills = if kind == Kind::VsCode { user(".copilot") } else { directory.clone() };
-        let is_here = program.is_some() || directory.exists() || settings.exists();
-        is_here.then(|| Agent { name, settings, kind, program, skills: skills.join("skills") })
+        let is_installed = program.is_some() || directory.exists() || settings.exists();
+        is_installed.then(|| Agent { name, settings, kind, program, skills: skills.join("skills") })
     };
     known.into_iter().filter_map(find).collect()
 }
 
 impl Agent {
     /// Registers the server and writes the skills.
-    pub async fn register(&self, home: &Home, record: &mut Record, disk: &mut Disk) -> Result<()> {
+    pub async fn register(
+        &self,
+        home: &Home,
+        state: &mut InstallState,
+        changes: &mut FileChanges,
+    ) -> Result<()> {
         let before = SettingsFile::open(&self.settings)?;
         // The agent's own command would replace such a link.
-        disk::ensure_no_dead_link(&self.settings)?;
+        changes::ensure_no_dangling_link(&self.settings)?;
         if before.get(&[self.table()])?.is_null() {
-            record.tables_added.insert(self.settings.clone());
+            state.tables_added.insert(self.settings.clone());
         }
         if self.entry(&before)?.is_null()
             && let Some(arguments) = self.add_command(home)?
         {
-            self.run(&arguments, disk).await;
+            self.run(&arguments, changes).await;
         }
-        // This completes what the agent's command wrote, or stands in for it.
+        // Adds what the agent's command left out, or the whole entry if it did not run.
         let mut file = SettingsFile::open(&self.settings)?;
         self.complete(&mut file, home)?;
-        file.save(disk)?;
-        skills::write(&self.skills, record, disk)
+        file.save(changes)?;
+        skills::write(&self.skills, state, changes)
     }
 
-    /// Takes away the skills and the entry, unless they are another installation's.
-    pub async fn unregister(&self, home: &Home, record: &Record, disk: &mut Disk) -> Result<()> {
+    /// Removes the skills and the entry, unless they are another installation's.
+    pub async fn unregister(
+        &self,
+        home: &Home,
+        state: &InstallState,
+        changes: &mut FileChanges,
+    ) -> Result<()> {
         let entry = self.entry(&SettingsFile::open(&self.settings)?)?;
         let command = entry["command"].as_str().map(Path::new);
         if command.is_some_and(|command| command != files::program(home) && command.exists()) {
             return Ok(());
         }
-        skills::remove(&self.skills, record, disk)?;
+        skills::remove(&self.skills, state, changes)?;
         if entry.is_null() {
             return Ok(());
         }
         if self.kind == Kind::Claude {
-            self.run(&["mcp", "remove", "--scope", "user", SERVER].map(String::from), disk).await;
+            self.run(&["mcp", "remove", "--scope", "user", SERVER].map(String::from), changes)
+                .await;
         }
         let mut file = SettingsFile::open(&self.settings)?;
         file.set(&[self.table(), SERVER], &Value::Null)?;
-        if record.tables_added.contains(&self.settings) && file.get(&[self.table()])? == json!({}) {
+        if state.tables_added.contains(&self.settings) && file.get(&[self.table()])? == json!({}) {
             file.set(&[self.table()], &Value::Null)?;
         }
-        if file.is_blank() && record.created.contains(&self.settings) {
-            return disk.remove(&self.settings);
+        if file.is_blank() && state.created.contains(&self.settings) {
+            return changes.remove(&self.settings);
         }
-        file.save(disk)
+        file.save(changes)
     }
 
     /// Fails with the reason if this agent would not start this installation's server.
@@ -181,7 +191,7 @@ impl Agent {
     }
 
     /// The agent's own way to add a server. These commands may reformat a file, so they are not
-    /// let near one that a person writes. Claude Code's holds its live state instead.
+    /// run on one that the user edits. Claude Code's file holds its live state instead.
     fn add_command(&self, home: &Home) -> Result<Option<Vec<String>>> {
         let words: &[&str] = match self.kind {
             Kind::Claude => &["mcp", "add", "--scope", "user", SERVER, "--"],
@@ -196,13 +206,14 @@ impl Agent {
     }
 
     /// Runs the agent's own command. The edit that follows makes up for one that fails.
-    async fn run(&self, arguments: &[String], disk: &mut Disk) {
+    async fn run(&self, arguments: &[String], changes: &mut FileChanges) {
         if let Some(program) = &self.program
-            && disk.may_change()
+            && changes.should_apply()
         {
-            disk.will_create(&self.settings);
-            if let Err(error) = process::output(program, arguments).await {
-                tracing::debug!("{error:#}");
+            changes.will_create(&self.settings);
+            // Its stderr may quote the settings file, so that is not logged.
+            if process::output(program, arguments).await.is_err() {
+                tracing::debug!("The command of {} failed. Its file is edited instead.", self.name);
             }
         }
     }

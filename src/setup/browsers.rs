@@ -1,4 +1,4 @@
-//! The browsers that we know, and where each keeps its things on each platform.
+//! The browsers that we know, and the paths of each on each platform.
 
 use std::path::{Path, PathBuf};
 
@@ -81,7 +81,7 @@ const FIREFOX: &str = "Firefox";
 
 /// Sandboxed packages, by the directory that each keeps in the person's home. Snap's Firefox is
 /// not among them: it starts hosts through a desktop portal, from the usual manifest.
-const CONFINED: &[(&str, &str)] = &[
+const SANDBOXED: &[(&str, &str)] = &[
     ("Chromium (Snap)", "snap/chromium"),
     ("Brave (Snap)", "snap/brave"),
     ("Vivaldi (Snap)", "snap/vivaldi"),
@@ -95,7 +95,7 @@ const CONFINED: &[(&str, &str)] = &[
 
 /// Where a browser looks for host manifests.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Place {
+pub enum ManifestLocation {
     Directory(PathBuf),
     /// Beneath `HKEY_CURRENT_USER\Software`.
     Registry(&'static str),
@@ -107,22 +107,22 @@ pub struct Browser {
     pub name: String,
     pub family: Family,
     pub program: Option<PathBuf>,
-    pub place: Place,
+    pub location: ManifestLocation,
 }
 
 impl Browser {
     /// A browser of the Chromium family that runs with `--user-data-dir`.
     pub fn with_profile(profile: &Path) -> Self {
-        let place = if cfg!(windows) {
-            Place::Registry(r"Google\Chrome")
+        let location = if cfg!(windows) {
+            ManifestLocation::Registry(r"Google\Chrome")
         } else {
-            Place::Directory(profile.join("NativeMessagingHosts"))
+            ManifestLocation::Directory(profile.join("NativeMessagingHosts"))
         };
-        Self { name: "Custom profile".into(), family: Family::Chromium, program: None, place }
+        Self { name: "Custom profile".into(), family: Family::Chromium, program: None, location }
     }
 }
 
-/// The browsers whose program or directory is here, one for each place.
+/// The browsers whose program or directory exists, one for each manifest location.
 pub fn found() -> Vec<Browser> {
     let Some(base) = BaseDirs::new() else { return Vec::new() };
     let known = match std::env::consts::OS {
@@ -134,13 +134,12 @@ pub fn found() -> Vec<Browser> {
     for &(name, program, directory) in known {
         let family = if name == FIREFOX { Family::Firefox } else { Family::Chromium };
         let program = find_program(&base, family, program);
-        let place = place(&base, family, directory);
-        let was_used =
-            matches!(&place, Place::Directory(hosts) if hosts.parent().is_some_and(Path::exists));
-        match found.iter_mut().find(|browser| browser.place == place) {
+        let location = location(&base, family, directory);
+        let was_used = matches!(&location, ManifestLocation::Directory(hosts) if hosts.parent().is_some_and(Path::exists));
+        match found.iter_mut().find(|browser| browser.location == location) {
             Some(same) => same.program = same.program.take().or(program),
             None if program.is_some() || was_used => {
-                found.push(Browser { name: name.into(), family, program, place });
+                found.push(Browser { name: name.into(), family, program, location });
             }
             None => {}
         }
@@ -149,27 +148,27 @@ pub fn found() -> Vec<Browser> {
 }
 
 /// The names of the sandboxed browsers that are here.
-pub fn confined() -> Vec<&'static str> {
+pub fn sandboxed() -> Vec<&'static str> {
     let Some(base) = BaseDirs::new() else { return Vec::new() };
-    let is_here = |(_, directory): &&(_, &str)| base.home_dir().join(directory).exists();
-    CONFINED.iter().filter(is_here).map(|&(name, _)| name).collect()
+    let is_installed = |(_, directory): &&(_, &str)| base.home_dir().join(directory).exists();
+    SANDBOXED.iter().filter(is_installed).map(|&(name, _)| name).collect()
 }
 
-/// Why one of those cannot be used, and what can.
-pub fn confinement(name: &str) -> String {
+/// Why a sandboxed browser cannot be used, and what to use instead.
+pub fn sandbox_advice(name: &str) -> String {
     format!(
         "{name} cannot be used: its sandbox can neither start the host nor reach the agents' \
          sockets. Use a browser from a .deb or .rpm package instead."
     )
 }
 
-fn place(base: &BaseDirs, family: Family, directory: &'static str) -> Place {
+fn location(base: &BaseDirs, family: Family, directory: &'static str) -> ManifestLocation {
     if cfg!(windows) {
-        Place::Registry(directory)
+        ManifestLocation::Registry(directory)
     } else if family == Family::Firefox && !cfg!(target_os = "macos") {
-        Place::Directory(base.home_dir().join(directory).join("native-messaging-hosts"))
+        ManifestLocation::Directory(base.home_dir().join(directory).join("native-messaging-hosts"))
     } else {
-        Place::Directory(base.config_dir().join(directory).join("NativeMessagingHosts"))
+        ManifestLocation::Directory(base.config_dir().join(directory).join("NativeMessagingHosts"))
     }
 }
 

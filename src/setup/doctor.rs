@@ -1,4 +1,4 @@
-//! Checks each link from browser to agent, and names the fix for one that is broken.
+//! Checks each step from browser to agent, and names the fix for one that is broken.
 
 use std::{env, time::Duration};
 
@@ -7,14 +7,14 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::{
     agents,
     browsers::{self, Family},
-    disk::{Disk, same_contents},
-    files, install, manifest, probe,
-    record::{self, Record},
-    remotes,
+    changes::{FileChanges, same_contents},
+    files, install, manifest, remotes, self_test,
+    state::{self, InstallState},
 };
 use crate::{
     bundle,
     home::{HOME_VARIABLE, Home},
+    log,
     model::{AgentId, BrowserId},
     project::Scope,
     protocol::{BrowserInfo, BrowserRequest, Check, Pong, TabRequest},
@@ -25,9 +25,9 @@ use crate::{
 };
 
 const INSTALL: &str = "Run `annotation-overlay install`.";
-const PING_PATIENCE: Duration = Duration::from_secs(10);
-const LOAD_PATIENCE: Duration = Duration::from_secs(600);
-const RELOAD_PATIENCE: Duration = Duration::from_secs(15);
+const PING_TIMEOUT: Duration = Duration::from_secs(10);
+const LOAD_TIMEOUT: Duration = Duration::from_secs(600);
+const RELOAD_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// The checks that need no browser.
 pub async fn diagnose(home: &Home) -> Vec<Check> {
@@ -35,12 +35,12 @@ pub async fn diagnose(home: &Home) -> Vec<Check> {
         check("Program", program(home), INSTALL),
         check("Extension folder", extension(home), INSTALL),
     ];
-    match record::load(&Record::path(home)) {
-        Ok(record) => checks.extend(install::covered_browsers(&record).iter().map(|browser| {
+    match state::load(&InstallState::path(home)) {
+        Ok(state) => checks.extend(install::target_browsers(&state).iter().map(|browser| {
             let found = manifest::check(home, browser).map(|path| path.display().to_string());
             check(&browser.name, found, INSTALL)
         })),
-        Err(error) => checks.push(check("Record", Err(error), INSTALL)),
+        Err(error) => checks.push(check("Install state", Err(error), INSTALL)),
     }
     let writable = format!("Make that folder writable, or set {HOME_VARIABLE} to one that is.");
     checks.push(match (store(home), Store::new(home).warning()) {
@@ -51,11 +51,12 @@ pub async fn diagnose(home: &Home) -> Vec<Check> {
     });
     let settings = Settings::load(home).map(|_| home.settings().display().to_string());
     checks.push(check("Settings", settings, "Correct that setting, or delete it."));
+    checks.push(check("Log", log::check(home), &writable));
     for webhook in Settings::load(home).into_iter().flat_map(|settings| settings.webhooks) {
         let fix = "Check the receiver, and its `url` and `secret` in settings.toml.";
         checks.push(check("Webhook", webhooks::health(&Store::new(home), &webhook), fix));
     }
-    checks.push(check("MCP server", probe::server(home).await, INSTALL));
+    checks.push(check("MCP server", self_test::server(home).await, INSTALL));
     for agent in agents::found() {
         let found = agent.check(home).map(|()| agent.settings.display().to_string());
         checks.push(match found {
@@ -73,8 +74,8 @@ pub async fn diagnose(home: &Home) -> Vec<Check> {
 /// All the checks, the host's start and a round trip through each browser included.
 pub async fn doctor(home: &Home) -> Vec<Check> {
     let mut checks = diagnose(home).await;
-    let stand_in = BrowserId::random();
-    let host = probe::Host::start(home, &stand_in).await;
+    let fake_browser = BrowserId::random();
+    let host = self_test::Host::start(home, &fake_browser).await;
     let (host, started) = match host {
         Ok(host) => (Some(host), Ok(files::launcher(home).display().to_string())),
         Err(error) => (None, Err(error)),
@@ -94,22 +95,22 @@ pub async fn doctor(home: &Home) -> Vec<Check> {
         }
     };
     if host.is_some() {
-        let met = hub.wait_for_browser(PING_PATIENCE, |browser| browser.id == stand_in).await;
+        let met = hub.wait_for_browser(PING_TIMEOUT, |browser| browser.id == fake_browser).await;
         let met = met.map(|_| home.run().display().to_string());
         checks.push(check("Socket", met.context("The host looks for agents elsewhere"), INSTALL));
     }
     if relay::live_hosts(home) > usize::from(host.is_some()) {
         // On a busy machine a host takes longer than a tool call would wait.
-        hub.wait_for_browser(PING_PATIENCE, |browser| browser.id != stand_in).await;
+        hub.wait_for_browser(PING_TIMEOUT, |browser| browser.id != fake_browser).await;
     }
-    // Before ours stops, or its lingering link would be counted for another host's.
+    // Listed before our test host stops, or its closing connection would count as another host's.
     let browsers = hub.browsers().await;
     if let Some(host) = host {
         host.stop().await;
     }
     match browsers {
-        Ok(browsers) if browsers.iter().any(|browser| browser.id != stand_in) => {
-            for browser in browsers.iter().filter(|browser| browser.id != stand_in) {
+        Ok(browsers) if browsers.iter().any(|browser| browser.id != fake_browser) => {
+            for browser in browsers.iter().filter(|browser| browser.id != fake_browser) {
                 checks.push(round_trip(home, &hub, browser).await);
             }
         }
@@ -124,14 +125,14 @@ pub async fn confirm(home: &Home) -> Result<Check> {
     let hub = Hub::open(home, &AgentId::random())?;
     let mut tried = Vec::new();
     let mut outcome = no_browser(home);
-    let mut patience = LOAD_PATIENCE;
+    let mut limit = LOAD_TIMEOUT;
     while !outcome.ok
-        && let Some(browser) = hub.wait_for_browser(patience, |one| !tried.contains(&one.id)).await
+        && let Some(browser) = hub.wait_for_browser(limit, |one| !tried.contains(&one.id)).await
     {
         outcome = round_trip(home, &hub, &browser).await;
         // The same browser comes back with a new id once its extension has reloaded.
         tried.push(browser.id);
-        patience = RELOAD_PATIENCE;
+        limit = RELOAD_TIMEOUT;
     }
     Ok(outcome)
 }
@@ -140,7 +141,7 @@ pub async fn confirm(home: &Home) -> Result<Check> {
 async fn round_trip(home: &Home, hub: &Hub, browser: &BrowserInfo) -> Check {
     let ping = TabRequest { tab: None, url: None, action: BrowserRequest::Ping };
     let name = &browser.name;
-    let found = match hub.request(&browser.id, ping, PING_PATIENCE).await {
+    let found = match hub.request(&browser.id, ping, PING_TIMEOUT).await {
         Ok(Pong { build }) if build == bundle::build() => Ok(format!("{name} answers")),
         Ok(Pong { build }) => {
             Err(anyhow!("{name} runs the extension {build}, not {}", bundle::build()))
@@ -169,7 +170,7 @@ pub fn how_to_load(home: &Home) -> Vec<String> {
 }
 
 fn no_browser(home: &Home) -> Check {
-    let reasons = browsers::confined().into_iter().map(browsers::confinement);
+    let reasons = browsers::sandboxed().into_iter().map(browsers::sandbox_advice);
     let finding = ["No browser is running with the extension.".into()].into_iter().chain(reasons);
     let finding = anyhow!(finding.collect::<Vec<_>>().join(" "));
     check(
@@ -195,10 +196,10 @@ fn program(home: &Home) -> Result<String> {
 }
 
 fn extension(home: &Home) -> Result<String> {
-    let mut disk = Disk { dry_run: true, ..Disk::default() };
-    files::install_extension(home, &mut disk)?;
+    let mut changes = FileChanges { dry_run: true, ..FileChanges::default() };
+    files::install_extension(home, &mut changes)?;
     let folder = home.extension();
-    ensure!(!disk.changed, "{} is missing, altered or of another build", folder.display());
+    ensure!(!changes.changed, "{} is missing, altered or of another build", folder.display());
     Ok(format!("{} (id {})", folder.display(), bundle::chromium_id()))
 }
 

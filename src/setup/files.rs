@@ -1,4 +1,4 @@
-//! The product's own files, at paths that outlast a build directory.
+//! The installed program, host launcher and extension, in the data directory.
 
 use std::{
     env,
@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, Result};
 use include_dir::{Dir, DirEntry};
 
-use super::{browsers::Family, disk::Disk};
+use super::{browsers::Family, changes::FileChanges};
 use crate::{
     bundle,
     home::{HOME_VARIABLE, Home, create_private_dir, ensure_unclaimed},
@@ -38,24 +38,24 @@ pub fn all(home: &Home) -> [PathBuf; 4] {
 }
 
 /// Copies the running binary, and writes its launcher and the extension that it carries.
-pub fn install(home: &Home, disk: &mut Disk) -> Result<()> {
+pub fn install(home: &Home, changes: &mut FileChanges) -> Result<()> {
     ensure_ours(home)?;
-    if !disk.dry_run {
-        disk.will_create(home.data());
+    if !changes.dry_run {
+        changes.will_create(home.data());
         create_private_dir(home.data())?;
     }
-    disk.write_script(&launcher(home), &launcher_script(home)?)?;
-    // Before the program, since an extension reloads as soon as a newer host greets it.
-    install_extension(home, disk)?;
+    changes.write_script(&launcher(home), &launcher_script(home)?)?;
+    // Before the program, since an extension reloads as soon as a newer host connects.
+    install_extension(home, changes)?;
     let running = env::current_exe().context("Cannot tell where this program is")?;
-    disk.copy_program(&dunce::canonicalize(running)?, &program(home))
+    changes.copy_program(&dunce::canonicalize(running)?, &program(home))
 }
 
 /// Writes the extension that this binary carries.
-pub fn install_extension(home: &Home, disk: &mut Disk) -> Result<()> {
+pub fn install_extension(home: &Home, changes: &mut FileChanges) -> Result<()> {
     [Family::Chromium, Family::Firefox].into_iter().try_for_each(|family| {
         let built = bundle::FILES.get_dir(family.folder()).expect("the build has this folder");
-        mirror(built, &extension(home, family), disk)
+        sync_directory(built, &extension(home, family), changes)
     })
 }
 
@@ -88,18 +88,18 @@ pub fn text(path: &Path) -> Result<&str> {
 }
 
 /// Makes `target` hold exactly what `source` holds.
-fn mirror(source: &Dir<'_>, target: &Path, disk: &mut Disk) -> Result<()> {
+fn sync_directory(source: &Dir<'_>, target: &Path, changes: &mut FileChanges) -> Result<()> {
     for entry in source.entries() {
         let path = target.join(entry.path().file_name().expect("an entry has a name"));
         match entry {
-            DirEntry::Dir(directory) => mirror(directory, &path, disk)?,
-            DirEntry::File(file) => disk.write(&path, file.contents())?,
+            DirEntry::Dir(directory) => sync_directory(directory, &path, changes)?,
+            DirEntry::File(file) => changes.write(&path, file.contents())?,
         }
     }
     for present in target.read_dir().into_iter().flatten().flatten() {
         let name = present.file_name();
         if !source.entries().iter().any(|entry| entry.path().file_name() == Some(&name)) {
-            disk.remove(&present.path())?;
+            changes.remove(&present.path())?;
         }
     }
     Ok(())

@@ -10,14 +10,13 @@ use anyhow::Result;
 use super::{
     agents,
     browsers::{self, Browser},
-    disk::{self, Disk},
-    files, manifest,
-    record::{self, Record},
-    remotes,
+    changes::{self, FileChanges},
+    files, manifest, remotes,
+    state::{self, InstallState},
 };
-use crate::{home::Home, launch, relay, settings::Settings, store};
+use crate::{home::Home, log, relay, settings::Settings, store};
 
-/// What became of one part.
+/// The result for one browser, agent or folder.
 #[derive(Debug)]
 pub struct Step {
     pub name: String,
@@ -34,8 +33,13 @@ pub enum Effect {
 }
 
 impl Step {
-    fn of(name: &str, path: &Path, result: Result<()>, disk: &mut Disk) -> Self {
-        let effect = match (result, std::mem::take(&mut disk.changed)) {
+    pub(crate) fn of(
+        name: &str,
+        path: &Path,
+        result: Result<()>,
+        changes: &mut FileChanges,
+    ) -> Self {
+        let effect = match (result, std::mem::take(&mut changes.changed)) {
             (Err(error), _) => Effect::Failed(error),
             (Ok(()), true) => Effect::Changed,
             (Ok(()), false) => Effect::Unchanged,
@@ -46,25 +50,25 @@ impl Step {
 
 /// Registers with every browser and agent that is here, and with each custom profile.
 pub async fn install(home: &Home, profiles: &[PathBuf], dry_run: bool) -> Result<Vec<Step>> {
-    let disk = &mut Disk { dry_run, ..Disk::default() };
-    let mut record: Record = record::load(&Record::path(home))?;
-    record.profiles.retain(|profile| profile.exists());
+    let changes = &mut FileChanges { dry_run, ..FileChanges::default() };
+    let mut state: InstallState = state::load(&InstallState::path(home))?;
+    state.profiles.retain(|profile| profile.exists());
     for profile in profiles {
-        record.profiles.insert(std::path::absolute(profile)?);
+        state.profiles.insert(std::path::absolute(profile)?);
     }
-    files::install(home, disk)?;
-    let mut steps = vec![Step::of("Program", home.data(), Ok(()), disk)];
-    for browser in covered_browsers(&record) {
-        let result = manifest::register(home, &browser, disk);
-        steps.push(Step::of(&browser.name, &manifest::path(home, &browser), result, disk));
+    files::install(home, changes)?;
+    let mut steps = vec![Step::of("Program", home.data(), Ok(()), changes)];
+    for browser in target_browsers(&state) {
+        let result = manifest::register(home, &browser, changes);
+        steps.push(Step::of(&browser.name, &manifest::path(home, &browser), result, changes));
     }
     for agent in agents::found() {
-        let result = agent.register(home, &mut record, disk).await;
-        steps.push(Step::of(agent.name, &agent.settings, result, disk));
+        let result = agent.register(home, &mut state, changes).await;
+        steps.push(Step::of(agent.name, &agent.settings, result, changes));
     }
     let is_outside = |path: &PathBuf| !path.starts_with(home.data());
-    record.created.extend(std::mem::take(&mut disk.created).into_iter().filter(is_outside));
-    record::save(&Record::path(home), &record, disk)?;
+    state.created.extend(std::mem::take(&mut changes.created).into_iter().filter(is_outside));
+    state::save(&InstallState::path(home), &state, changes)?;
     if !dry_run {
         // A running host then finds that it has been replaced.
         relay::ring(home);
@@ -74,55 +78,54 @@ pub async fn install(home: &Home, profiles: &[PathBuf], dry_run: bool) -> Result
 
 /// Writes the program and the extension, and registers with nothing.
 pub fn install_files(home: &Home) -> Result<()> {
-    files::install(home, &mut Disk::default())
+    files::install(home, &mut FileChanges::default())
 }
 
 /// Lets a browser with this profile start the host.
 pub fn install_profile(home: &Home, profile: &Path) -> Result<()> {
-    manifest::register(home, &Browser::with_profile(profile), &mut Disk::default())
+    manifest::register(home, &Browser::with_profile(profile), &mut FileChanges::default())
 }
 
-/// Takes away all but the notes and settings, and with `purge` those too.
+/// Removes all but the notes and settings, and with `purge` those too.
 pub async fn uninstall(home: &Home, purge: bool, dry_run: bool) -> Result<Vec<Step>> {
     files::ensure_ours(home)?;
-    let disk = &mut Disk { dry_run, ..Disk::default() };
-    let record: Record = record::load(&Record::path(home))?;
+    let changes = &mut FileChanges { dry_run, ..FileChanges::default() };
+    let state: InstallState = state::load(&InstallState::path(home))?;
     let mut steps = Vec::new();
     for agent in agents::found() {
-        let result = agent.unregister(home, &record, disk).await;
-        steps.push(Step::of(agent.name, &agent.settings, result, disk));
+        let result = agent.unregister(home, &state, changes).await;
+        steps.push(Step::of(agent.name, &agent.settings, result, changes));
     }
-    for browser in covered_browsers(&record) {
-        let result = manifest::unregister(home, &browser, disk);
-        steps.push(Step::of(&browser.name, &manifest::path(home, &browser), result, disk));
-    }
-    if !dry_run {
-        launch::close(home).await?;
+    for browser in target_browsers(&state) {
+        let result = manifest::unregister(home, &browser, changes);
+        steps.push(Step::of(&browser.name, &manifest::path(home, &browser), result, changes));
     }
     // Only these are ours: ANNOTATION_OVERLAY_HOME may name a directory that holds more.
     let mut ours = Vec::from_iter(files::all(home));
     ours.push(remotes::path(home));
-    // A second try needs the record.
+    ours.extend(log::paths(home));
+    // A second try needs the install state.
     if !steps.iter().any(|step| matches!(step.effect, Effect::Failed(_))) {
-        ours.push(Record::path(home));
+        ours.push(InstallState::path(home));
     }
-    let result = (ours.iter().try_for_each(|path| disk.remove(path)))
-        .and_then(|()| disk.remove_own(&files::program(home).with_file_name(""), disk::is_retired))
-        .and_then(|()| disk.remove_own(&home.run(), relay::owns))
-        .and_then(|()| disk.remove_own(&launch::directory(home), launch::owns));
-    steps.push(Step::of("Program", home.data(), result, disk));
+    let result = (ours.iter().try_for_each(|path| changes.remove(path)))
+        .and_then(|()| {
+            changes.remove_own(&files::program(home).with_file_name(""), changes::is_retired)
+        })
+        .and_then(|()| changes.remove_own(&home.run(), relay::owns));
+    steps.push(Step::of("Program", home.data(), result, changes));
     if purge {
-        let mut result = disk.remove_own(&home.store(), store::owns);
+        let mut result = changes.remove_own(&home.store(), store::owns);
         // Other programs have a file of this name too.
         if home.variable().is_none() || Settings::load(home).is_ok() {
-            result = result.and_then(|()| disk.remove(&home.settings()));
+            result = result.and_then(|()| changes.remove(&home.settings()));
         }
-        steps.push(Step::of("Notes", &home.store(), result, disk));
+        steps.push(Step::of("Notes", &home.store(), result, changes));
     }
     if !dry_run {
-        let own = [files::program(home), home.settings(), Record::path(home)];
+        let own = [files::program(home), home.settings(), InstallState::path(home)];
         let own = own.iter().filter_map(|file| file.parent());
-        for directory in own.chain(record.created.iter().rev().map(PathBuf::as_path)) {
+        for directory in own.chain(state.created.iter().rev().map(PathBuf::as_path)) {
             // This leaves any that holds something.
             fs::remove_dir(directory).ok();
         }
@@ -131,7 +134,7 @@ pub async fn uninstall(home: &Home, purge: bool, dry_run: bool) -> Result<Vec<St
 }
 
 /// The browsers that are here, and the custom profiles.
-pub(super) fn covered_browsers(record: &Record) -> Vec<Browser> {
-    let custom = record.profiles.iter().map(|profile| Browser::with_profile(profile));
+pub(super) fn target_browsers(state: &InstallState) -> Vec<Browser> {
+    let custom = state.profiles.iter().map(|profile| Browser::with_profile(profile));
     browsers::found().into_iter().chain(custom).collect()
 }

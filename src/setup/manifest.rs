@@ -11,42 +11,42 @@ use serde_json::Value;
 #[cfg(windows)]
 use super::registry;
 use super::{
-    browsers::{Browser, Family, Place},
-    disk::Disk,
+    browsers::{Browser, Family, ManifestLocation},
+    changes::FileChanges,
     files,
 };
 use crate::{bundle, home::Home, protocol::HOST_NAME};
 
 /// The manifest's file for this browser.
 pub fn path(home: &Home, browser: &Browser) -> PathBuf {
-    match &browser.place {
-        Place::Directory(directory) => directory.join(format!("{HOST_NAME}.json")),
-        Place::Registry(_) => {
+    match &browser.location {
+        ManifestLocation::Directory(directory) => directory.join(format!("{HOST_NAME}.json")),
+        ManifestLocation::Registry(_) => {
             files::launcher(home).with_file_name(format!("{}.json", browser.family.folder()))
         }
     }
 }
 
-pub fn register(home: &Home, browser: &Browser, disk: &mut Disk) -> Result<()> {
+pub fn register(home: &Home, browser: &Browser, changes: &mut FileChanges) -> Result<()> {
     let path = path(home, browser);
-    disk.write(&path, render(home, browser.family)?)?;
+    changes.write(&path, render(home, browser.family)?)?;
     #[cfg(windows)]
-    if let Place::Registry(vendor) = browser.place
+    if let ManifestLocation::Registry(vendor) = browser.location
         && registry::get(vendor).as_ref() != Some(&path)
-        && disk.may_change()
+        && changes.should_apply()
     {
         registry::set(vendor, files::text(&path)?)?;
     }
     Ok(())
 }
 
-/// Takes the manifest away, unless it is another installation's.
-pub fn unregister(home: &Home, browser: &Browser, disk: &mut Disk) -> Result<()> {
+/// Removes the manifest, unless it is another installation's.
+pub fn unregister(home: &Home, browser: &Browser, changes: &mut FileChanges) -> Result<()> {
     let path = path(home, browser);
     #[cfg(windows)]
-    if let Place::Registry(vendor) = browser.place
+    if let ManifestLocation::Registry(vendor) = browser.location
         && registry::get(vendor).as_ref() == Some(&path)
-        && disk.may_change()
+        && changes.should_apply()
     {
         registry::remove(vendor)?;
     }
@@ -54,7 +54,7 @@ pub fn unregister(home: &Home, browser: &Browser, disk: &mut Disk) -> Result<()>
     if host.is_some_and(|host| host != files::launcher(home) && host.exists()) {
         return Ok(());
     }
-    disk.remove(&path)
+    changes.remove(&path)
 }
 
 /// The manifest's path, or the reason why this browser would not start this installation's host.
@@ -62,7 +62,7 @@ pub fn check(home: &Home, browser: &Browser) -> Result<PathBuf> {
     let path = path(home, browser);
     let file = path.display();
     #[cfg(windows)]
-    if let Place::Registry(vendor) = browser.place {
+    if let ManifestLocation::Registry(vendor) = browser.location {
         let named = registry::get(vendor).context("The registry names no host manifest")?;
         ensure!(named == path, "The registry names another installation's {}", named.display());
     }

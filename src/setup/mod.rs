@@ -1,23 +1,24 @@
-//! Registers the product with browsers and agents, takes that away again, and checks it.
+//! `install`, `uninstall` and `doctor`: registration with browsers and agents.
 
 mod agents;
 pub(crate) mod browsers;
-mod disk;
+mod changes;
 mod doctor;
 mod edit;
 mod files;
 mod install;
 mod manifest;
-mod probe;
 mod process;
-mod record;
 #[cfg(windows)]
 mod registry;
 pub mod remotes;
+mod self_test;
 mod skills;
+mod state;
 
 pub use {
+    changes::FileChanges,
     doctor::{confirm, diagnose, doctor, how_to_load},
-    files::program,
+    files::{ensure_ours, program},
     install::{Effect, Step, install, install_files, install_profile, uninstall},
 };

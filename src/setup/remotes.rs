@@ -1,10 +1,10 @@
-//! The commands that lead to machines on which agents run.
+//! The `--via` commands, which reach the remote machines on which agents run.
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{disk::Disk, process, record};
+use super::{changes::FileChanges, process, state};
 use crate::{
     home::{Home, create_private_dir},
     relay,
@@ -18,7 +18,7 @@ pub(super) fn path(home: &Home) -> PathBuf {
 
 /// Each recorded command, as its words.
 pub fn list(home: &Home) -> Result<Vec<Vec<String>>> {
-    record::load(&path(home))
+    state::load(&path(home))
 }
 
 /// Records `command` once the program answers through it, and gives that answer.
@@ -52,7 +52,7 @@ pub fn remove(home: &Home, command: &str, dry_run: bool) -> Result<()> {
 }
 
 fn save(home: &Home, remotes: &Vec<Vec<String>>) -> Result<()> {
-    record::save(&path(home), remotes, &mut Disk::default())?;
+    state::save(&path(home), remotes, &mut FileChanges::default())?;
     relay::ring(home);
     Ok(())
 }
@@ -70,7 +70,7 @@ pub(super) async fn version(words: &[String]) -> Result<String> {
 }
 
 fn split(command: &str) -> Result<Vec<String>> {
-    // On Windows a backslash parts a path, and escapes nothing.
+    // On Windows a backslash separates a path, and escapes nothing.
     let escaped = if cfg!(windows) { command.replace('\\', r"\\") } else { command.to_owned() };
     shlex::split(&escaped).filter(|words| !words.is_empty()).with_context(|| {
         format!("{command:?} is not a command. Close its quotes, as in --via \"ssh devbox\".")

@@ -6,7 +6,7 @@ use anyhow::Result;
 use include_dir::{Dir, File, include_dir};
 use uuid::Uuid;
 
-use super::{disk::Disk, record::Record};
+use super::{changes::FileChanges, state::InstallState};
 
 static SKILLS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/skills");
 
@@ -14,28 +14,28 @@ fn fingerprint(text: &[u8]) -> String {
     Uuid::new_v5(&Uuid::NAMESPACE_OID, text).to_string()
 }
 
-/// Whether what stands in place of `file` is as this version or an earlier one wrote it.
-fn is_unedited(folder: &Path, file: &File<'_>, record: &Record) -> bool {
+/// Whether the installed copy of `file` is exactly what this or an earlier version wrote.
+fn is_unedited(folder: &Path, file: &File<'_>, state: &InstallState) -> bool {
     fs::read(folder.join(file.path()))
-        .is_ok_and(|text| text == file.contents() || record.skills.contains(&fingerprint(&text)))
+        .is_ok_and(|text| text == file.contents() || state.skills.contains(&fingerprint(&text)))
 }
 
 /// File by file, since the person may keep their own beside ours.
-pub fn write(folder: &Path, record: &mut Record, disk: &mut Disk) -> Result<()> {
+pub fn write(folder: &Path, state: &mut InstallState, changes: &mut FileChanges) -> Result<()> {
     for file in SKILLS.dirs().flat_map(Dir::files) {
         let path = folder.join(file.path());
-        if !path.exists() || is_unedited(folder, file, record) {
-            disk.write(&path, file.contents())?;
+        if !path.exists() || is_unedited(folder, file, state) {
+            changes.write(&path, file.contents())?;
         }
-        record.skills.insert(fingerprint(file.contents()));
+        state.skills.insert(fingerprint(file.contents()));
     }
     Ok(())
 }
 
-pub fn remove(folder: &Path, record: &Record, disk: &mut Disk) -> Result<()> {
+pub fn remove(folder: &Path, state: &InstallState, changes: &mut FileChanges) -> Result<()> {
     SKILLS.dirs().try_for_each(|skill| {
-        disk.remove_own(&folder.join(skill.path()), |path| {
-            skill.files().any(|own| path.ends_with(own.path()) && is_unedited(folder, own, record))
+        changes.remove_own(&folder.join(skill.path()), |path| {
+            skill.files().any(|own| path.ends_with(own.path()) && is_unedited(folder, own, state))
         })
     })
 }

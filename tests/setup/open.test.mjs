@@ -97,7 +97,7 @@ test("agents share one browser, which outlives them and listens on no port", asy
   }
 });
 
-test("a killed keeper takes its browser along, and the next call starts both", async (t) => {
+test("a killed supervisor takes its browser along, and the next call starts both", async (t) => {
   const machine = await startMachine(t);
   const origin = await machine.serve(PAGES);
   await machine.must(["open", origin]);

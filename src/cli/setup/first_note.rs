@@ -1,4 +1,4 @@
-//! `open` without a URL: the demo page, and this process in the part of the agent.
+//! `open` without a URL: shows the demo page, with this process as the agent.
 
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ use crate::{
 };
 
 const ANSWER: &str = "Received. On your own pages, your agent fixes the code and answers here.";
-const HEADLESS_PATIENCE: Duration = Duration::from_secs(30);
+const HEADLESS_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub async fn run(home: &Home) -> Result<()> {
     // With the page's folder as its project, it is not offered for real pages.
@@ -34,7 +34,7 @@ pub async fn run(home: &Home) -> Result<()> {
     let was_open = launch::is_open(home).await;
     let arrival = async {
         let page = launch::demonstrate(home).await?;
-        let notes = timeout(HEADLESS_PATIENCE, print_next(&agent, &page, since)).await;
+        let notes = timeout(HEADLESS_TIMEOUT, print_next(&agent, &page, since)).await;
         notes.context("The note did not arrive. Run `annotation-overlay doctor`")?
     };
     let notes = arrival.await;

@@ -65,8 +65,9 @@ pub enum Command {
     },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
-    #[command(hide = true)]
-    KeepBrowser,
+    // A server of an earlier version may start this program by that name.
+    #[command(hide = true, name = "keep-browser")]
+    SuperviseBrowser,
 }
 
 impl Command {
@@ -102,7 +103,7 @@ impl Command {
                 clap_complete::generate(shell, &mut command, env!("CARGO_PKG_NAME"), &mut script);
                 io::stdout().write_all(&script)?;
             }
-            Self::KeepBrowser => launch::keep(home).await?,
+            Self::SuperviseBrowser => launch::supervise(home).await?,
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -110,8 +111,8 @@ impl Command {
 
 async fn finish_install(home: &Home, wait: bool) -> Result<ExitCode> {
     print_line("")?;
-    for browser in browsers::confined() {
-        print_line(&browsers::confinement(browser))?;
+    for browser in browsers::sandboxed() {
+        print_line(&browsers::sandbox_advice(browser))?;
     }
     print_line("Restart any agent that is running. To use your own browser, load the extension:")?;
     setup::how_to_load(home).iter().try_for_each(|way| print_line(&format!("  {way}")))?;
@@ -128,7 +129,12 @@ async fn finish_install(home: &Home, wait: bool) -> Result<ExitCode> {
 async fn uninstall(home: &Home, purge: bool, consent: &Consent) -> Result<()> {
     let can_consent = consent.yes || consent.dry_run || is_interactive();
     ensure!(can_consent || !purge, "--purge deletes every note. Add --yes to do that.");
-    let uninstall = async |dry_run| setup::uninstall(home, purge, dry_run).await;
+    setup::ensure_ours(home)?;
+    let uninstall = async |dry_run| {
+        let mut steps = vec![launch::uninstall(home, dry_run).await?];
+        steps.extend(setup::uninstall(home, purge, dry_run).await?);
+        Ok(steps)
+    };
     if consent.apply(uninstall, ["to remove", "removed", "absent"]).await? {
         print_line("")?;
         print_line("Remove the extension on your browser's extensions page.")?;

@@ -42,7 +42,7 @@ pub fn set(text: &str, keys: &[&str], value: &Value) -> Result<String> {
         None => {
             let nest = |inner, key: &&str| serde_json::json!({ *key: inner });
             let value = keys[1..].iter().rev().fold(value.clone(), nest);
-            // First in its object, it needs no comma added to a line of the person's.
+            // Inserted first, so that no comma has to be added to one of the user's lines.
             (object.start() + 1, object.start() + 1, render(text, object, keys[0], &value)?)
         }
     };

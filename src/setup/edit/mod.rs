@@ -11,7 +11,7 @@ use std::{
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use super::disk::Disk;
+use super::changes::FileChanges;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -40,7 +40,7 @@ impl SettingsFile {
     /// The value under `keys`, or null.
     pub fn get(&self, keys: &[&str]) -> Result<Value> {
         let read = if self.is_toml() { toml::read } else { json::read };
-        let whole = read(&self.text).with_context(|| self.refusal())?;
+        let whole = read(&self.text).with_context(|| self.parse_failure())?;
         Ok(keys.iter().fold(&whole, |value, key| &value[key]).clone())
     }
 
@@ -55,24 +55,24 @@ impl SettingsFile {
             (false, Value::Null) => json::remove(&self.text, keys),
             (false, _) => json::set(&self.text, keys, value),
         };
-        self.text = edited.with_context(|| self.refusal())?;
+        self.text = edited.with_context(|| self.parse_failure())?;
         Ok(())
     }
 
     /// Whether it holds neither a setting nor a comment.
     pub fn is_blank(&self) -> bool {
-        self.text.chars().all(|letter| letter.is_whitespace() || "{}".contains(letter))
+        self.text.chars().all(|c| c.is_whitespace() || "{}".contains(c))
     }
 
-    pub fn save(&self, disk: &mut Disk) -> Result<()> {
-        disk.write(&self.path, [self.mark, &self.text].concat())
+    pub fn save(&self, changes: &mut FileChanges) -> Result<()> {
+        changes.write(&self.path, [self.mark, &self.text].concat())
     }
 
     fn is_toml(&self) -> bool {
         self.path.extension().is_some_and(|extension| extension == "toml")
     }
 
-    fn refusal(&self) -> String {
+    fn parse_failure(&self) -> String {
         format!("Cannot parse {}, so it is left as it is", self.path.display())
     }
 }

@@ -1,4 +1,4 @@
-//! Changes to files: atomic, skipped when there is nothing to change, and absent in a dry run.
+//! Changes to files: atomic, skipped when there is nothing to change, and only recorded in a dry run.
 
 use std::{
     collections::BTreeSet,
@@ -13,24 +13,24 @@ use crate::replace::replace;
 
 const RETIRED: &str = "retired";
 
-/// Makes changes, or only notes them.
+/// Applies changes to files, and records whether there were any.
 #[derive(Debug, Default)]
-pub struct Disk {
+pub struct FileChanges {
     pub dry_run: bool,
     /// Whether anything differed from what was asked for.
     pub changed: bool,
-    /// The files and directories that were not there before, so that they can be taken away.
+    /// The files and directories that were not there before, for `uninstall` to remove.
     pub created: BTreeSet<PathBuf>,
 }
 
-impl Disk {
-    /// Notes which parts of a path that is about to be written do not exist yet.
+impl FileChanges {
+    /// Records which parts of a path that is about to be written do not exist yet.
     pub fn will_create(&mut self, path: &Path) {
         self.created.extend(path.ancestors().take_while(|part| !part.exists()).map(Path::to_owned));
     }
 
-    /// Notes a change, and says whether to really make it.
-    pub fn may_change(&mut self) -> bool {
+    /// Records a change. Returns false in a dry run.
+    pub fn should_apply(&mut self) -> bool {
         self.changed = true;
         !self.dry_run
     }
@@ -38,10 +38,10 @@ impl Disk {
     /// Replaces a file in one step. It keeps its permissions, and a link to it stays a link.
     pub fn write(&mut self, path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
         let contents = contents.as_ref();
-        if fs::read(path).is_ok_and(|present| present == contents) || !self.may_change() {
+        if fs::read(path).is_ok_and(|present| present == contents) || !self.should_apply() {
             return Ok(());
         }
-        ensure_no_dead_link(path)?;
+        ensure_no_dangling_link(path)?;
         self.will_create(path);
         let write = || {
             parent(path)?;
@@ -54,7 +54,7 @@ impl Disk {
     pub fn write_script(&mut self, path: &Path, text: &str) -> Result<()> {
         self.write(path, text)?;
         #[cfg(unix)]
-        if which::which(path).is_err() && self.may_change() {
+        if which::which(path).is_err() && self.should_apply() {
             fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
         }
         Ok(())
@@ -62,7 +62,7 @@ impl Disk {
 
     /// Puts a program at `to`, even while the one that is there runs.
     pub fn copy_program(&mut self, from: &Path, to: &Path) -> Result<()> {
-        if same_contents(from, to) || !self.may_change() {
+        if same_contents(from, to) || !self.should_apply() {
             return Ok(());
         }
         let copy = || -> io::Result<()> {
@@ -82,14 +82,14 @@ impl Disk {
     /// Removes a file or a whole directory, if it is there.
     pub fn remove(&mut self, path: &Path) -> Result<()> {
         let Ok(found) = path.symlink_metadata() else { return Ok(()) };
-        if !self.may_change() {
+        if !self.should_apply() {
             return Ok(());
         }
         if found.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }
             .with_context(|| format!("Cannot remove {}", path.display()))
     }
 
-    /// Removes what `is_ours` in a folder, and the folder once that was all.
+    /// Removes what `is_ours` in a folder, and the folder too if nothing else is in it.
     pub fn remove_own(&mut self, folder: &Path, is_ours: impl Fn(&Path) -> bool) -> Result<()> {
         let Ok(entries) = folder.read_dir() else { return Ok(()) };
         let (ours, others): (Vec<_>, Vec<_>) =
@@ -99,8 +99,8 @@ impl Disk {
     }
 }
 
-/// What such a link leads to may only be unmounted or not yet cloned, so it is left as it is.
-pub fn ensure_no_dead_link(path: &Path) -> Result<()> {
+/// The target of a dangling link may only be unmounted or not yet cloned, so the link is kept.
+pub fn ensure_no_dangling_link(path: &Path) -> Result<()> {
     ensure!(
         path.exists() || !path.is_symlink(),
         "{} is a link to a file that is not there. Restore that file, or remove the link.",
@@ -120,7 +120,7 @@ fn staging_path(target: &Path) -> io::Result<PathBuf> {
     Ok(parent(target)?.join(format!(".{}.tmp", uuid::Uuid::new_v4())))
 }
 
-/// Whether it is a program that an upgrade on Windows had to leave.
+/// Whether it is an old program that was still running during an upgrade on Windows.
 pub fn is_retired(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == RETIRED)
 }

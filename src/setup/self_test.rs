@@ -1,4 +1,4 @@
-//! Starts the installed host and server as a browser and an agent would, and hears them answer.
+//! Starts the installed host and server as a browser and an agent would, and checks their answers.
 
 use std::{path::Path, process::Stdio};
 
@@ -10,7 +10,7 @@ use tokio::{
     time::timeout,
 };
 
-use super::{files, process::PATIENCE};
+use super::{files, process::TIMEOUT};
 use crate::{
     bundle,
     home::{HOME_VARIABLE, Home},
@@ -18,7 +18,7 @@ use crate::{
     protocol::{FromExtension, ToExtension, VERSION, frame},
 };
 
-/// A host whose browser is us, with no tabs.
+/// A host for which this process plays the browser, with no tabs.
 pub struct Host(Child);
 
 impl Host {
@@ -35,8 +35,8 @@ impl Host {
         let mut host =
             start(command, &[frame::encode(&hello), frame::encode(&tabs)].concat()).await?;
         let mut reader = frame::Reader::new(host.stdout.as_mut().expect("it is piped"));
-        let Ok(Some(json)) = timeout(PATIENCE, reader.next()).await else {
-            return Err(silence(&launcher, host).await);
+        let Ok(Some(json)) = timeout(TIMEOUT, reader.next()).await else {
+            return Err(no_answer(&launcher, host).await);
         };
         match json.and_then(|json| frame::decode(&json)) {
             Ok(ToExtension::Welcome { protocol, version, build, .. }) => {
@@ -49,9 +49,9 @@ impl Host {
         }
     }
 
-    /// Ends it as a browser does, so that it tidies up.
+    /// Ends it as a browser does, so that it removes its files.
     pub async fn stop(self) {
-        _ = timeout(PATIENCE, self.0.wait_with_output()).await;
+        _ = timeout(TIMEOUT, self.0.wait_with_output()).await;
     }
 }
 
@@ -66,30 +66,30 @@ pub async fn server(home: &Home) -> Result<String> {
     command.arg("server").env(HOME_VARIABLE, home.variable().unwrap_or("".as_ref()));
     let mut server = start(command, format!("{request}\n").as_bytes()).await?;
     let mut lines = BufReader::new(server.stdout.as_mut().expect("it is piped")).lines();
-    let Ok(Ok(Some(line))) = timeout(PATIENCE, lines.next_line()).await else {
-        return Err(silence(&program, server).await);
+    let Ok(Ok(Some(line))) = timeout(TIMEOUT, lines.next_line()).await else {
+        return Err(no_answer(&program, server).await);
     };
-    _ = timeout(PATIENCE, server.wait_with_output()).await;
+    _ = timeout(TIMEOUT, server.wait_with_output()).await;
     let answer: Value = serde_json::from_str(&line).unwrap_or_default();
     let version = answer["result"]["serverInfo"]["version"].as_str();
     let version = version.with_context(|| format!("{} answered {line:?}", program.display()))?;
     Ok(format!("{version} starts and answers"))
 }
 
-async fn start(mut command: Command, greeting: &[u8]) -> Result<Child> {
+async fn start(mut command: Command, first_message: &[u8]) -> Result<Child> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
     let started = command.spawn();
     let program = command.as_std().get_program().display();
     let mut child = started.with_context(|| format!("Cannot start {program}"))?;
-    // One that has exited already is found out by its silence.
-    _ = child.stdin.as_mut().expect("it is piped").write_all(greeting).await;
+    // If it has exited already, the caller reports the missing answer.
+    _ = child.stdin.as_mut().expect("it is piped").write_all(first_message).await;
     Ok(child)
 }
 
-async fn silence(program: &Path, mut child: Child) -> anyhow::Error {
+async fn no_answer(program: &Path, mut child: Child) -> anyhow::Error {
     _ = child.start_kill();
-    let output = timeout(PATIENCE, child.wait_with_output()).await.ok().and_then(Result::ok);
-    let complaint = output.map(|output| output.stderr).unwrap_or_default();
-    let complaint = String::from_utf8_lossy(&complaint);
-    anyhow::anyhow!("{} did not answer. {}", program.display(), complaint.trim())
+    let output = timeout(TIMEOUT, child.wait_with_output()).await.ok().and_then(Result::ok);
+    let stderr = output.map(|output| output.stderr).unwrap_or_default();
+    let stderr = String::from_utf8_lossy(&stderr);
+    anyhow::anyhow!("{} did not answer. {}", program.display(), stderr.trim())
 }

@@ -1,4 +1,4 @@
-//! The process that holds the browser's pipe. It hands out tabs, and exits with the last one.
+//! The process that holds the browser's pipe. It opens tabs, and exits when the last closes.
 
 use std::{fs::File, io::Write, time::Duration};
 
@@ -16,9 +16,9 @@ use crate::{
 };
 
 /// For the browser to start, and for a page to open. Clients end a tool call after a minute.
-const PATIENCE: Duration = Duration::from_secs(40);
+const TIMEOUT: Duration = Duration::from_secs(40);
 
-/// One to a connection, answered by an [`Outcome`].
+/// One request for each connection, answered by an [`Outcome`].
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Request {
@@ -28,10 +28,11 @@ pub enum Request {
     Close,
 }
 
-/// Runs the keeper. One frame on stdout says whether it has started.
-pub async fn keep(home: &Home) -> Result<()> {
-    let late = "The browser did not start in time. If it has a window, close that, and try again.";
-    let started = timeout(PATIENCE, start(home)).await.ok().context(late).flatten();
+/// Runs the supervisor. One frame on stdout says whether it has started.
+pub async fn supervise(home: &Home) -> Result<()> {
+    let timed_out =
+        "The browser did not start in time. If it has a window, close that, and try again.";
+    let started = timeout(TIMEOUT, start(home)).await.ok().context(timed_out).flatten();
     let report = started.as_ref().map(drop).map_err(|error| anyhow!("{error:#}"));
     let mut stdout = std::io::stdout();
     stdout.write_all(&frame::encode(&Outcome::of(report))).and_then(|()| stdout.flush())?;
@@ -40,7 +41,7 @@ pub async fn keep(home: &Home) -> Result<()> {
     let closer = serve(&listener, &mut browser).await;
     drop(listener);
     socket::remove(home, &socket_id(home));
-    let closed = timeout(PATIENCE, browser.devtools.close()).await;
+    let closed = timeout(TIMEOUT, browser.devtools.close()).await;
     if let Some(mut closer) = closer? {
         answer(&mut closer, Ok(())).await;
     }
@@ -48,25 +49,25 @@ pub async fn keep(home: &Home) -> Result<()> {
 }
 
 async fn start(home: &Home) -> Result<(File, Listener, Browser)> {
-    // The keeper before this one may still be closing its browser, or may have been killed.
-    let lock = super::lock(directory(home).join(super::KEEPER_LOCK)).await?;
+    // The supervisor before this one may still be closing its browser, or may have been killed.
+    let lock = super::lock(directory(home).join(super::SUPERVISOR_LOCK)).await?;
     create_private_dir(&home.run())?;
     socket::remove(home, &socket_id(home));
     Ok((lock, socket::listen(home, &socket_id(home))?, Browser::start(home).await?))
 }
 
-/// Serves until no tab is left or somebody asks for the end, and gives that caller.
+/// Serves until no tab is left, or until a `Close` request, whose connection it returns.
 async fn serve(listener: &Listener, browser: &mut Browser) -> Result<Option<Stream>> {
-    let mut caller = Some(timeout(PATIENCE, listener.accept()).await??);
+    let mut caller = Some(timeout(TIMEOUT, listener.accept()).await??);
     loop {
         if let Some(mut stream) = caller {
-            match timeout(PATIENCE, super::receive(&mut stream)).await {
+            match timeout(TIMEOUT, super::receive(&mut stream)).await {
                 Ok(Some(Ok(Request::Close))) => return Ok(Some(stream)),
                 Ok(Some(Ok(Request::Open { url, make_note }))) => {
-                    let opened = timeout(PATIENCE, open(browser, &url, make_note)).await;
-                    let late =
+                    let opened = timeout(TIMEOUT, open(browser, &url, make_note)).await;
+                    let timed_out =
                         format!("{url} did not show the toolbar. Check that the page loads.");
-                    answer(&mut stream, opened.ok().context(late).flatten()).await;
+                    answer(&mut stream, opened.ok().context(timed_out).flatten()).await;
                 }
                 Ok(Some(Err(failure))) => answer::<()>(&mut stream, Err(failure.into())).await,
                 Ok(None) | Err(_) => {}

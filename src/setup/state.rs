@@ -9,12 +9,12 @@ use std::{
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::disk::Disk;
+use super::changes::FileChanges;
 use crate::home::Home;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Record {
+pub struct InstallState {
     /// Custom browser profiles.
     pub profiles: BTreeSet<PathBuf>,
     /// Files and directories that were not there before.
@@ -25,7 +25,7 @@ pub struct Record {
     pub skills: BTreeSet<String>,
 }
 
-impl Record {
+impl InstallState {
     pub fn path(home: &Home) -> PathBuf {
         home.data().join("install.json")
     }
@@ -42,6 +42,6 @@ pub fn load<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
     }
 }
 
-pub fn save(path: &Path, value: &impl Serialize, disk: &mut Disk) -> Result<()> {
-    disk.write(path, serde_json::to_string_pretty(value)? + "\n")
+pub fn save(path: &Path, value: &impl Serialize, changes: &mut FileChanges) -> Result<()> {
+    changes.write(path, serde_json::to_string_pretty(value)? + "\n")
 }
