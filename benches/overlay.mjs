@@ -161,7 +161,6 @@ try {
     `${(statSync(join(world.home, "extension", name)).size / 1000).toFixed(1)} KB`;
   console.log("| what | measured |\n|---|---|");
   console.log(`| injected script | ${size("overlay.js")} |`);
-  console.log(`| the reader, which follows the toolbar | ${size("reader.js")} |`);
   console.log(`| button to toolbar, median of ${OPENINGS} | ${median(openings)} ms |`);
   const dropped = await droppedFrames(browser, `${origin}/medium`);
   console.log(`| frames dropped while ${MARKS} pins are found again | ${dropped.join(", ")} |`);

@@ -7,7 +7,6 @@ import { build } from "esbuild";
 const entryPoints = {
   "chromium/background": "src/background/main.ts",
   "chromium/overlay": "src/content/main.ts",
-  "chromium/reader": "src/content/reader.ts",
   "chromium/peek": "src/content/peek.ts",
   "chromium/probe": "src/page/source/probe.ts",
   "chromium/frame": "src/frame/main.tsx",

@@ -192,20 +192,25 @@ test("the card works on a cross-origin isolated page that forbids frames", async
   assert.equal(annotations[0].comment, "Still here");
 });
 
-test("a mark and words that come before the page's reader has loaded are kept", async (t) => {
+test("a mark and words that come before the panel's frame is ready are kept", async (t) => {
   const { browser, url, stored } = await startShop(t);
   const worker = await browser.worker();
+  // The frame is ready once the service worker says so to the overlay, so hold that message back.
   await worker.evaluate(() => {
-    const { executeScript } = chrome.scripting;
     const released = new Promise((resolve) => (globalThis.release = resolve));
-    chrome.scripting.executeScript = async (script) => {
-      if (script.files?.[0] === "reader.js") await released;
-      return executeScript(script);
-    };
+    chrome.runtime.onConnect.addListener((port) => {
+      const post = port.postMessage.bind(port);
+      port.postMessage = (message) => {
+        if (message.args?.[0]?.type !== "ready") return post(message);
+        globalThis.isHeld = true;
+        void released.then(() => post(message));
+      };
+    });
   });
   const tab = await browser.open(`${url}about`);
   await tab.press();
   await tab.find(".shield");
+  await until(() => worker.evaluate(() => globalThis.isHeld), "the frame to connect");
   const { x, y } = await tab.page.locator("#buy").boundingBox();
   await tab.page.mouse.click(x + 5, y + 5);
   await tab.page.keyboard.type("bold");

@@ -60,10 +60,6 @@ function handlersFor(page: Page, camera: Camera): Handlers<WorkerForOverlay> {
     throw new Refusal("invalid", `${url} is not of this page's origin.`);
   };
   return {
-    async loadReader() {
-      const files = ["reader.js"];
-      await chrome.scripting.executeScript({ target: { tabId }, files, injectImmediately: true });
-    },
     report: (url, shown) => updateTab(tabId, own(url), shown),
     async savePreferences(preferences) {
       await (await database).put("settings", preferences, "preferences");

@@ -1,20 +1,15 @@
 // Checks that had to wait, since their element was in a closed dialog or on another route.
 
-import type { Found } from "../page/find.ts";
+import { findAll } from "../page/find.ts";
 import { isShown } from "../page/tree.ts";
-import type { Inspection, MarkedElement, Note, NoteId } from "../wire.ts";
+import type { Studio } from "../shared/outside.ts";
+import type { Inspection, Note, NoteId } from "../wire.ts";
+import { inspect } from "./inspect.ts";
 
 /** After a change, so that a busy page costs a few searches a second and no more. */
 const DELAY_MS = 300;
 /** CSS alone can open a menu, and then only input tells of it. */
 const INPUT = ["pointerover", "pointerup", "focusin", "toggle", "visibilitychange"];
-
-export interface Checker {
-  route(): string;
-  findAll(elements: MarkedElement[]): Promise<(Found | null)[]>;
-  inspect(note: Note): Promise<Inspection>;
-  prove(note: NoteId, inspection: Inspection): Promise<unknown>;
-}
 
 const isWaiting = ({ proof, marks }: Note): boolean =>
   proof?.verdict === "notShown" && !!marks[0]?.element;
@@ -25,7 +20,10 @@ export class DeferredChecks {
   #isDue = false;
   #watch: AbortController | undefined;
 
-  constructor(private readonly checker: Checker) {}
+  constructor(
+    private readonly studio: () => Studio,
+    private readonly prove: (note: NoteId, inspection: Inspection) => Promise<unknown>,
+  ) {}
 
   /** Call with the site's notes whenever they change, and with none to stop. */
   update(notes: Note[]): void {
@@ -52,16 +50,15 @@ export class DeferredChecks {
   };
 
   async #checkThoseBack(): Promise<void> {
-    const here = this.#waiting.filter(
-      ({ url }) => !document.hidden && url === this.checker.route(),
-    );
-    const found = await this.checker.findAll(here.map(({ marks }) => marks[0]!.element!));
+    const studio = this.studio();
+    const here = this.#waiting.filter(({ url }) => !document.hidden && url === studio.url);
+    const found = await findAll(here.map(({ marks }) => marks[0]!.element!));
     for (const [index, note] of here.entries()) {
       const element = found[index]?.element;
       if (!element || !isShown(element)) continue;
-      const inspection = await this.checker.inspect(note);
+      const inspection = await inspect(note, studio, { restraint: "the person is using the page" });
       if (inspection.findings[0]!.presence === "notShown") continue;
-      await this.checker.prove(note.id, inspection);
+      await this.prove(note.id, inspection);
       this.#waiting = this.#waiting.filter((other) => other !== note);
     }
   }

@@ -1,8 +1,8 @@
 // The panel as an extension frame, which the page can neither hear nor write into.
 
 import type { PanelEvent, Scene } from "../shared/messages.ts";
-import { cardKey, type Panel, type PanelAction, type PanelView } from "../shared/panel.ts";
 import { maxPanelHeight, stylePanel } from "../shared/panel-box.ts";
+import { cardKey, type Panel, type PanelAction, type PanelView } from "../shared/panel.ts";
 import type { Theme } from "../shared/theme.ts";
 
 const TYPING_PAUSE_MS = 150;

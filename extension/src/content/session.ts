@@ -1,9 +1,11 @@
 // Joins one page's overlay to the service worker.
 
-import { startOverlay } from "../overlay/index.ts";
+import { capturePage } from "../check/capture.ts";
 import { DeferredChecks } from "../check/deferred.ts";
 import { watchEdits } from "../check/edits.ts";
+import { inspect } from "../check/inspect.ts";
 import { whyNotDisturb } from "../check/manners.ts";
+import { startOverlay } from "../overlay/index.ts";
 import { problems, watchProblems } from "../page/context/problems.ts";
 import { download } from "../shared/download.ts";
 import { randomId } from "../shared/ids.ts";
@@ -13,22 +15,15 @@ import { connectToWorker, type Peer } from "../shared/peer.ts";
 import { failureOf } from "../shared/refusal.ts";
 import { FramedPanel } from "./framed-panel.ts";
 import { Photographer } from "./photographer.ts";
-import { readerLoader } from "./reader-slot.ts";
-import { answer } from "./requests.ts";
 import { SiteMirror } from "./site.ts";
 
 export function startSession(onEnd: () => void): void {
   const secret = randomId() + randomId() + randomId();
   const stopWatchingEdits = watchEdits();
-  const deferred = new DeferredChecks({
-    route: () => route,
-    findAll: async (elements) => (await loadReader()).findAll(elements),
-    inspect: async (note) =>
-      (await loadReader()).inspect(note, studioUntil(Infinity), {
-        restraint: "the person is using the page",
-      }),
-    prove: (note, inspection) => outside.ask("prove", { note, inspection }),
-  });
+  const deferred = new DeferredChecks(
+    () => studioUntil(Infinity),
+    (note, inspection) => outside.ask("prove", { note, inspection }),
+  );
   const site = new SiteMirror((state) => {
     overlay.setSite(state);
     deferred.update(state.notes);
@@ -59,7 +54,14 @@ export function startSession(onEnd: () => void): void {
       warn: (message, note) => overlay.warn(message, note),
       toggle: () => overlay.setMode(!overlay.shown),
       mayReload: (url) => url === route && whyNotDisturb(overlay.busy) === undefined,
-      answer: (request, deadline) => answer(request, overlay, studioUntil(deadline), loadReader),
+      answer(request, deadline) {
+        const studio = studioUntil(deadline);
+        if (request.method === "capture") return capturePage(request, studio);
+        if (request.method === "inspect")
+          return inspect(request.note, studio, { reloadRefused: request.reload });
+        overlay.setMode(request.enabled, request.message ?? undefined);
+        return { enabled: overlay.shown, tabUrl: route };
+      },
       hearPanel: (event) => panel?.hear(event),
     },
     () => {
@@ -70,7 +72,6 @@ export function startSession(onEnd: () => void): void {
     },
   );
   const photographer = new Photographer(worker, (keep) => overlay.conceal(keep));
-  const loadReader = readerLoader(worker);
   const develop = (shot: ShotId) => worker.call("develop", shot);
 
   const studioUntil = (deadline: number): Studio => ({
@@ -95,7 +96,6 @@ export function startSession(onEnd: () => void): void {
   });
 
   const outside: Outside = {
-    loadReader,
     report(url, shown) {
       route = url;
       worker.tell("report", url, shown);

@@ -2,6 +2,7 @@
 // until there is something to show.
 
 import { watchProblems } from "../page/context/problems.ts";
+import { showPreviews, withoutPreviews } from "../page/tweaks/preview.ts";
 import type { Outside, Overlay, SiteState } from "../shared/outside.ts";
 import { stageOf } from "../shared/stage.ts";
 import { Tracker } from "./marks/tracker.ts";
@@ -10,7 +11,6 @@ import { Marker } from "./notes/marker.ts";
 import { Notebook } from "./notes/notebook.ts";
 import { Sender } from "./notes/sender.ts";
 import { keepPreferences } from "./preferences.ts";
-import { Reading } from "./reading.ts";
 import { currentRoute } from "./route.ts";
 import { Screen } from "./screen.ts";
 import { State } from "./state.ts";
@@ -38,13 +38,12 @@ export function startOverlay(outside: Outside): FullOverlay {
     cards.leave();
     state.set({ url, current: undefined });
   };
-  const reading = new Reading(state, outside);
-  const tracker = new Tracker(reading, {
+  const tracker = new Tracker({
     placed: () => screen.place(),
     tied: () => state.set(),
     mutated: followRoute,
   });
-  const parts = { state, notebook, tracker, reading, outside };
+  const parts = { state, notebook, tracker, outside };
   const marker = new Marker(parts);
   const cards = new Cards(parts, marker, new Sender(parts, marker));
 
@@ -56,8 +55,8 @@ export function startOverlay(outside: Outside): FullOverlay {
     watchProblems(
       state.shown || state.sending || notebook.entries.some(({ editable }) => !editable),
     );
-    tracker.track(reading.loaded ? notebook.entries.filter(isWanted) : []);
-    reading.loaded?.showPreviews(
+    tracker.track(notebook.entries.filter(isWanted));
+    showPreviews(
       tracker.placed.flatMap(({ entry, mark, anchor: { element } }) =>
         (entry.editable || entry.stage === "draft") && element
           ? { element, tweaks: mark.tweaks }
@@ -65,10 +64,6 @@ export function startOverlay(outside: Outside): FullOverlay {
       ),
     );
   });
-  state.on(
-    () => notebook.entries.length > 0,
-    (hasMarks) => hasMarks && reading.load(),
-  );
   state.on(
     () => state.shown,
     (shown) => {
@@ -108,7 +103,7 @@ export function startOverlay(outside: Outside): FullOverlay {
     warn: (message, note) => (note ? cards.refused(note, message) : state.warn(message)),
     conceal(keep) {
       const { promise, resolve } = Promise.withResolvers<void>();
-      if (keep === "page") void reading.loaded?.withoutPreviews(() => promise);
+      if (keep === "page") void withoutPreviews(() => promise);
       screen.conceal(keep);
       return () => {
         resolve();
@@ -118,7 +113,7 @@ export function startOverlay(outside: Outside): FullOverlay {
     destroy() {
       life.abort();
       state.set({ shown: false, frozen: false });
-      reading.loaded?.showPreviews([]);
+      showPreviews([]);
       watchProblems(false);
       tracker.destroy();
       screen.destroy();

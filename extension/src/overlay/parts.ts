@@ -1,7 +1,6 @@
 import type { Outside } from "../shared/outside.ts";
 import type { Tracker } from "./marks/tracker.ts";
 import type { Notebook } from "./notes/notebook.ts";
-import type { Reading } from "./reading.ts";
 import type { State } from "./state.ts";
 
 /** What the overlay knows. Everything that acts or draws is built on these. */
@@ -9,6 +8,5 @@ export interface Parts {
   state: State;
   notebook: Notebook;
   tracker: Tracker;
-  reading: Reading;
   outside: Outside;
 }

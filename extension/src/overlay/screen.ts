@@ -5,7 +5,6 @@ import { wordsOf } from "../page/text.ts";
 import type { Kept } from "../shared/outside.ts";
 import { createCommands } from "./commands.ts";
 import { freeze } from "./freeze.ts";
-import { captionOf, Feedback } from "./ui/feedback.ts";
 import { restorePointerEvents } from "./hit/element.ts";
 import { Gate } from "./input/gate.ts";
 import { Hand } from "./input/hand.ts";
@@ -15,6 +14,7 @@ import type { Marker } from "./notes/marker.ts";
 import type { Parts } from "./parts.ts";
 import { Dock } from "./ui/dock.ts";
 import { setAttributes, show } from "./ui/dom.ts";
+import { captionOf, Feedback } from "./ui/feedback.ts";
 import { createHelp } from "./ui/help.ts";
 import { createLayer } from "./ui/layer.ts";
 import { MarksView } from "./ui/marks.ts";
@@ -46,8 +46,6 @@ export class Screen {
     const hand = (this.#hand = new Hand(parts, marker, cards, this.#feedback, this.#shield));
     const commands = createCommands(parts, marker, cards, hand);
     const key = (event: KeyboardEvent, isOurs: boolean): boolean => {
-      // These keys are meant for the card of a mark that waits for the reader.
-      if (isOurs && hand.isWaiting) return (parts.reading.load(() => key(event, isOurs)), true);
       const isTyped = isOurs && this.#panel?.isLoading && cards.typeAhead(event);
       return isTyped || commands.press(event, isOurs, root.activeElement);
     };
@@ -147,13 +145,13 @@ export class Screen {
     this.#panel.update();
   }
 
-  /** Two frames and the reader take as long as all the rest, so they follow the first paint. */
+  /** Creating the two iframes takes as long as all the rest, so it waits for the first paint. */
   #firstShow(): PanelHolder {
     const { surface } = this.#layer;
     const panel = new PanelHolder(this.parts, this.cards, surface, this.#dock.element);
     const complete = (): void => {
-      this.parts.reading.load(() => panel.prepare());
       surface.prepend(this.#shield.element);
+      panel.prepare();
     };
     requestAnimationFrame(() => requestAnimationFrame(complete));
     return panel;

@@ -9,7 +9,7 @@ import { failureOf } from "../shared/refusal.ts";
 import { MARK_COLORS } from "../shared/theme.ts";
 import { type Draft, LIMITS } from "../wire.ts";
 import { usePanel } from "./context.ts";
-import { Icon, IconButton, Notice, Prose } from "./controls.tsx";
+import { Icon, type IconButton, Notice, Prose } from "./controls.tsx";
 import { excess, Field, LengthNotice } from "./Field.tsx";
 import { NoteHeading } from "./Heading.tsx";
 import { isComposing, isPlainEnter } from "./keys.ts";
@@ -157,7 +157,7 @@ export function CommentCard(view: CommentView): JSX.Element {
         </div>
         {tweaks && adjusting && (
           <TweakControls
-            view={tweaks}
+            fields={tweaks}
             onConfirm={confirm}
             onAction={(action) => emit({ type: "tweak", id, action })}
           />

@@ -1,7 +1,7 @@
 // The panel for the standalone script, which has no frame to keep it from the page.
 
-import type { Panel, PanelAction, PanelServices } from "../shared/panel.ts";
 import { maxPanelHeight, stylePanel } from "../shared/panel-box.ts";
+import type { Panel, PanelAction, PanelServices } from "../shared/panel.ts";
 import { mountPanel } from "./mount.tsx";
 
 export function createInlinePanel(

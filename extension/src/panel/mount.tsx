@@ -1,9 +1,9 @@
 // Renders the panel, in the extension's frame or in the standalone script's shadow root.
 
 import { type JSX, render } from "preact";
+import { hasModifier } from "../shared/keys.ts";
 import type { Scene } from "../shared/messages.ts";
 import { cardKey, type PanelAction, type PanelView } from "../shared/panel.ts";
-import { hasModifier } from "../shared/keys.ts";
 import { CommentCard } from "./CommentCard.tsx";
 import { PanelContext, type Surroundings } from "./context.ts";
 import { isComposing } from "./keys.ts";

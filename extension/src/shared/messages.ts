@@ -34,8 +34,6 @@ export type ShotId = string;
 export type PageRequest = Exclude<BrowserRequest, { method: "ping" }>;
 
 export interface WorkerForOverlay {
-  /** Runs the page's second script. */
-  loadReader(): void;
   peek(path: string, at: Point): Sighting | undefined;
   report(url: string, shown: boolean): void;
   savePreferences(preferences: Preferences): void;

@@ -12,7 +12,6 @@ import type {
   Rect,
   Site,
 } from "../wire.ts";
-import type { Reader } from "../page/reader.ts";
 import type { Panel, PanelAction } from "./panel.ts";
 import type { Sighting } from "./peek.ts";
 
@@ -61,7 +60,6 @@ export type PageMethod = "route" | "locate" | "place" | "openInEditor" | "prove"
 
 /** Promises reject with a `Refusal`, whose message is fit to show. */
 export interface Outside {
-  loadReader(): Promise<Reader>;
   /** Call when the route changes and when the toolbar is shown or hidden. */
   report(url: string, shown: boolean): void;
   savePreferences(preferences: Preferences): void;

@@ -1,10 +1,31 @@
 // The panel holds all that the person types or reads. It is given a view, and emits actions.
 
 import type { Draft, Location, Note, NoteId, PictureId, Source, TextFormat } from "../wire.ts";
-import type { TweakAction, TweakView } from "../panel/tweaks/view.ts";
 import type { Direction } from "./keys.ts";
 import type { NoteAction, SavedDraft, SiteState } from "./outside.ts";
 import type { Theme } from "./theme.ts";
+
+export type TweakKind = "text" | "color" | "length" | "weight" | "font";
+
+export interface TweakField {
+  /** A CSS property, or `text`. */
+  property: string;
+  kind: TweakKind;
+  /** The value that the element has without the tweak. */
+  from: string;
+  /** The value that is previewed, if any. */
+  to?: string;
+  /** The page's CSS variable that has the previewed value. */
+  variable?: string;
+  /** The page's CSS variables of this kind, as name and value. */
+  choices: [string, string][];
+}
+
+/** Previews a value. Without `to`, the property goes back to what it was. */
+export interface TweakAction {
+  property: string;
+  to?: string;
+}
 
 export interface CommentView {
   kind: "comment";
@@ -15,7 +36,7 @@ export interface CommentView {
   location?: Location;
   /** How many elements are like the marked one, itself included, and whether all are marked. */
   alike?: { count: number; chosen: boolean };
-  tweaks?: TweakView;
+  tweaks?: TweakField[];
   refusal?: string;
 }
 

@@ -2,8 +2,6 @@ import type { Failure, FailureCode, Outcome } from "../wire.ts";
 
 /** A failure that can be thrown. Its message gives the cause and the next step. */
 export class Refusal extends Error implements Failure {
-  override name = "Refusal";
-
   constructor(
     readonly code: FailureCode,
     message: string,
@@ -18,10 +16,8 @@ export function hiddenTab(): Refusal {
 }
 
 export function failureOf(error: unknown): Failure {
-  if (!(error instanceof Error)) return { code: "unavailable", message: String(error) };
-  // By name, since each of a page's two scripts has its own copy of the class.
-  const code = error.name === "Refusal" ? (error as Refusal).code : "unavailable";
-  return { code, message: error.message };
+  const code = error instanceof Refusal ? error.code : "unavailable";
+  return { code, message: error instanceof Error ? error.message : String(error) };
 }
 
 /** Runs `work` at once, and wraps its result for the wire. */

@@ -2,8 +2,7 @@
 // It runs in the page's own world, so it keeps nothing from the page.
 
 import { startOverlay } from "../overlay/index.ts";
-import { GATE_LISTENS, requeueBlurListeners } from "../overlay/input/blur.ts";
-import { reader } from "../page/reader.ts";
+import { GATE_LISTENS, requeueBlurListeners } from "../page/blur.ts";
 import { createInlinePanel } from "../panel/inline.tsx";
 import { copyText } from "../shared/clipboard.ts";
 import { randomId } from "../shared/ids.ts";
@@ -56,7 +55,6 @@ function start(): StandaloneApi {
   };
 
   const outside: Outside = {
-    loadReader: async () => reader,
     report: (url) => void (route = url),
     savePreferences: (preferences) => shelf.savePreferences(preferences),
     saveDraft: ({ url, draft }) => shelf.saveDraft(url, draft),

@@ -1,12 +1,12 @@
 // The one place that decides who gets an event: the page, a control of ours, or the tool in hand.
 // It distrusts the page. Only events that came from the person are acted on.
 
+import { GATE_LISTENS } from "../../page/blur.ts";
 import { holderOf, innerOf, rootOf } from "../../page/tree.ts";
 import type { Point } from "../../wire.ts";
 import { distance } from "../geometry.ts";
 import type { State } from "../state.ts";
 import type { Layer } from "../ui/layer.ts";
-import { GATE_LISTENS } from "./blur.ts";
 import { behaviourOf, type Drag } from "./controls.ts";
 import type { Hand } from "./hand.ts";
 import { pointAt } from "./resting.ts";

@@ -15,7 +15,7 @@ import { hasWords } from "../notes/notebook.ts";
 import type { Parts } from "../parts.ts";
 import { TOOLS } from "../tools/index.ts";
 import { sketchOf } from "../tools/select.ts";
-import { isClick, type Gesture, type Sketch } from "../tools/tool.ts";
+import { type Gesture, isClick, type Sketch } from "../tools/tool.ts";
 import type { Feedback } from "../ui/feedback.ts";
 import type { Drag } from "./controls.ts";
 import { Paced } from "./paced.ts";
@@ -28,8 +28,6 @@ const WHEEL_LINE = 16;
 export class Hand {
   /** The element that the arrow keys have walked to. */
   walked: Element | undefined;
-  /** Whether a mark was made before the reader has loaded. */
-  isWaiting = false;
   #pointer: Point | undefined;
   #hovered: Element | undefined;
   #isPeeking = false;
@@ -217,13 +215,7 @@ export class Hand {
   }
 
   #commit(sketches: Sketch[], joins: boolean): void {
-    const { state, notebook, tracker, reading } = this.parts;
-    this.isWaiting = !reading.loaded;
-    if (this.isWaiting)
-      return reading.load(
-        () => this.#commit(sketches, joins),
-        () => (this.isWaiting = false),
-      );
+    const { state, notebook, tracker } = this.parts;
     const [first] = sketches;
     this.walked = undefined;
     this.#clearFeedback();

@@ -1,6 +1,7 @@
 // Ties one mark to the living page, and tells how far the page has moved it.
 
-import type { Reader } from "../../page/reader.ts";
+import { find } from "../../page/find.ts";
+import { findQuote } from "../../page/quote.ts";
 import { rectOf } from "../../page/rects.ts";
 import { isShown } from "../../page/tree.ts";
 import type { Mark, Point, Rect, Viewport } from "../../wire.ts";
@@ -59,7 +60,7 @@ export class Anchor {
   }
 
   /** Ties it to the element that the matcher found. */
-  retie(element: Element | undefined, { find, findQuote }: Reader): void {
+  retie(element: Element | undefined): void {
     if (element && element === this.element && !this.#range?.collapsed) return;
     const { from, quote } = this.mark;
     this.tie({

@@ -1,12 +1,12 @@
 // Keeps each mark tied to its element, and works out where all of them are after the page has moved.
 // It runs on a frame only when something has happened, and reads before anything is written.
 
+import { findAll, stillIs } from "../../page/find.ts";
 import { rectOf } from "../../page/rects.ts";
-import { lineageOf, rootOf, type Root } from "../../page/tree.ts";
+import { lineageOf, type Root, rootOf } from "../../page/tree.ts";
 import type { Mark, NoteId, Rect } from "../../wire.ts";
 import { viewportRect } from "../geometry.ts";
 import type { Entry } from "../notes/notebook.ts";
-import type { Reading } from "../reading.ts";
 import { TOOLS } from "../tools/index.ts";
 import type { Sketch, Spot } from "../tools/tool.ts";
 import { Anchor, type Survey } from "./anchor.ts";
@@ -48,10 +48,7 @@ export class Tracker {
   #layout = 0;
   #search: "idle" | "running" | "again" = "idle";
 
-  constructor(
-    private readonly reading: Reading,
-    private readonly events: TrackerEvents,
-  ) {
+  constructor(private readonly events: TrackerEvents) {
     this.watch(document);
     addEventListener("resize", () => this.wake(), this.#life);
   }
@@ -154,7 +151,6 @@ export class Tracker {
     const { element } = anchor;
     if (!mark.element) return false;
     if (!element?.isConnected || !element.ownerDocument.defaultView) return true;
-    const { stillIs } = this.reading.reader;
     return !mark.tweaks.length && (anchor.hasLostQuote || !stillIs(mark.element, element));
   }
 
@@ -177,14 +173,13 @@ export class Tracker {
   }
 
   async #retie(astray: Placed[]): Promise<void> {
-    const { reader } = this.reading;
     const before = astray.map(({ anchor }) => anchor.element ?? anchor.lost);
     // Pins come back as they are found, so that no one frame has to draw them all.
-    await reader.findAll(
+    await findAll(
       astray.map(({ mark }) => mark.element!),
       (found, index) => {
         const { anchor } = astray[index]!;
-        anchor.retie(found?.element, reader);
+        anchor.retie(found?.element);
         this.#watchAround(anchor);
         if (index % PINS_A_FRAME === PINS_A_FRAME - 1) requestAnimationFrame(() => this.place());
       },

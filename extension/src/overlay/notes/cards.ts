@@ -1,8 +1,9 @@
 // Opens and closes the panel's cards, and does what the person asks for in them.
 
+import { tweaked } from "../../page/tweaks/index.ts";
+import type { Direction } from "../../shared/keys.ts";
 import type { NoteAction } from "../../shared/outside.ts";
 import type { PanelAction } from "../../shared/panel.ts";
-import type { Direction } from "../../shared/keys.ts";
 import { failureOf } from "../../shared/refusal.ts";
 import type { Draft, NoteId } from "../../wire.ts";
 import { contains, viewportRect } from "../geometry.ts";
@@ -11,7 +12,7 @@ import type { Parts } from "../parts.ts";
 import type { Card } from "../state.ts";
 import { sketchOf } from "../tools/select.ts";
 import type { Marker } from "./marker.ts";
-import { hasWords, type Entry } from "./notebook.ts";
+import { type Entry, hasWords } from "./notebook.ts";
 import type { Sender } from "./sender.ts";
 
 /** Whether it is the person's turn. */
@@ -38,8 +39,7 @@ export class Cards {
   }
 
   open(card: Card): void {
-    const { state, notebook, reading } = this.parts;
-    if (!reading.loaded) return reading.load(() => this.open(card));
+    const { state, notebook } = this.parts;
     if (card.kind !== "note" || card.id !== state.openNote) this.leave();
     // In a review, Enter means Accept.
     if (card.kind === "note" && !card.reviewing) notebook.edits.begin(card.id);
@@ -214,7 +214,7 @@ export class Cards {
       const { mark, anchor } = tracker.of(draft.id)[0]!;
       if (!anchor.element) return;
       notebook.checkpoint(draft.id + action.action.property);
-      const tweaks = this.parts.reading.reader.tweaked(anchor.element, mark.tweaks, action.action);
+      const tweaks = tweaked(anchor.element, mark.tweaks, action.action);
       notebook.put({ ...draft, marks: draft.marks.with(0, { ...mark, tweaks }) });
     }
   }

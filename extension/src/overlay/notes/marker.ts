@@ -1,12 +1,17 @@
 // Turns sketches into the marks of drafts.
 
+import { lookAlikes } from "../../page/alike.ts";
+import { contextOf } from "../../page/context/index.ts";
 import { problems } from "../../page/context/problems.ts";
-import type { Reader } from "../../page/reader.ts";
+import { describe, describeInHaste, nameOf } from "../../page/describe.ts";
+import { quoteOf } from "../../page/quote.ts";
+import { trailOf } from "../../page/source/index.ts";
+import { withoutPreviews } from "../../page/tweaks/preview.ts";
 import { viewportNow } from "../../page/viewport.ts";
 import { randomId } from "../../shared/ids.ts";
 import {
-  LIMITS,
   type Draft,
+  LIMITS,
   type Mark,
   type NoteId,
   type Position,
@@ -27,18 +32,11 @@ const MOST_IN_DETAIL = 5;
 /** Once marks made at once have taken this long, the rest are described in haste. */
 const PATIENCE_MS = 400;
 
-function markOf(
-  reader: Reader,
-  sketch: Sketch,
-  color: string,
-  inDetail: boolean,
-  due: number,
-): Mark {
-  const { contextOf, nameOf, quoteOf } = reader;
-  const describe = inDetail || performance.now() < due ? reader.describe : reader.describeInHaste;
+function markOf(sketch: Sketch, color: string, inDetail: boolean, due: number): Mark {
+  const describer = inDetail || performance.now() < due ? describe : describeInHaste;
   const { type, position, element, from, region, encloses = [], range, inside } = sketch;
   const described = element && {
-    ...describe(element),
+    ...describer(element),
     context: inDetail ? contextOf(element) : undefined,
   };
   return {
@@ -46,7 +44,7 @@ function markOf(
     color,
     position,
     element: described && inside ? namedFromInside(described, inside) : described,
-    from: from && describe(from),
+    from: from && describer(from),
     region: region && nameOf(region),
     encloses: encloses.slice(0, MOST_ENCLOSED).map(nameOf),
     quote: range && quoteOf(range),
@@ -90,7 +88,7 @@ export class Marker {
   /** Marks every element like the note's first one, or only that one again. */
   chooseAlike(draft: Draft, chosen: boolean): void {
     const elements = this.parts.tracker.of(draft.id).map(({ anchor }) => anchor.element);
-    const alike = elements[0] ? this.parts.reading.reader.lookAlikes(elements[0]) : [];
+    const alike = elements[0] ? lookAlikes(elements[0]) : [];
     if (chosen) this.add(alike.filter((one) => !elements.includes(one)).map(sketchOf), draft);
     else
       this.erase(
@@ -122,10 +120,9 @@ export class Marker {
     const sketches = all.slice(0, LIMITS.marks - draft.marks.length + replaced);
     if (sketches.length < all.length) state.warn(`A note holds at most ${LIMITS.marks} marks.`);
     const color = draft.marks[0]?.color ?? state.color;
-    const { reader } = this.parts.reading;
     const due = performance.now() + PATIENCE_MS;
-    const marks = reader.withoutPreviews(() =>
-      sketches.map((sketch, index) => markOf(reader, sketch, color, index < MOST_IN_DETAIL, due)),
+    const marks = withoutPreviews(() =>
+      sketches.map((sketch, index) => markOf(sketch, color, index < MOST_IN_DETAIL, due)),
     );
     for (const [index, mark] of marks.entries()) {
       tracker.expect(mark, sketches[index]!);
@@ -152,7 +149,6 @@ export class Marker {
   async #trace(id: NoteId, mark: Mark, element: Element): Promise<void> {
     const { state, outside, notebook } = this.parts;
     const { url, site } = state;
-    const { trailOf, withoutPreviews } = this.parts.reading.reader;
     const locate = (probe: SourceProbe) => outside.ask("locate", { url, probe });
     // Wrapped, so that previews are off only while it reads the element, and not while it waits.
     const [tracing] = withoutPreviews(

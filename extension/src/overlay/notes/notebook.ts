@@ -2,7 +2,7 @@
 // changed in place, so a step of undo is only the list as it was.
 
 import type { Outside, SavedDraft } from "../../shared/outside.ts";
-import { stageOf, type Stage } from "../../shared/stage.ts";
+import { type Stage, stageOf } from "../../shared/stage.ts";
 import type { Draft, Mark, Note, NoteId } from "../../wire.ts";
 import { markKey } from "../marks/key.ts";
 import type { State } from "../state.ts";

@@ -1,9 +1,9 @@
 // Submit, and the live switch.
 
 import { problems } from "../../page/context/problems.ts";
+import { counted } from "../../shared/words.ts";
 import type { NoteId } from "../../wire.ts";
 import type { Parts } from "../parts.ts";
-import { counted } from "../../shared/words.ts";
 import type { Marker } from "./marker.ts";
 
 export class Sender {

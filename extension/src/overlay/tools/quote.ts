@@ -4,7 +4,7 @@ import { quote as icon } from "../../shared/icons.ts";
 import type { Rect } from "../../wire.ts";
 import { minus, roundedPath, unionOf } from "../geometry.ts";
 import { caretAt, linesIn, rangeBetween } from "../hit/caret.ts";
-import { endsOf, isClick, type Gesture, type Tool } from "./tool.ts";
+import { endsOf, type Gesture, isClick, type Tool } from "./tool.ts";
 
 function rangeOf(gesture: Gesture): Range | undefined {
   const [from, to] = isClick(gesture) ? [] : endsOf(gesture).map(caretAt);

@@ -16,7 +16,7 @@ import { control, type Drag } from "../input/controls.ts";
 import { inkOn, paintLabel } from "../marks/lettering.ts";
 import { PIN_SIZE } from "../marks/pinPlace.ts";
 import type { Placed } from "../marks/tracker.ts";
-import { hasWords, type Entry } from "../notes/notebook.ts";
+import { type Entry, hasWords } from "../notes/notebook.ts";
 import type { Parts } from "../parts.ts";
 import { html, icon, moveTo, setAttributes, show, svg } from "./dom.ts";
 

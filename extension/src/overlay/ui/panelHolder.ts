@@ -1,8 +1,9 @@
 // Gives the panel its view, and keeps it beside what it is about.
 
-import type { TweakView } from "../../panel/tweaks/view.ts";
+import { lookAlikes } from "../../page/alike.ts";
+import { tweakFields } from "../../page/tweaks/index.ts";
 import type { SavedDraft } from "../../shared/outside.ts";
-import type { Panel, PanelView } from "../../shared/panel.ts";
+import type { Panel, PanelView, TweakField } from "../../shared/panel.ts";
 import type { Location, Rect, Tweak } from "../../wire.ts";
 import { areaOf, clamp, grow, least, overlapOf, unionOf } from "../geometry.ts";
 import { pinRect } from "../marks/pinPlace.ts";
@@ -21,7 +22,7 @@ interface Findings {
   key: string;
   location?: Location;
   alike?: Element[];
-  tweaked?: { tweaks: Tweak[]; view: TweakView };
+  tweaked?: { tweaks: Tweak[]; fields: TweakField[] };
 }
 
 export class PanelHolder {
@@ -145,7 +146,7 @@ export class PanelHolder {
         refusal,
         location,
         alike: alike && { count: alike.length, chosen: alike.every((one) => marked.has(one)) },
-        tweaks: anchor.element && this.#tweakView(anchor.element, mark.tweaks),
+        tweaks: anchor.element && this.#tweakFields(anchor.element, mark.tweaks),
       };
     }
     if (!note) return { kind: "queued", draft: legible(draft), link: state.site.link };
@@ -165,11 +166,11 @@ export class PanelHolder {
   }
 
   /** It reads all of the element's styles, which is too much for every keystroke. */
-  #tweakView(element: Element, tweaks: Tweak[]): TweakView {
+  #tweakFields(element: Element, tweaks: Tweak[]): TweakField[] {
     const findings = this.#findings!;
     if (findings.tweaked?.tweaks !== tweaks)
-      findings.tweaked = { tweaks, view: this.parts.reading.reader.tweakView(element, tweaks) };
-    return findings.tweaked.view;
+      findings.tweaked = { tweaks, fields: tweakFields(element, tweaks) };
+    return findings.tweaked.fields;
   }
 
   /** The card opens at once, and these follow. */
@@ -185,7 +186,7 @@ export class PanelHolder {
     if (entry.editable && mark.type === "select" && element && !("alike" in findings)) {
       findings.alike = undefined;
       setTimeout(() => {
-        const alike = this.parts.reading.reader.lookAlikes(element);
+        const alike = lookAlikes(element);
         if (alike.length > 1) learn({ alike });
       });
     }

@@ -1,12 +1,12 @@
 // What stays after Submit: how the notes stand, and the way into reviewing them.
 
 import * as icons from "../../shared/icons.ts";
+import { counted } from "../../shared/words.ts";
 import type { Commands } from "../commands.ts";
 import type { Cards } from "../notes/cards.ts";
 import type { Entry } from "../notes/notebook.ts";
 import type { Parts } from "../parts.ts";
 import { buttonFor } from "./button.ts";
-import { counted } from "../../shared/words.ts";
 import { html, setText, show } from "./dom.ts";
 
 function summaryOf(entries: Entry[]): string {

@@ -1,7 +1,7 @@
 // Role and name by the common cases of HTML-AAM and accname. No browser gives them to a script,
 // and a full implementation is larger than this whole folder.
 
-import { oneLine, isSilent } from "./public.ts";
+import { isSilent, oneLine } from "./public.ts";
 
 /** The first match wins. */
 const IMPLICIT_ROLES: Record<string, string> = {

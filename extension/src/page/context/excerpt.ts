@@ -1,5 +1,5 @@
 import { isElement, isIgnored } from "../tree.ts";
-import { oneLine, publicAttributes, isSilent } from "./public.ts";
+import { isSilent, oneLine, publicAttributes } from "./public.ts";
 
 const DEPTH = 2;
 const CHILDREN = 5;

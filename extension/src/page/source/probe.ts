@@ -1,7 +1,7 @@
 // Runs in the page's world, where frameworks keep their debug data. It knows nothing of the
 // person's feedback, and nothing that it says is trusted.
 
-import { GATE_LISTENS, requeueBlurListeners } from "../../overlay/input/blur.ts";
+import { GATE_LISTENS, requeueBlurListeners } from "../blur.ts";
 import { ANSWER, ASK, detailOf, emit } from "./events.ts";
 import { MOST_FRAMES, type ProbedFrame } from "./frame.ts";
 import { reportErrors } from "./probe/errors.ts";

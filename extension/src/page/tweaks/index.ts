@@ -1,9 +1,9 @@
 // "Show, don't describe": the person changes an element, and the note keeps from and to.
 
+import type { TweakAction, TweakField, TweakKind } from "../../shared/panel.ts";
+import type { Tweak } from "../../wire.ts";
 import { oneLine } from "../context/public.ts";
 import { squeeze, wordsOf } from "../text.ts";
-import type { TweakAction, TweakKind, TweakView } from "../../panel/tweaks/view.ts";
-import type { Tweak } from "../../wire.ts";
 import { editableText, previewed, withoutPreviews } from "./preview.ts";
 import { canonical, choicesFor, variablesAt } from "./variables.ts";
 
@@ -41,19 +41,17 @@ function hasEffect(element: Element, property: string): boolean {
 }
 
 /** What the controls show for an element that has these tweaks. Measuring restyles the page. */
-export function tweakView(element: Element, tweaks: Tweak[]): TweakView {
+export function tweakFields(element: Element, tweaks: Tweak[]): TweakField[] {
   return withoutPreviews(() => {
     const variables = variablesAt(element);
     const offered = [...KINDS].filter(([property]) => hasEffect(element, property));
-    return {
-      fields: offered.map(([property, kind]) => ({
-        from: valueOf(element, property, kind),
-        ...tweaks.find((tweak) => tweak.property === property),
-        property,
-        kind,
-        choices: choicesFor(element, property, kind, variables).slice(0, MOST_CHOICES),
-      })),
-    };
+    return offered.map(([property, kind]) => ({
+      from: valueOf(element, property, kind),
+      ...tweaks.find((tweak) => tweak.property === property),
+      property,
+      kind,
+      choices: choicesFor(element, property, kind, variables).slice(0, MOST_CHOICES),
+    }));
   });
 }
 

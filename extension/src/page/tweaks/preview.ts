@@ -1,7 +1,7 @@
 // Shows tweaks on the page, and takes them off again without a trace.
 
-import { wordsUnder } from "../context/public.ts";
 import type { Tweak } from "../../wire.ts";
+import { wordsUnder } from "../context/public.ts";
 import { showStyle, type Undo } from "../restyle.ts";
 
 export interface Preview {

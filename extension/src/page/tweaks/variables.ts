@@ -1,6 +1,6 @@
 // The page's CSS variables, compared by what they come to and not by how they are spelt.
 
-import type { TweakKind } from "../../panel/tweaks/view.ts";
+import type { TweakKind } from "../../shared/panel.ts";
 
 let canvas: OffscreenCanvasRenderingContext2D | null | undefined;
 

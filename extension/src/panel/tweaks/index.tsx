@@ -2,8 +2,8 @@
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { TweakAction, TweakField } from "../../shared/panel.ts";
 import { isPlainEnter } from "../keys.ts";
-import type { TweakAction, TweakField, TweakView } from "./view.ts";
 
 const LABELS: Record<string, string> = {
   text: "Text",
@@ -23,16 +23,16 @@ const WIDE = new Set(["text", "color", "font"]);
 const COMMON_FONTS = ["system-ui", "sans-serif", "serif", "monospace"];
 
 interface Props {
-  view: TweakView;
+  fields: TweakField[];
   onAction: (action: TweakAction) => void;
   /** Enter in a field. */
   onConfirm?: () => void;
 }
 
-export function TweakControls({ view, onAction, onConfirm }: Props): JSX.Element {
+export function TweakControls({ fields, onAction, onConfirm }: Props): JSX.Element {
   return (
     <div class="tweaks" role="group" aria-label="Adjust the element">
-      {view.fields.map((field) => (
+      {fields.map((field) => (
         <Control
           key={field.property}
           field={field}
