@@ -2,6 +2,7 @@
 
 import type { HostArguments, HostMethod, Link } from "../shared/outside.ts";
 import { PendingCalls, Refusal } from "../shared/refusal.ts";
+import { Signal } from "../shared/signal.ts";
 import {
   type AgentInfo,
   type Counts,
@@ -15,7 +16,6 @@ import {
 import { Backoff } from "./backoff.ts";
 import { framesOf, joinFrames } from "./chunks.ts";
 import { browserId, browserName } from "./identity.ts";
-import { Signal } from "./signal.ts";
 import { reloadOnceFor } from "./upgrade.ts";
 
 type Incoming<Type> = Extract<ToExtension, { type: Type }>;

@@ -3,13 +3,13 @@
 import type { SavedDraft } from "../shared/outside.ts";
 import { picturesOf } from "../shared/pictures.ts";
 import { failureOf } from "../shared/refusal.ts";
+import { Signal } from "../shared/signal.ts";
 import { joined } from "../shared/words.ts";
 import type { Failure, NoteId, Picture, PictureId } from "../wire.ts";
 import { Backoff } from "./backoff.ts";
 import { database, type Letter, originOf } from "./database.ts";
 import { keptPictures, sweepPictures } from "./drafts.ts";
 import { callHost, host } from "./host.ts";
-import { Signal } from "./signal.ts";
 
 export const outbox = {
   onQueued: new Signal<[origin: string]>(),

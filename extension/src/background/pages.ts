@@ -1,9 +1,10 @@
 // The pages whose overlay is running, and how one is brought to run.
 
+import { sleep } from "../shared/async.ts";
 import type { FrameForWorker, OverlayForWorker } from "../shared/messages.ts";
 import type { Peer } from "../shared/peer.ts";
 import { Refusal } from "../shared/refusal.ts";
-import { Signal } from "./signal.ts";
+import { Signal } from "../shared/signal.ts";
 import { forgetTab, openTab } from "./tabs.ts";
 
 export interface Page {
@@ -85,7 +86,7 @@ export async function inject(tabId: number, retries = GRANT_RETRIES): Promise<vo
     retries > 0 &&
     /request permission|was removed/.test(type.reason)
   ) {
-    await new Promise((resolve) => setTimeout(resolve, GRANT_WAIT_MS));
+    await sleep(GRANT_WAIT_MS);
     return inject(tabId, retries - 1);
   }
   if (type.status === "rejected" && /request permission/.test(type.reason)) {

@@ -24,9 +24,11 @@ export async function answerRequest(id: number, deadline: number, request: TabRe
   const advice = "Ask the person to look at it, and try again.";
   const refusal = new Refusal("timeout", `${silence} ${advice}`);
   const timer = setTimeout(late.reject, deadline - MARGIN_MS - Date.now(), refusal);
-  const outcome = await outcomeOf(() => Promise.race([perform(request, deadline), late.promise]));
+  const outcome = await outcomeOf(request.action.method, () =>
+    Promise.race([perform(request, deadline), late.promise]),
+  );
   clearTimeout(timer);
-  const sent = await outcomeOf(() => sendToHost({ type: "reply", id, outcome }));
+  const sent = await outcomeOf("reply", () => sendToHost({ type: "reply", id, outcome }));
   if ("error" in sent) sendToHost({ type: "reply", id, outcome: sent });
 }
 

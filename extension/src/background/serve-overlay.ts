@@ -2,7 +2,7 @@
 
 import { randomId } from "../shared/ids.ts";
 import type { OverlayForWorker, WorkerForOverlay } from "../shared/messages.ts";
-import type { PageMethod, Preferences } from "../shared/outside.ts";
+import type { PageMethod } from "../shared/outside.ts";
 import { type Handlers, peerOn } from "../shared/peer.ts";
 import { Refusal } from "../shared/refusal.ts";
 import type { Site } from "../wire.ts";
@@ -45,7 +45,7 @@ export async function serveOverlay(
   ]);
   if (!open) return;
   const shown = openedTabs.get(page.tabId)?.shown ?? false;
-  overlay.tell("start", (preferences ?? {}) as Preferences, drafts, shown);
+  overlay.tell("start", preferences ?? {}, drafts, shown);
   handlers.resolve(handlersFor(page, new Camera(page.tabId, tab.windowId)));
   pages.set(page.tabId, page);
   shareState(page.origin);

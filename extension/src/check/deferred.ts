@@ -1,7 +1,7 @@
 // Checks that had to wait, since their element was in a closed dialog or on another route.
 
 import { findAll } from "../page/find.ts";
-import { isShown } from "../page/tree.ts";
+import { isShown, observeChanges } from "../page/tree.ts";
 import type { Studio } from "../shared/outside.ts";
 import type { Inspection, Note, NoteId } from "../wire.ts";
 import { inspect } from "./inspect.ts";
@@ -31,8 +31,7 @@ export class DeferredChecks {
     this.#watch?.abort();
     if (this.#waiting.length === 0) return;
     const { signal } = (this.#watch = new AbortController());
-    const changes = new MutationObserver(this.#soon);
-    changes.observe(document, { subtree: true, childList: true, attributes: true });
+    const changes = observeChanges(this.#soon);
     signal.addEventListener("abort", () => changes.disconnect());
     for (const type of INPUT) addEventListener(type, this.#soon, { capture: true, signal });
     this.#soon();

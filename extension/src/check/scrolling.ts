@@ -1,6 +1,7 @@
 // Brings things into view for a picture, and puts the page back.
 
 import { lineageOf } from "../page/tree.ts";
+import { createQueue } from "../shared/async.ts";
 
 /** A press covers the scrollbar and the middle button. */
 const MAY_SCROLL = ["wheel", "touchmove", "keydown", "pointerdown"];
@@ -13,11 +14,11 @@ const isAt = (box: Element, { left, top }: Place): boolean =>
 
 /** What the running `andScrollBack` has scrolled. */
 const moves = new Map<Element, { from: Place; to: Place }>();
-let queue: Promise<unknown> = Promise.resolve();
+const inTurn = createQueue();
 
 /** Runs `work` and undoes its scrolling. One at a time, or each would return to the other's place. */
 export function andScrollBack<T>(work: () => Promise<T>): Promise<T> {
-  const turn = queue.then(async () => {
+  return inTurn(async () => {
     let hasActed = false;
     const done = new AbortController();
     const options = { capture: true, passive: true, signal: done.signal };
@@ -33,8 +34,6 @@ export function andScrollBack<T>(work: () => Promise<T>): Promise<T> {
       moves.clear();
     }
   });
-  queue = turn.catch(() => {});
-  return turn;
 }
 
 function move(around: Element, scroll: () => void): Promise<void> {

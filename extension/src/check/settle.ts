@@ -1,5 +1,8 @@
 // Waits for a page to stop changing.
 
+import { observeChanges } from "../page/tree.ts";
+import { sleep } from "../shared/async.ts";
+
 /** Without a change for this long, a page counts as settled. */
 const QUIET_MS = 50;
 /** This soon after loading, a page may still be fetching what it shows, so it must be quiet for longer. */
@@ -8,8 +11,6 @@ const YOUNG_QUIET_MS = 200;
 const LONGEST_WAIT_MS = 1000;
 const LONGEST_ANIMATION_MS = 2000;
 const LONGEST_LOAD_MS = 5000;
-
-const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Spinners and slow progress bars are not waited for. */
 const isAnimating = (): boolean =>
@@ -41,16 +42,10 @@ export async function settle(deadline: number, isReady: () => boolean): Promise<
   const mayWait = (): boolean =>
     performance.now() - start < patience + (isAnimating() ? LONGEST_ANIMATION_MS : 0);
   let changedAt = start;
-  const changes = new MutationObserver(() => (changedAt = performance.now()));
-  changes.observe(document, {
-    subtree: true,
-    childList: true,
-    attributes: true,
-    characterData: true,
-  });
+  const changes = observeChanges(() => (changedAt = performance.now()));
   try {
     do {
-      await pause(Math.max(changedAt + quiet - performance.now(), 0));
+      await sleep(Math.max(changedAt + quiet - performance.now(), 0));
       // A hidden tab's animations stand still.
       if (isLoading() || (!document.hidden && isAnimating())) changedAt = performance.now();
       else if (performance.now() - changedAt >= quiet - 1) {

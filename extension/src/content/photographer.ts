@@ -1,5 +1,6 @@
 // Takes a page's pictures one at a time, hiding the overlay only for the moment of each.
 
+import { createQueue, sleep } from "../shared/async.ts";
 import type { ShotId, WorkerForOverlay } from "../shared/messages.ts";
 import type { Kept, Overlay } from "../shared/outside.ts";
 import type { Peer } from "../shared/peer.ts";
@@ -9,7 +10,7 @@ import { hiddenTab } from "../shared/refusal.ts";
 const FRAMES = 3;
 
 export class Photographer {
-  #queue: Promise<unknown> = Promise.resolve();
+  #inTurn = createQueue();
 
   constructor(
     private worker: Peer<WorkerForOverlay>,
@@ -22,17 +23,15 @@ export class Photographer {
     measure: () => M,
     use: (shot: ShotId, measured: M) => R,
   ): Promise<Awaited<R>> {
-    const turn = this.#queue.then(async () => {
+    // In an array, so that the queue does not wait for the promise that `use` may return.
+    const [used] = await this.#inTurn(async () => {
       for (;;) {
         const { result, measured } = await this.#attempt(keep, measure);
         if ("shot" in result) return [use(result.shot, measured)] as const;
-        await new Promise((resolve) => setTimeout(resolve, result.waitMs));
+        await sleep(result.waitMs);
       }
     });
-    this.#queue = turn.catch(() => {});
-    return await (
-      await turn
-    )[0];
+    return await used;
   }
 
   async #attempt<M>(keep: Kept, measure: () => M) {

@@ -9,14 +9,15 @@ import type { Hand } from "./input/hand.ts";
 import { chordOf } from "./input/keys.ts";
 import type { Cards } from "./notes/cards.ts";
 import type { Marker } from "./notes/marker.ts";
-import type { Parts } from "./parts.ts";
+import type { Notebook } from "./notes/notebook.ts";
+import type { State } from "./state.ts";
 import { TOOLS } from "./tools/index.ts";
 
 export interface Command {
   name: string;
   icon?: string;
   /** The first is the one that is shown. */
-  keys: string[];
+  keys?: string[];
   /** Of its keys, those that work while the page has the keyboard, and when they do. */
   global?: { key: string; when(): boolean };
   run(): void;
@@ -27,7 +28,8 @@ export interface Command {
 export type Commands = ReturnType<typeof createCommands>;
 
 export function createCommands(
-  { state, notebook }: Parts,
+  state: State,
+  notebook: Notebook,
   marker: Marker,
   cards: Cards,
   hand: Hand,
@@ -40,22 +42,21 @@ export function createCommands(
   function setColor(color: string): void {
     const draft = notebook.draft(state.openNote);
     if (draft) marker.recolor(draft, color);
-    state.set({ color });
+    state.setPreferences({ color });
   }
 
   const tools = Object.values(TOOLS).map(({ kind, name, icon }, index): Command => ({
     name,
     icon,
     keys: [`${index + 1}`],
-    run: () => (cards.leave(), state.set({ tool: kind, browsing: false })),
+    run: () => (cards.leave(), state.selectTool(kind)),
     isOn: () => state.tool === kind && !state.browsing,
   }));
 
   const colors = MARK_COLORS.map(({ name, value }): Command => ({
     name,
-    keys: [],
     run: () => setColor(value),
-    isOn: () => state.color === value,
+    isOn: () => state.preferences.color === value,
   }));
 
   const named = {
@@ -95,7 +96,7 @@ export function createCommands(
       icon: icons.hand,
       keys: ["Alt+B", "B"],
       global: { key: "Alt+B", when: isShown },
-      run: () => (cards.leave(), state.set({ browsing: !state.browsing, frozen: false })),
+      run: () => (cards.leave(), state.toggleBrowsing()),
       isOn: () => state.browsing,
     },
     freeze: {
@@ -103,7 +104,7 @@ export function createCommands(
       icon: icons.pause,
       keys: ["Alt+F", "F"],
       global: { key: "Alt+F", when: isShown },
-      run: () => state.set({ frozen: !state.frozen, browsing: false }),
+      run: state.toggleFrozen,
       isOn: () => state.frozen,
     },
     list: {
@@ -113,26 +114,25 @@ export function createCommands(
       run: toggleCard("list"),
       isOn: () => state.card?.kind === "list",
     },
-    destination: { name: "Choose who gets the notes", keys: [], run: toggleCard("picker") },
+    destination: { name: "Choose who gets the notes", run: toggleCard("picker") },
     live: {
       name: "Live",
-      keys: [],
-      run: () => state.set({ live: !state.live }),
-      isOn: () => state.live,
+      run: () => state.setPreferences({ live: !state.preferences.live }),
+      isOn: () => state.preferences.live,
     },
     review: {
       name: "Review the agent's work",
       keys: ["Alt+R", "R"],
       global: { key: "Alt+R", when: () => cards.toReview.length > 0 },
-      run: () => (state.set({ quiet: false }), cards.step(1)),
+      run: () => (state.setPinsHidden(false), cards.step(1)),
       isEnabled: () => cards.toReview.length > 0,
     },
-    acceptAll: { name: "Accept all", keys: [], run: () => cards.acceptAll() },
+    acceptAll: { name: "Accept all", run: () => cards.acceptAll() },
     help: {
       name: "Keys",
       icon: icons.help,
       keys: ["?"],
-      run: () => (cards.leave(), state.set({ help: !state.help })),
+      run: () => (cards.leave(), state.setHelp(!state.help)),
       isOn: () => state.help,
     },
     submit: {
@@ -146,7 +146,7 @@ export function createCommands(
       icon: icons.close,
       keys: ["Escape", "Mod+Shift+A"],
       global: { key: "Mod+Shift+A", when: () => true },
-      run: () => state.set({ shown: !state.shown }),
+      run: state.toggleToolbar,
     },
   } satisfies Record<string, Command>;
 
@@ -154,10 +154,10 @@ export function createCommands(
 
   /** Escape undoes the innermost thing first. */
   function escape(): void {
-    if (state.help) state.set({ help: false });
+    if (state.help) state.setHelp(false);
     else if (state.card) cards.close();
     else if (hand.walked) hand.rehover();
-    else state.set({ shown: false });
+    else state.setShown(false);
   }
 
   /** Returns whether the key meant something. `focused` is the control of ours that has the focus. */
@@ -165,7 +165,7 @@ export function createCommands(
     const chord = chordOf(event);
     const arrow = NUDGES[chord];
     const onControl = focused?.localName === "button";
-    const command = all.find(({ keys, global }) =>
+    const command = all.find(({ keys = [], global }) =>
       isOurs && state.shown ? keys.includes(chord) : global?.key === chord && global.when(),
     );
     if (isOurs && chord === "Escape") return event.repeat || (escape(), true);

@@ -3,32 +3,20 @@
 
 import { watchProblems } from "../page/context/problems.ts";
 import { showPreviews, withoutPreviews } from "../page/tweaks/preview.ts";
-import type { Outside, Overlay, SiteState } from "../shared/outside.ts";
-import { stageOf } from "../shared/stage.ts";
+import type { Outside, Overlay } from "../shared/outside.ts";
+import { watchTheme } from "../shared/theme.ts";
 import { Tracker } from "./marks/tracker.ts";
 import { Cards } from "./notes/cards.ts";
 import { Marker } from "./notes/marker.ts";
 import { Notebook } from "./notes/notebook.ts";
 import { Sender } from "./notes/sender.ts";
-import { keepPreferences } from "./preferences.ts";
 import { currentRoute } from "./route.ts";
 import { Screen } from "./screen.ts";
 import { State } from "./state.ts";
 
-/** With what the standalone script needs besides. */
-export interface FullOverlay extends Overlay {
-  clear(): void;
-  submit(): void;
-}
+const SAVE_DELAY_MS = 150;
 
-/** Changes whenever an agent has said something. */
-function newsOf({ notes }: SiteState): string[] {
-  return notes
-    .filter((note) => /question|resolved/.test(stageOf(note)))
-    .map((note) => note.id + note.thread.length);
-}
-
-export function startOverlay(outside: Outside): FullOverlay {
+export function startOverlay(outside: Outside): Overlay {
   const life = new AbortController();
   const state = new State();
   const notebook = new Notebook(state, outside);
@@ -36,21 +24,19 @@ export function startOverlay(outside: Outside): FullOverlay {
     const url = currentRoute();
     if (url === state.url) return;
     cards.leave();
-    state.set({ url, current: undefined });
+    state.navigate(url);
   };
-  const tracker = new Tracker({
-    placed: () => screen.place(),
-    tied: () => state.set(),
-    mutated: followRoute,
-  });
-  const parts = { state, notebook, tracker, outside };
-  const marker = new Marker(parts);
-  const cards = new Cards(parts, marker, new Sender(parts, marker));
+  const tracker = new Tracker();
+  const marker = new Marker(state, notebook, tracker, outside);
+  const sender = new Sender(state, notebook, marker, outside);
+  const cards = new Cards(state, notebook, tracker, marker, sender, outside);
+  state.dependOn(notebook.onChange, cards.onChange, tracker.onAnchorChange);
+  tracker.onMutation.listen(followRoute);
 
   state.watch(() => {
     if (life.signal.aborted) return;
     const isWanted = ({ editable }: { editable: boolean }): boolean =>
-      state.shown || (!state.quiet && (!editable || Boolean(notebook.edits.open)));
+      state.shown || (!state.pinsHidden && (!editable || Boolean(notebook.edits.open)));
     // A check of a fix reports the errors since Submit.
     watchProblems(
       state.shown || state.sending || notebook.entries.some(({ editable }) => !editable),
@@ -66,21 +52,23 @@ export function startOverlay(outside: Outside): FullOverlay {
   });
   state.on(
     () => state.shown,
-    (shown) => {
-      if (shown) return;
-      cards.leave();
-      state.set({ browsing: false, frozen: false, help: false, question: undefined });
-    },
+    (shown) => shown || cards.leave(),
   );
   const report = (): void => outside.report(state.url, state.shown);
   state.on(() => state.url + state.shown, report);
   report();
 
-  const screen = new Screen(parts, marker, cards);
-  const dark = matchMedia("(prefers-color-scheme: dark)");
-  const followTheme = (): void => state.set({ theme: dark.matches ? "dark" : "light" });
-  dark.addEventListener("change", followTheme, life);
-  followTheme();
+  let [saved, saveTimer] = [state.preferences, 0];
+  state.watch(() => {
+    if (saved === state.preferences) return;
+    saved = state.preferences;
+    // Dragging the toolbar changes them on every frame.
+    clearTimeout(saveTimer);
+    saveTimer = setTimeout(() => outside.savePreferences(saved), SAVE_DELAY_MS);
+  });
+
+  const screen = new Screen(state, notebook, tracker, marker, cards, outside);
+  watchTheme(state.setTheme, life.signal);
   globalThis.navigation?.addEventListener("currententrychange", followRoute, life);
 
   return {
@@ -93,13 +81,16 @@ export function startOverlay(outside: Outside): FullOverlay {
       const hasUnsent = state.shown && notebook.entries.some(({ editable }) => editable);
       return screen.isDragging || state.sending || hasUnsent || Boolean(state.openNote);
     },
-    setMode: (shown, question) => state.set({ shown, question }),
-    setPreferences: keepPreferences(state, outside),
-    setDrafts: (drafts) => notebook.load(drafts),
-    setSite(site) {
-      const known = newsOf(state.site);
-      state.set({ site, quiet: state.quiet && newsOf(site).every((news) => known.includes(news)) });
+    setMode(shown, question) {
+      state.setQuestion(question);
+      state.setShown(shown);
     },
+    setPreferences(preferences) {
+      state.setPreferences(preferences);
+      saved = state.preferences;
+    },
+    setDrafts: (drafts) => notebook.load(drafts),
+    setSite: (site) => state.setSite(site),
     warn: (message, note) => (note ? cards.refused(note, message) : state.warn(message)),
     conceal(keep) {
       const { promise, resolve } = Promise.withResolvers<void>();
@@ -112,7 +103,7 @@ export function startOverlay(outside: Outside): FullOverlay {
     },
     destroy() {
       life.abort();
-      state.set({ shown: false, frozen: false });
+      state.setShown(false);
       showPreviews([]);
       watchProblems(false);
       tracker.destroy();

@@ -2,16 +2,18 @@
 
 import { rectOf } from "../page/rects.ts";
 import { wordsOf } from "../page/text.ts";
-import type { Kept } from "../shared/outside.ts";
+import type { Kept, Outside } from "../shared/outside.ts";
 import { createCommands } from "./commands.ts";
 import { freeze } from "./freeze.ts";
 import { restorePointerEvents } from "./hit/element.ts";
 import { Gate } from "./input/gate.ts";
 import { Hand } from "./input/hand.ts";
 import { createShield } from "./input/shield.ts";
+import type { Tracker } from "./marks/tracker.ts";
 import type { Cards } from "./notes/cards.ts";
 import type { Marker } from "./notes/marker.ts";
-import type { Parts } from "./parts.ts";
+import type { Notebook } from "./notes/notebook.ts";
+import type { State } from "./state.ts";
 import { Dock } from "./ui/dock.ts";
 import { setAttributes, show } from "./ui/dom.ts";
 import { captionOf, Feedback } from "./ui/feedback.ts";
@@ -19,6 +21,8 @@ import { createHelp } from "./ui/help.ts";
 import { createLayer } from "./ui/layer.ts";
 import { MarksView } from "./ui/marks.ts";
 import { PanelHolder } from "./ui/panelHolder.ts";
+import { createPill } from "./ui/pill.ts";
+import { createToolbar } from "./ui/toolbar.ts";
 
 const MOST_STEPS = 5;
 
@@ -28,25 +32,39 @@ export class Screen {
   #feedback = new Feedback();
   #shield = createShield((view) => {
     this.#gate.guardShield(view);
-    if (this.parts.state.marking && !this.parts.state.card) this.#shield.focus();
+    if (this.state.marking && !this.state.card) this.#shield.focus();
   });
   #hand: Hand;
   #gate: Gate;
   #marks: MarksView;
   #dock: Dock;
-  #panel: PanelHolder | undefined;
+  #panel: PanelHolder;
+  /** Nothing is added to the page until there is something to show. */
+  #isMounted = false;
 
   constructor(
-    private readonly parts: Parts,
+    private readonly state: State,
+    notebook: Notebook,
+    private readonly tracker: Tracker,
     private readonly marker: Marker,
-    private readonly cards: Cards,
+    cards: Cards,
+    outside: Outside,
   ) {
-    const { state } = parts;
     const { root, surface } = this.#layer;
-    const hand = (this.#hand = new Hand(parts, marker, cards, this.#feedback, this.#shield));
-    const commands = createCommands(parts, marker, cards, hand);
+    const hand = new Hand(
+      state,
+      notebook,
+      tracker,
+      marker,
+      cards,
+      this.#feedback,
+      this.#shield,
+      outside,
+    );
+    this.#hand = hand;
+    const commands = createCommands(state, notebook, marker, cards, hand);
     const key = (event: KeyboardEvent, isOurs: boolean): boolean => {
-      const isTyped = isOurs && this.#panel?.isLoading && cards.typeAhead(event);
+      const isTyped = isOurs && this.#panel.isLoading && cards.typeAhead(event);
       return isTyped || commands.press(event, isOurs, root.activeElement);
     };
     this.#gate = new Gate(state, this.#layer, hand, {
@@ -54,17 +72,32 @@ export class Screen {
       pageFocus: () => {
         // It may be a dialog that has just opened.
         if (state.shown) this.#layer.raise();
-        if (state.card) this.#panel?.refocus();
+        if (state.card) this.#panel.refocus();
       },
       pagePress: () => state.card && cards.leave(),
       pageClick: (event) => this.#notePageClick(event),
     });
     this.#gate.guard(window);
-    this.#marks = new MarksView(parts, {
+    this.#marks = new MarksView(state, tracker, {
       open: (id) => (state.openNote === id ? cards.leave() : cards.open({ kind: "note", id })),
       carry: (placed, from) => hand.carry(placed, from),
     });
-    this.#dock = new Dock(parts, commands, cards);
+    this.#dock = new Dock(state);
+    this.#dock.element.append(
+      createPill(state, notebook, commands, cards),
+      createToolbar(state, notebook, commands, cards, this.#dock.grip),
+    );
+    this.#panel = new PanelHolder(
+      state,
+      notebook,
+      tracker,
+      cards,
+      outside,
+      surface,
+      this.#dock.element,
+    );
+    state.dependOn(hand.onWalk, this.#panel.onDetails);
+    tracker.onLayout.listen(() => this.#place());
     const help = createHelp(state, commands);
     // In the order of the Tab key.
     surface.append(this.#feedback.element, this.#dock.room, help, this.#marks.element);
@@ -90,7 +123,7 @@ export class Screen {
     );
     const listening = { capture: true, signal: this.#life.signal };
     for (const type of ["toggle", "fullscreenchange"]) {
-      addEventListener(type, () => this.#panel && this.#layer.raise(), listening);
+      addEventListener(type, () => this.#isMounted && this.#layer.raise(), listening);
     }
     addEventListener(
       "scrollend",
@@ -104,13 +137,12 @@ export class Screen {
   }
 
   /** After the marks were measured. */
-  place(): void {
-    const { state, tracker } = this.parts;
-    if (!this.#panel) return;
+  #place(): void {
+    if (!this.#isMounted) return;
     const { walked } = this.#hand;
     const target = walked
       ? rectOf(walked)
-      : tracker.of(state.openNote ?? state.current)[0]?.spot?.bounds;
+      : this.tracker.of(this.state.openNote ?? this.state.current)[0]?.spot?.bounds;
     this.#dock.avoid(target);
     this.#panel.place();
     this.#feedback.place();
@@ -129,36 +161,33 @@ export class Screen {
   }
 
   #update(): void {
-    const { state, tracker } = this.parts;
     const { surface } = this.#layer;
-    const isWanted = state.shown || state.toast || tracker.placed.length > 0;
-    if (this.#life.signal.aborted || !(this.#panel || isWanted)) return;
-    setAttributes(surface, { "data-theme": state.theme });
-    if (!this.#panel || (state.marking && this.#shield.element.hidden)) {
+    const isWanted = this.state.shown || this.state.toast || this.tracker.placed.length > 0;
+    if (this.#life.signal.aborted || !(this.#isMounted || isWanted)) return;
+    setAttributes(surface, { "data-theme": this.state.theme });
+    if (!this.#isMounted || (this.state.marking && this.#shield.element.hidden)) {
       this.#layer.raise();
       this.#gate.guard(window);
     }
-    this.#panel ??= this.#firstShow();
+    if (!this.#isMounted) this.#mount();
 
-    show(this.#shield.element, state.marking);
+    show(this.#shield.element, this.state.marking);
     this.#marks.update();
     this.#panel.update();
   }
 
   /** Creating the two iframes takes as long as all the rest, so it waits for the first paint. */
-  #firstShow(): PanelHolder {
-    const { surface } = this.#layer;
-    const panel = new PanelHolder(this.parts, this.cards, surface, this.#dock.element);
-    const complete = (): void => {
-      surface.prepend(this.#shield.element);
-      panel.prepare();
+  #mount(): void {
+    this.#isMounted = true;
+    const addFrames = (): void => {
+      this.#layer.surface.prepend(this.#shield.element);
+      this.#panel.prepare();
     };
-    requestAnimationFrame(() => requestAnimationFrame(complete));
-    return panel;
+    requestAnimationFrame(() => requestAnimationFrame(addFrames));
   }
 
   #passFocus(): void {
-    const { marking, card } = this.parts.state;
+    const { marking, card } = this.state;
     if (!marking) {
       this.#gate.cancelDrag();
       restorePointerEvents();
@@ -170,9 +199,7 @@ export class Screen {
 
   /** A note says how the person got to what they marked. It never holds a field's value. */
   #notePageClick(event: MouseEvent): void {
-    const { state } = this.parts;
-
-    if (!state.shown) return;
+    if (!this.state.shown) return;
     const hit = event.composedPath()[0] as Element;
     const clicked = hit.closest?.("a, button, summary, label, [role]") ?? hit;
     if (!clicked.localName) return;

@@ -1,40 +1,52 @@
-// All that the overlay shows follows from this state and the notebook.
+// The overlay's UI state. It changes only through the actions here, and the views watch it.
 
-import { EMPTY_SITE, type SiteState } from "../shared/outside.ts";
+import { EMPTY_SITE, type Preferences, type SiteState } from "../shared/outside.ts";
+import { failureOf } from "../shared/refusal.ts";
+import { Signal } from "../shared/signal.ts";
+import { stageOf } from "../shared/stage.ts";
 import { MARK_COLORS, type Theme } from "../shared/theme.ts";
-import type { MarkKind, NoteId, Point } from "../wire.ts";
+import type { MarkKind, NoteId } from "../wire.ts";
 import { currentRoute } from "./route.ts";
 
 /** What the panel shows. */
 export type Card = { kind: "note"; id: NoteId; reviewing?: boolean } | { kind: "list" | "picker" };
 
+const TOOLBAR_CLOSED = {
+  shown: false,
+  browsing: false,
+  frozen: false,
+  help: false,
+  question: undefined,
+};
+
 export class State {
   /** Whether the toolbar is shown. Sent pins and the review pill do not need it. */
-  shown = false;
+  readonly shown: boolean = false;
   /** Whether the page gets the pointer and the keys although the toolbar is shown. */
-  browsing = false;
-  frozen = false;
-  help = false;
-  sending = false;
-  /** Whether the person put the pins and the pill away. An agent's news brings them back. */
-  quiet = false;
-  tool: MarkKind = "select";
-  color: string = MARK_COLORS[0].value;
-  live = false;
-  /** The toolbar's place, from 0 to 1 across the room that it has. */
-  dock: Point = { x: 0.5, y: 1 };
-  theme: Theme = "light";
-  url = currentRoute();
-  site: SiteState = EMPTY_SITE;
-  card: Card | undefined;
+  readonly browsing: boolean = false;
+  readonly frozen: boolean = false;
+  readonly help: boolean = false;
+  readonly sending: boolean = false;
+  /** Whether the user hid the pins and the pill. An agent's next message shows them again. */
+  readonly pinsHidden: boolean = false;
+  readonly tool: MarkKind = "select";
+  readonly preferences: Preferences = {
+    color: MARK_COLORS[0].value,
+    live: false,
+    dock: { x: 0.5, y: 1 },
+  };
+  readonly theme: Theme = "light";
+  readonly url = currentRoute();
+  readonly site = EMPTY_SITE;
+  readonly card?: Card;
   /** The note last made or touched, on which keys act. */
-  current: NoteId | undefined;
+  readonly current?: NoteId;
   /** The agent's question. */
-  question: string | undefined;
-  toast: { text: string; bad?: boolean } | undefined;
+  readonly question?: string;
+  readonly toast?: { text: string; bad?: boolean };
 
-  #watchers: (() => void)[] = [];
-  #due = false;
+  #onChange = new Signal();
+  #isScheduled = false;
 
   get marking(): boolean {
     return this.shown && !this.browsing;
@@ -44,19 +56,42 @@ export class State {
     return this.card?.kind === "note" ? this.card.id : undefined;
   }
 
-  /** Watchers run once for any number of changes, before the next event. */
-  set(change: Partial<State> = {}): void {
-    Object.assign(this, change);
-    if (this.#due) return;
-    this.#due = true;
-    queueMicrotask(() => {
-      this.#due = false;
-      for (const watcher of this.#watchers) watcher();
-    });
+  setShown = (shown: boolean): void => this.#set(shown ? { shown } : TOOLBAR_CLOSED);
+  toggleToolbar = (): void => this.setShown(!this.shown);
+  selectTool = (tool: MarkKind): void => this.#set({ tool, browsing: false });
+  toggleBrowsing = (): void => this.#set({ browsing: !this.browsing, frozen: false });
+  toggleFrozen = (): void => this.#set({ frozen: !this.frozen, browsing: false });
+  setHelp = (help: boolean): void => this.#set({ help });
+  setPinsHidden = (pinsHidden: boolean): void => this.#set({ pinsHidden });
+  setTheme = (theme: Theme): void => this.#set({ theme });
+  setQuestion = (question?: string): void => this.#set({ question });
+  selectNote = (current?: NoteId): void => this.#set({ current });
+  navigate = (url: string): void => this.#set({ url, current: undefined });
+  closeCard = (): void => this.#set({ card: undefined });
+  beginSubmit = (): void => this.#set({ sending: true, card: undefined, help: false });
+  endSubmit = (): void => this.#set({ sending: false });
+  showToast = (text: string): void => this.#set({ toast: { text } });
+  clearToast = (): void => this.#set({ toast: undefined });
+  warn = (problem: unknown): void =>
+    this.#set({ toast: { text: failureOf(problem).message, bad: true } });
+
+  openCard(card: Card): void {
+    this.#set({ card, help: false, current: card.kind === "note" ? card.id : this.current });
   }
 
+  setPreferences(change: Partial<Preferences>): void {
+    this.#set({ preferences: { ...this.preferences, ...change } });
+  }
+
+  setSite(site: SiteState): void {
+    const known = agentMessagesIn(this.site);
+    const hasNews = this.pinsHidden && agentMessagesIn(site).some((key) => !known.includes(key));
+    this.#set({ site, pinsHidden: this.pinsHidden && !hasNews });
+  }
+
+  /** Watchers run once for any number of changes, before the next event. */
   watch(watcher: () => void): void {
-    this.#watchers.push(watcher);
+    this.#onChange.listen(watcher);
   }
 
   /** Calls back when one value has changed. */
@@ -67,8 +102,29 @@ export class State {
     });
   }
 
-  warn(problem: unknown): void {
-    const text = problem instanceof Error ? problem.message : String(problem);
-    this.set({ toast: { text, bad: true } });
+  /** The views also show data that is kept elsewhere, so its changes run the watchers too. */
+  dependOn(...changes: Signal[]): void {
+    for (const change of changes) change.listen(() => this.#schedule());
   }
+
+  #set(change: Partial<State>): void {
+    Object.assign(this, change);
+    this.#schedule();
+  }
+
+  #schedule(): void {
+    if (this.#isScheduled) return;
+    this.#isScheduled = true;
+    queueMicrotask(() => {
+      this.#isScheduled = false;
+      this.#onChange.emit();
+    });
+  }
+}
+
+/** A key for each note that awaits the user, which changes whenever its thread grows. */
+function agentMessagesIn({ notes }: SiteState): string[] {
+  return notes
+    .filter((note) => /question|resolved/.test(stageOf(note)))
+    .map((note) => note.id + note.thread.length);
 }

@@ -12,7 +12,15 @@ import { Survey } from "./anchor/survey.ts";
 import { DECLARED_LAYER, isLayer, layerOf, NAMED_LAYER } from "./layers.ts";
 import { resolve } from "./selector.ts";
 import { wordsOf } from "./text.ts";
-import { everywhere, isShown, lineageOf, type Root, rootOf, roots } from "./tree.ts";
+import {
+  everywhere,
+  isShown,
+  lineageOf,
+  observeChanges,
+  type Root,
+  rootOf,
+  roots,
+} from "./tree.ts";
 
 export interface Found {
   element: Element;
@@ -194,13 +202,7 @@ let current: { search: Search; changes: MutationObserver } | undefined;
 /** Searches in one run of script share their reading of the page, until the page changes. */
 function currentSearch(): Search {
   if (!current) {
-    const changes = new MutationObserver(() => {});
-    changes.observe(document, {
-      subtree: true,
-      childList: true,
-      attributes: true,
-      characterData: true,
-    });
+    const changes = observeChanges(() => {});
     current = { search: new Search(), changes };
     queueMicrotask(() => {
       changes.disconnect();

@@ -83,3 +83,16 @@ export function isShown(element: Element): boolean {
   if (element.checkVisibility({ visibilityProperty: true })) return true;
   return getComputedStyle(element).display === "contents" && childrenOf(element).some(isShown);
 }
+
+export const ALL_CHANGES = {
+  subtree: true,
+  childList: true,
+  attributes: true,
+  characterData: true,
+};
+
+export function observeChanges(onChange: () => void): MutationObserver {
+  const observer = new MutationObserver(onChange);
+  observer.observe(document, ALL_CHANGES);
+  return observer;
+}

@@ -9,7 +9,7 @@ import { failureOf } from "../shared/refusal.ts";
 import { MARK_COLORS } from "../shared/theme.ts";
 import { type Draft, LIMITS } from "../wire.ts";
 import { usePanel } from "./context.ts";
-import { Icon, type IconButton, Notice, Prose } from "./controls.tsx";
+import { Button, ErrorNotice, Icon, IconButton } from "./controls.tsx";
 import { excess, Field, LengthNotice } from "./Field.tsx";
 import { NoteHeading } from "./Heading.tsx";
 import { isComposing, isPlainEnter } from "./keys.ts";
@@ -30,7 +30,6 @@ export function CommentCard(view: CommentView): JSX.Element {
   /** Images on their way in. It says whether they all arrived. */
   const attaching = useRef<Promise<boolean>>(undefined);
   const { comment, intent, severity, references } = written.current;
-  const trouble = problem ?? view.refusal;
 
   function confirm(): void {
     if (excess(written.current.comment) === 0) emit({ type: "confirm", id });
@@ -114,11 +113,7 @@ export function CommentCard(view: CommentView): JSX.Element {
           }
         />
         <LengthNotice text={comment} />
-        {trouble && (
-          <Notice tone="bad">
-            <Prose text={trouble} />
-          </Notice>
-        )}
+        <ErrorNotice text={problem ?? view.refusal} />
         <div class="chips">
           <Choice
             label="Intent"
@@ -133,26 +128,20 @@ export function CommentCard(view: CommentView): JSX.Element {
             onValue={(value) => write({ severity: value })}
           />
           {tweaks && (
-            <button
-              type="button"
-              class="chip"
-              aria-expanded={adjusting}
-              onClick={() => setAdjusting(!adjusting)}
-            >
+            <Button class="chip" aria-expanded={adjusting} onClick={() => setAdjusting(!adjusting)}>
               <Icon path={icons.sliders} />
               Adjust
-            </button>
+            </Button>
           )}
           {alike && alike.count > 1 && (
-            <button
-              type="button"
+            <Button
               class="chip"
               aria-pressed={alike.chosen}
               onClick={() => emit({ type: "alike", id, chosen: !alike.chosen })}
             >
               <Icon path={icons.layers} />
               All {alike.count} like it
-            </button>
+            </Button>
           )}
         </div>
         {tweaks && adjusting && (
@@ -192,15 +181,10 @@ export function CommentCard(view: CommentView): JSX.Element {
             onClick={() => emit({ type: "discard", id })}
           />
         )}
-        <button
-          type="button"
-          class="button primary"
-          disabled={excess(comment) > 0}
-          onClick={confirm}
-        >
+        <Button class="button primary" disabled={excess(comment) > 0} onClick={confirm}>
           {sent ? "Save" : "Done"}
           <Icon path={icons.enter} />
-        </button>
+        </Button>
       </div>
     </div>
   );

@@ -6,7 +6,7 @@ import * as icons from "../shared/icons.ts";
 import { failureOf } from "../shared/refusal.ts";
 import type { TextFormat } from "../wire.ts";
 import { usePanel } from "./context.ts";
-import { Icon, Notice, Prose } from "./controls.tsx";
+import { Button, ErrorNotice, Icon } from "./controls.tsx";
 
 const FILES: Record<TextFormat, [name: string, type: string]> = {
   markdown: ["annotations.md", "text/markdown"],
@@ -44,15 +44,11 @@ export function Exports({ urls, wholeSite, pictures }: Props): JSX.Element {
 
   return (
     <div class="footing exports">
-      {problem && (
-        <Notice tone="bad">
-          <Prose text={problem} />
-        </Notice>
-      )}
-      <button type="button" class="button" aria-live="polite" onClick={copy}>
+      <ErrorNotice text={problem} />
+      <Button aria-live="polite" onClick={copy}>
         <Icon path={copied ? icons.check : icons.copy} />
         {copied ? "Copied" : "Copy as Markdown"}
-      </button>
+      </Button>
       <span class="grow" />
       <Save name="MD" onClick={save("markdown")} />
       {!wholeSite && <Save name="JSON" onClick={save("json")} />}
@@ -66,8 +62,8 @@ export function Exports({ urls, wholeSite, pictures }: Props): JSX.Element {
 function Save({ name, onClick }: { name: string; onClick(): void }): JSX.Element {
   const label = `Export ${name}`;
   return (
-    <button type="button" class="button quiet" aria-label={label} title={label} onClick={onClick}>
+    <Button class="button quiet" aria-label={label} title={label} onClick={onClick}>
       {name}
-    </button>
+    </Button>
   );
 }

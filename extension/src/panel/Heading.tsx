@@ -5,7 +5,7 @@ import * as icons from "../shared/icons.ts";
 import { baseName } from "../shared/words.ts";
 import type { Draft, Location } from "../wire.ts";
 import { usePanel } from "./context.ts";
-import { Icon, IconButton } from "./controls.tsx";
+import { Button, Icon, IconButton } from "./controls.tsx";
 import { type Standing, subjectOf } from "./naming.ts";
 
 export function Heading({ children }: { children: ComponentChildren }): JSX.Element {
@@ -67,8 +67,7 @@ function SourceLink({ location }: { location: Location }): JSX.Element | null {
   const line = source.line ? `:${source.line}` : "";
   const component = location.source?.components[0]?.name;
   return (
-    <button
-      type="button"
+    <Button
       class="source"
       title={`Open ${source.file}${line} in your editor`}
       onClick={() => emit({ type: "openInEditor", source })}
@@ -80,6 +79,6 @@ function SourceLink({ location }: { location: Location }): JSX.Element | null {
         {line}
         {component && <span class="muted"> · {component}</span>}
       </span>
-    </button>
+    </Button>
   );
 }

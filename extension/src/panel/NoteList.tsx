@@ -6,7 +6,7 @@ import * as icons from "../shared/icons.ts";
 import type { ListView } from "../shared/panel.ts";
 import type { Draft } from "../wire.ts";
 import { usePanel } from "./context.ts";
-import { Icon, useFirstFocus } from "./controls.tsx";
+import { Button, Icon, useFirstFocus } from "./controls.tsx";
 import { Exports } from "./Exports.tsx";
 import { Badge, Heading, Pin } from "./Heading.tsx";
 import { LinkNotice } from "./LinkNotice.tsx";
@@ -64,9 +64,9 @@ export function NoteList(view: ListView): JSX.Element {
           </div>
         ))}
         {hasDrafts && !wholeSite && (
-          <button type="button" class="link" onClick={() => emit({ type: "clear" })}>
+          <Button class="link" onClick={() => emit({ type: "clear" })}>
             Clear drafts
-          </button>
+          </Button>
         )}
       </div>
       {pages.size > 0 && (
@@ -93,7 +93,7 @@ function Row({ url, draft, standing, lost }: Entry & { lost: boolean }): JSX.Ele
   const { tag, words } = subjectOf(draft);
   return (
     <li>
-      <button type="button" class="row" onClick={() => emit({ type: "open", id: draft.id, url })}>
+      <Button class="row" onClick={() => emit({ type: "open", id: draft.id, url })}>
         <Pin draft={draft} />
         <span class={draft.comment ? "row-text" : "row-text muted"} dir="auto">
           {draft.comment || "No words"}
@@ -102,7 +102,7 @@ function Row({ url, draft, standing, lost }: Entry & { lost: boolean }): JSX.Ele
           <Badge {...standing} />
           <bdi class="clipped muted">{lost ? "Its element is not on the page" : words || tag}</bdi>
         </span>
-      </button>
+      </Button>
     </li>
   );
 }

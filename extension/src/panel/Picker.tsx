@@ -6,7 +6,7 @@ import type { PickerView } from "../shared/panel.ts";
 import { baseName } from "../shared/words.ts";
 import type { RouteReason } from "../wire.ts";
 import { usePanel } from "./context.ts";
-import { Icon, useFirstFocus } from "./controls.tsx";
+import { Button, Icon, useFirstFocus } from "./controls.tsx";
 import { Heading } from "./Heading.tsx";
 import { LinkNotice } from "./LinkNotice.tsx";
 
@@ -90,9 +90,9 @@ export function Picker({ route, agents, link }: PickerView): JSX.Element {
       </div>
       {services.openStatus && (
         <div class="footing">
-          <button type="button" class="link" onClick={() => services.openStatus?.()}>
+          <Button class="link" onClick={() => services.openStatus?.()}>
             Connection and permissions
-          </button>
+          </Button>
         </div>
       )}
     </div>

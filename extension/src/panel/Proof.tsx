@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { counted } from "../shared/words.ts";
 import type { Change, Proof } from "../wire.ts";
-import { Notice } from "./controls.tsx";
+import { Button, Notice } from "./controls.tsx";
 import { usePicture } from "./pictures.tsx";
 
 const CHANGES_SHOWN = 4;
@@ -31,9 +31,9 @@ export function ProofBlock({ proof }: { proof: Proof }): JSX.Element {
         </dl>
       )}
       {changes.length > CHANGES_SHOWN && (
-        <button type="button" class="link" onClick={() => setAll(!all)}>
+        <Button class="link" onClick={() => setAll(!all)}>
           {all ? "Show fewer" : `Show all ${changes.length} changes`}
-        </button>
+        </Button>
       )}
       {newErrors.length > 0 && (
         <Notice tone="bad">

@@ -7,7 +7,7 @@ import { stageOf } from "../shared/stage.ts";
 import { joined } from "../shared/words.ts";
 import type { Note } from "../wire.ts";
 import { usePanel } from "./context.ts";
-import { Icon, IconButton } from "./controls.tsx";
+import { Button, Icon, IconButton } from "./controls.tsx";
 import { excess, Field, LengthNotice } from "./Field.tsx";
 import { isComposing, isEnter, isPlainEnter } from "./keys.ts";
 
@@ -90,19 +90,14 @@ export function Reply({ note, stepping, refusal, onSent }: Props): JSX.Element {
       </div>
       {finished && (
         <div class="verdict">
-          <button
-            type="button"
-            class={words ? "button primary" : "button"}
-            disabled={tooLong}
-            onClick={send}
-          >
+          <Button class={words ? "button primary" : "button"} disabled={tooLong} onClick={send}>
             Reopen
             {words && <Icon path={icons.enter} />}
-          </button>
-          <button type="button" class={words ? "button" : "button primary"} onClick={accept}>
+          </Button>
+          <Button class={words ? "button" : "button primary"} onClick={accept}>
             Accept
             {!words && <Icon path={icons.enter} />}
-          </button>
+          </Button>
         </div>
       )}
     </div>

@@ -6,7 +6,7 @@ import * as icons from "../shared/icons.ts";
 import type { ThreadView } from "../shared/panel.ts";
 import type { MessageKind, Note } from "../wire.ts";
 import { usePanel } from "./context.ts";
-import { IconButton, Notice, Prose, useFirstFocus } from "./controls.tsx";
+import { Button, ErrorNotice, IconButton, Notice, useFirstFocus } from "./controls.tsx";
 import { Badge, NoteHeading } from "./Heading.tsx";
 import { Message, Opening } from "./Message.tsx";
 import { ago, standingOf } from "./naming.ts";
@@ -52,11 +52,7 @@ export function Thread({ note, location, lost, review, refusal }: ThreadView): J
         {unsent.map((text, index) => (
           <Message key={`unsent-${index}`} role="person" detail="sending…" text={text} />
         ))}
-        {refusal && (
-          <Notice tone="bad">
-            <Prose text={refusal} />
-          </Notice>
-        )}
+        <ErrorNotice text={refusal} />
         {note.proof && note.status === "resolved" && <ProofBlock proof={note.proof} />}
       </div>
       {deleting ? (
@@ -103,9 +99,9 @@ function ReviewBar({ index, total }: { index: number; total: number }): JSX.Elem
         disabled={alone}
         onClick={() => emit({ type: "step", by: 1 })}
       />
-      <button type="button" class="button quiet" onClick={() => emit({ type: "acceptAll" })}>
+      <Button class="button quiet" onClick={() => emit({ type: "acceptAll" })}>
         Accept all
-      </button>
+      </Button>
     </div>
   );
 }
@@ -122,9 +118,9 @@ function Deletion({ onKeep, onDelete }: { onKeep(): void; onDelete(): void }): J
       >
         Keep
       </button>
-      <button type="button" class="button danger" onClick={onDelete}>
+      <Button class="button danger" onClick={onDelete}>
         Delete note
-      </button>
+      </Button>
     </div>
   );
 }

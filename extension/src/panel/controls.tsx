@@ -1,6 +1,6 @@
 // The small pieces that every card, and the status page, is made of.
 
-import type { ComponentChildren, JSX } from "preact";
+import type { ComponentChildren, ComponentProps, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { alert, ICON_ATTRIBUTES } from "../shared/icons.ts";
 
@@ -10,6 +10,10 @@ export function Icon({ path }: { path: string }): JSX.Element {
       <path d={path} />
     </svg>
   );
+}
+
+export function Button(props: ComponentProps<"button">): JSX.Element {
+  return <button type="button" class="button" {...props} />;
 }
 
 interface IconButtonProps {
@@ -45,6 +49,14 @@ export function Notice(props: { tone: Tone; children: ComponentChildren }): JSX.
       <div>{props.children}</div>
     </div>
   );
+}
+
+export function ErrorNotice({ text }: { text: string | undefined }): JSX.Element | null {
+  return text ? (
+    <Notice tone="bad">
+      <Prose text={text} />
+    </Notice>
+  ) : null;
 }
 
 /** Text in which backquotes mark code. All else in it stays text. */

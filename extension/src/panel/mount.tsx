@@ -4,6 +4,7 @@ import { type JSX, render } from "preact";
 import { hasModifier } from "../shared/keys.ts";
 import type { Scene } from "../shared/messages.ts";
 import { cardKey, type PanelAction, type PanelView } from "../shared/panel.ts";
+import { adoptStyles } from "../shared/styles.ts";
 import { CommentCard } from "./CommentCard.tsx";
 import { PanelContext, type Surroundings } from "./context.ts";
 import { isComposing } from "./keys.ts";
@@ -11,7 +12,6 @@ import { NoteList } from "./NoteList.tsx";
 import css from "./panel.css";
 import { Picker } from "./Picker.tsx";
 import { QueuedCard } from "./QueuedCard.tsx";
-import { adoptStyles } from "./styles.ts";
 import { Thread } from "./Thread.tsx";
 
 const NAMES: Record<PanelView["kind"], string> = {

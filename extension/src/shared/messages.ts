@@ -52,7 +52,7 @@ export interface WorkerForOverlay {
 
 export interface OverlayForWorker {
   /** Comes first on each connection. `shown` is how the tab's last page left the toolbar. */
-  start(preferences: Preferences, drafts: SavedDraft[], shown: boolean): void;
+  start(preferences: Partial<Preferences>, drafts: SavedDraft[], shown: boolean): void;
   setDrafts(drafts: SavedDraft[]): void;
   changeSite(change: Partial<SiteState>): void;
   changeNotes(notes: Note[], removed: NoteId[]): void;

@@ -39,8 +39,13 @@ export interface SiteState extends Site {
   queued: SavedDraft[];
 }
 
-/** What the overlay remembers across pages. Only the overlay reads it. */
-export type Preferences = Record<string, unknown>;
+/** What the overlay remembers across pages. */
+export interface Preferences {
+  color: string;
+  live: boolean;
+  /** The toolbar's position, from 0 to 1 across the space available to it. */
+  dock: Point;
+}
 
 /** One press of Submit, or one mark sent by the live switch. */
 export interface Sending {
@@ -93,7 +98,7 @@ export interface Overlay {
   /** `message` is the agent's question. */
   setMode(shown: boolean, message?: string): void;
   /** Comes first of all. */
-  setPreferences(preferences: Preferences): void;
+  setPreferences(preferences: Partial<Preferences>): void;
   /** The origin's drafts: at the start, and when another tab or a refusal changed them. */
   setDrafts(drafts: SavedDraft[]): void;
   setSite(site: SiteState): void;
@@ -105,6 +110,9 @@ export interface Overlay {
    * it. The caller waits for the paint, and never overlaps two calls.
    */
   conceal(keep: Kept): () => void;
+  /** Deletes this page's drafts. */
+  clear(): void;
+  submit(): void;
   /** Leaves the page as it was, since a newer copy of the extension is taking over. */
   destroy(): void;
 }

@@ -1,6 +1,7 @@
 // Typed calls in both directions over a runtime port, which no page can hear or speak on.
 
 import type { Outcome } from "../wire.ts";
+import { sleep } from "./async.ts";
 import { outcomeOf, PendingCalls, Refusal } from "./refusal.ts";
 
 type Method = (...args: unknown[]) => unknown;
@@ -13,12 +14,13 @@ export type Handlers<Api> = {
 
 export interface Peer<Api> {
   call<K extends keyof Api>(method: K, ...args: Arguments<Api[K]>): Promise<Result<Api[K]>>;
-  /** A call whose outcome nobody awaits. */
+  /** A call whose result nobody awaits. A failure is logged. */
   tell<K extends keyof Api>(method: K, ...args: Arguments<Api[K]>): void;
 }
 
 type Message = { id: number; method: string; args: unknown[] } | { id: number; outcome: Outcome };
 
+const RECONNECT_MS = 100;
 const CLOSED = "The page was closed or reloaded before it answered. Try again.";
 
 /** Calls wait, in order, until `handlers` is settled. */
@@ -44,7 +46,9 @@ export function peerOn<Theirs, Ours>(
     if ("outcome" in message) return pending.settle(message.id, message.outcome);
     // Not awaited needlessly: the person's gesture travels with a message, but not past an await.
     const methods = (ready ?? (await handlers)) as Record<string, Method>;
-    const outcome = await outcomeOf(() => methods[message.method]!(...message.args));
+    const outcome = await outcomeOf(message.method, () =>
+      methods[message.method]!(...message.args),
+    );
     if (open) post({ id: message.id, outcome });
   });
   return peerFrom((method, args) => pending.start((id) => post({ id, method, args })));
@@ -67,7 +71,7 @@ export function connectToWorker<Theirs, Ours>(
     if (!chrome.runtime?.id) return onOrphaned?.();
     port = chrome.runtime.connect({ name });
     port.onDisconnect.addListener(() => {
-      connected = new Promise((resolve) => setTimeout(resolve, 100)).then(connect);
+      connected = sleep(RECONNECT_MS).then(connect);
     });
     peer = peerOn(port, handlers);
   };
@@ -93,6 +97,11 @@ export function connectToWorker<Theirs, Ours>(
 function peerFrom<Api>(send: (method: string, args: unknown[]) => Promise<unknown>): Peer<Api> {
   return {
     call: (method, ...args) => send(method as string, args) as Promise<never>,
-    tell: (method, ...args) => void send(method as string, args).catch(() => {}),
+    tell(method, ...args) {
+      send(method as string, args).catch((error: Error) => {
+        // Pages close all the time, and then nobody is left to notify.
+        if (error.message !== CLOSED) console.error(`${String(method)} failed:`, error);
+      });
+    },
   };
 }

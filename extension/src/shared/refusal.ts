@@ -20,11 +20,12 @@ export function failureOf(error: unknown): Failure {
   return { code, message: error instanceof Error ? error.message : String(error) };
 }
 
-/** Runs `work` at once, and wraps its result for the wire. */
-export async function outcomeOf(work: () => unknown): Promise<Outcome> {
+/** Runs `work` at once, and wraps its result for the wire. Logs an unexpected error with its stack. */
+export async function outcomeOf(name: string, work: () => unknown): Promise<Outcome> {
   try {
     return { ok: (await work()) ?? null };
   } catch (error) {
+    if (!(error instanceof Refusal)) console.error(`The handler of ${name} threw:`, error);
     return { error: failureOf(error) };
   }
 }

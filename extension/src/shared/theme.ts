@@ -8,3 +8,11 @@ export const MARK_COLORS = [
   { name: "Yellow", value: "#f1c40f" },
   { name: "Purple", value: "#9b59b6" },
 ] as const;
+
+/** Calls `apply` now, and whenever the system's theme changes. */
+export function watchTheme(apply: (theme: Theme) => void, signal?: AbortSignal): void {
+  const dark = matchMedia("(prefers-color-scheme: dark)");
+  const update = (): void => apply(dark.matches ? "dark" : "light");
+  dark.addEventListener("change", update, { signal });
+  update();
+}

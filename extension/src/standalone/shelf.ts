@@ -8,7 +8,7 @@ const KEY = "annotation-overlay";
 
 export class Shelf {
   drafts: SavedDraft[] = [];
-  preferences: Preferences = {};
+  preferences: Partial<Preferences> = {};
   pictures: Record<PictureId, string> = {};
 
   constructor() {

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { Button } from "../panel/controls.tsx";
 
 // The browser takes no picture without the person's click under any narrower permission.
 const EVERY_SITE = { origins: ["<all_urls>"] };
@@ -22,8 +23,7 @@ export function Access({ origins, forget }: Props): JSX.Element {
     <section>
       <div class="title">
         <h2 id="access">Let agents reach your sites without a click</h2>
-        <button
-          type="button"
+        <Button
           class="switch"
           role="switch"
           aria-labelledby="access"
@@ -44,14 +44,9 @@ export function Access({ origins, forget }: Props): JSX.Element {
           {origins.map((origin) => (
             <li key={origin}>
               <span class="grow">{origin}</span>
-              <button
-                type="button"
-                class="link"
-                aria-label={`Forget ${origin}`}
-                onClick={() => forget(origin)}
-              >
+              <Button class="link" aria-label={`Forget ${origin}`} onClick={() => forget(origin)}>
                 Forget
-              </button>
+              </Button>
             </li>
           ))}
         </ul>

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { Icon, Notice, Prose } from "../panel/controls.tsx";
+import { Button, ErrorNotice, Icon, Prose } from "../panel/controls.tsx";
 import { LinkNotice } from "../panel/LinkNotice.tsx";
 import * as icons from "../shared/icons.ts";
 import type { Overview } from "../shared/messages.ts";
@@ -71,15 +71,11 @@ function Diagnosis({ diagnose }: Pick<Props, "diagnose">): JSX.Element {
     <section>
       <div class="title">
         <h2>From browser to agent</h2>
-        <button type="button" class="button" disabled={!checks} onClick={run}>
+        <Button disabled={!checks} onClick={run}>
           {checks ? "Check again" : "Checking…"}
-        </button>
+        </Button>
       </div>
-      {typeof checks === "string" && (
-        <Notice tone="bad">
-          <Prose text={checks} />
-        </Notice>
-      )}
+      {typeof checks === "string" && <ErrorNotice text={checks} />}
       {Array.isArray(checks) && (
         <ul>
           {checks.map(({ name, ok, finding, fix }, index) => (

@@ -1,17 +1,15 @@
 // The status page: the connection, its diagnosis, and what agents may reach.
 
 import { render } from "preact";
-import { adoptStyles } from "../panel/styles.ts";
 import type { StatusForWorker, WorkerForStatus } from "../shared/messages.ts";
 import { connectToWorker, type Peer } from "../shared/peer.ts";
+import { adoptStyles } from "../shared/styles.ts";
+import { watchTheme } from "../shared/theme.ts";
 import { Access } from "./Access.tsx";
 import { Connection } from "./Connection.tsx";
 import css from "./status.css";
 
-const dark = matchMedia("(prefers-color-scheme: dark)");
-const applyTheme = () => (document.documentElement.dataset.theme = dark.matches ? "dark" : "light");
-dark.addEventListener("change", applyTheme);
-applyTheme();
+watchTheme((theme) => (document.documentElement.dataset.theme = theme));
 adoptStyles(document, css);
 
 const worker: Peer<WorkerForStatus> = connectToWorker<WorkerForStatus, StatusForWorker>("status", {

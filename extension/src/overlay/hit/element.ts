@@ -3,9 +3,9 @@
 
 import { placementOf, rectOf } from "../../page/rects.ts";
 import { HOST_TAG, innerOf, isIgnored, lineageOf, type Root } from "../../page/tree.ts";
+import { adoptStyles } from "../../shared/styles.ts";
 import type { Point } from "../../wire.ts";
 import { areaOf, viewportRect } from "../geometry.ts";
-import { sheetOf } from "../ui/dom.ts";
 
 /** A canvas that lets the pointer through is a decoration over the page, such as confetti. */
 const SOLID = `:not(canvas,${HOST_TAG}){pointer-events:auto!important}`;
@@ -18,10 +18,7 @@ const solidified = new Map<Root, CSSStyleSheet>();
 
 /** The browser's hit test skips `pointer-events: none`, so that is lifted while marking. */
 function solidify(root: Root): void {
-  if (solidified.has(root)) return;
-  const sheet = sheetOf(SOLID, (root.ownerDocument ?? root).defaultView!);
-  root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
-  solidified.set(root, sheet);
+  if (!solidified.has(root)) solidified.set(root, adoptStyles(root, SOLID));
 }
 
 export function restorePointerEvents(): void {

@@ -12,7 +12,7 @@ export function isForeign(element: Element | undefined): element is HTMLIFrameEl
 
 /** The answer's `rect` is in the top viewport. */
 export async function peekInto(
-  outside: Outside,
+  outside: Pick<Outside, "peek">,
   frame: HTMLIFrameElement,
   at: Point,
 ): Promise<Sighting | undefined> {

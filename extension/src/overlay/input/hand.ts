@@ -1,6 +1,8 @@
 // What the pointer does while the person marks: hover, draw, pick, move and scroll.
 
 import type { Direction } from "../../shared/keys.ts";
+import type { Outside } from "../../shared/outside.ts";
+import { Signal } from "../../shared/signal.ts";
 import type { Draft, Point } from "../../wire.ts";
 import { boundsOf, centerOf, gapTo, minus, plus } from "../geometry.ts";
 import { elementAt } from "../hit/element.ts";
@@ -8,11 +10,11 @@ import { isForeign, peekInto } from "../hit/foreign.ts";
 import { relativeOf } from "../hit/relatives.ts";
 import { scrollInner } from "../hit/scrolling.ts";
 import { inkAt, markAround } from "../marks/picking.ts";
-import type { Placed } from "../marks/tracker.ts";
+import type { Placed, Tracker } from "../marks/tracker.ts";
 import type { Cards } from "../notes/cards.ts";
 import type { Marker } from "../notes/marker.ts";
-import { hasWords } from "../notes/notebook.ts";
-import type { Parts } from "../parts.ts";
+import { hasWords, type Notebook } from "../notes/notebook.ts";
+import type { State } from "../state.ts";
 import { TOOLS } from "../tools/index.ts";
 import { sketchOf } from "../tools/select.ts";
 import { type Gesture, isClick, type Sketch } from "../tools/tool.ts";
@@ -28,17 +30,21 @@ const WHEEL_LINE = 16;
 export class Hand {
   /** The element that the arrow keys have walked to. */
   walked: Element | undefined;
+  readonly onWalk = new Signal();
   #pointer: Point | undefined;
   #hovered: Element | undefined;
   #isPeeking = false;
   #aim = new Paced();
 
   constructor(
-    private readonly parts: Parts,
+    private readonly state: State,
+    private readonly notebook: Notebook,
+    private readonly tracker: Tracker,
     private readonly marker: Marker,
     private readonly cards: Cards,
     private readonly feedback: Feedback,
     private readonly shield: Shield,
+    private readonly outside: Pick<Outside, "peek">,
   ) {}
 
   hover(at: Point | undefined): void {
@@ -51,11 +57,10 @@ export class Hand {
   }
 
   #aimAt(at: Point | undefined): void {
-    const { state, tracker } = this.parts;
-    const picks = state.tool === "select" || state.tool === "text";
-    const ink = at && picks && inkAt(tracker.placed, at);
-    this.shield.setCursor(ink ? "move" : TOOLS[state.tool].cursor);
-    this.#hovered = at && !ink && state.tool === "select" ? elementAt(at) : undefined;
+    const picks = this.state.tool === "select" || this.state.tool === "text";
+    const ink = at && picks && inkAt(this.tracker.placed, at);
+    this.shield.setCursor(ink ? "move" : TOOLS[this.state.tool].cursor);
+    this.#hovered = at && !ink && this.state.tool === "select" ? elementAt(at) : undefined;
     if (at && isForeign(this.#hovered)) void this.#hoverInside(this.#hovered, at);
     else this.feedback.highlight(this.#hovered);
   }
@@ -63,7 +68,7 @@ export class Hand {
   /** After a change of tool. */
   rehover(): void {
     this.walked = undefined;
-    this.hover(this.parts.state.marking ? this.#pointer : undefined);
+    this.hover(this.state.marking ? this.#pointer : undefined);
   }
 
   walk(direction: Direction): void {
@@ -73,7 +78,7 @@ export class Hand {
     this.walked = to ?? from;
     to?.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
     this.feedback.highlight(this.walked);
-    this.parts.state.set();
+    this.onWalk.emit();
   }
 
   /** Marks the element that was walked to. */
@@ -82,24 +87,23 @@ export class Hand {
   }
 
   press(at: Point, event: PointerEvent): Drag | undefined {
-    const { state, tracker, notebook } = this.parts;
     const joins = event.shiftKey || event.ctrlKey || event.metaKey;
-    const isReading = state.help || (state.card && !notebook.draft(state.openNote));
-    if (joins && !notebook.edits.open) this.cards.close();
+    const isReading =
+      this.state.help || (this.state.card && !this.notebook.draft(this.state.openNote));
+    if (joins && !this.notebook.edits.open) this.cards.close();
     else this.cards.leave();
-    state.set({ help: false });
+    this.state.setHelp(false);
     this.shield.focus();
     if (isReading) return undefined;
-    const picks = state.tool === "select" || state.tool === "text";
-    const ink = picks && !joins && inkAt(tracker.placed, at);
-    if (ink) return this.carry(ink, at, () => state.set({ current: ink.entry.draft.id }));
+    const picks = this.state.tool === "select" || this.state.tool === "text";
+    const ink = picks && !joins && inkAt(this.tracker.placed, at);
+    if (ink) return this.carry(ink, at, () => this.state.selectNote(ink.entry.draft.id));
     const drawing = this.#draw(at, joins);
     return event.pointerType === "touch" && picks ? this.#tapOrPan(at, drawing) : drawing;
   }
 
   doubleClick(at: Point): void {
-    const { state, tracker } = this.parts;
-    const placed = !state.card && markAround(tracker.placed, at);
+    const placed = !this.state.card && markAround(this.tracker.placed, at);
     if (placed) this.cards.open({ kind: "note", id: placed.entry.draft.id });
   }
 
@@ -141,7 +145,7 @@ export class Hand {
         this.#clearFeedback();
         if (isClick([from, at])) return clicked?.();
         const [sketch] = tool.finish(gestureAt(at));
-        const now = this.parts.tracker
+        const now = this.tracker
           .of(entry.draft.id)
           .find((one) => one.mark.position === mark.position);
         if (sketch && now) this.marker.replace(now.entry.draft, now.mark, sketch);
@@ -151,7 +155,7 @@ export class Hand {
   }
 
   #draw(from: Point, joins: boolean): Drag {
-    const { tool: type, color } = this.parts.state;
+    const [type, { color }] = [this.state.tool, this.state.preferences];
     const tool = TOOLS[type];
     const gesture = [from];
     return {
@@ -186,7 +190,7 @@ export class Hand {
   async #hoverInside(frame: HTMLIFrameElement, at: Point): Promise<void> {
     if (this.#isPeeking) return;
     this.#isPeeking = true;
-    const inside = await peekInto(this.parts.outside, frame, at);
+    const inside = await peekInto(this.outside, frame, at);
     this.#isPeeking = false;
     if (this.#hovered === frame) this.feedback.highlight(frame, inside);
     if (this.#pointer !== at) this.hover(this.#pointer);
@@ -195,7 +199,7 @@ export class Hand {
   /** Goes on at once, unless the mark is on a frame from another origin. */
   #lookInside(sketch: Sketch, aim: Point, then: (sketch: Sketch) => void): void {
     if (!isForeign(sketch.element)) return then(sketch);
-    void peekInto(this.parts.outside, sketch.element, aim).then((inside) => {
+    void peekInto(this.outside, sketch.element, aim).then((inside) => {
       const position = inside && sketch.type === "select" ? inside.rect : sketch.position;
       then({ ...sketch, position, inside });
     });
@@ -215,13 +219,12 @@ export class Hand {
   }
 
   #commit(sketches: Sketch[], joins: boolean): void {
-    const { state, notebook, tracker } = this.parts;
     const [first] = sketches;
     this.walked = undefined;
     this.#clearFeedback();
     if (!first) return;
-    const draft = joins ? notebook.draft(state.current) : this.#labelled(first);
-    const twin = tracker.placed.find(
+    const draft = joins ? this.notebook.draft(this.state.current) : this.#labelled(first);
+    const twin = this.tracker.placed.find(
       ({ entry, mark, anchor }) =>
         sketches.length === 1 &&
         first.type === "select" &&
@@ -232,13 +235,12 @@ export class Hand {
     );
     if (twin && draft) this.marker.erase(draft, [twin.mark]);
     const id = twin ? twin.entry.draft.id : this.marker.add(sketches, draft);
-    if (TOOLS[state.tool].asksForWords || first.type === "select")
+    if (TOOLS[this.state.tool].asksForWords || first.type === "select")
       this.cards.open({ kind: "note", id });
   }
 
   #labelled({ type, position }: Sketch): Draft | undefined {
-    const { state, notebook, tracker } = this.parts;
-    const draft = notebook.draft(state.current);
+    const draft = this.notebook.draft(this.state.current);
     if (type !== "text" || !draft || hasWords(draft)) return undefined;
     const isBeside = ({ mark, spot }: Placed): boolean => {
       if (!spot || TOOLS[mark.type].asksForWords) return false;
@@ -246,6 +248,6 @@ export class Hand {
       const gap = gapTo(near, position as Point);
       return gap > 0 && gap < LABEL_REACH;
     };
-    return tracker.of(draft.id).some(isBeside) ? draft : undefined;
+    return this.tracker.of(draft.id).some(isBeside) ? draft : undefined;
   }
 }

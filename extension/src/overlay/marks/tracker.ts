@@ -3,7 +3,8 @@
 
 import { findAll, stillIs } from "../../page/find.ts";
 import { rectOf } from "../../page/rects.ts";
-import { lineageOf, type Root, rootOf } from "../../page/tree.ts";
+import { ALL_CHANGES, lineageOf, type Root, rootOf } from "../../page/tree.ts";
+import { Signal } from "../../shared/signal.ts";
 import type { Mark, NoteId, Rect } from "../../wire.ts";
 import { viewportRect } from "../geometry.ts";
 import type { Entry } from "../notes/notebook.ts";
@@ -28,17 +29,15 @@ const SEARCH_PAUSE_MS = 80;
 const PAUSE_PER_SEARCH_MS = 10;
 const PINS_A_FRAME = 40;
 
-export interface TrackerEvents {
-  /** The spots are new. */
-  placed(): void;
-  /** An element was lost or found. */
-  tied(): void;
-  /** The page's content changed. */
-  mutated(): void;
-}
-
 export class Tracker {
   placed: Placed[] = [];
+  /** The marks were measured again. */
+  readonly onLayout = new Signal();
+  /** A mark's element was lost or found. */
+  readonly onAnchorChange = new Signal();
+  /** The page's content changed. */
+  readonly onMutation = new Signal();
+
   #anchors = new Map<string, Anchor>();
   #sketches = new WeakMap<Mark, Sketch>();
   #watched = new WeakSet<Root>();
@@ -48,7 +47,7 @@ export class Tracker {
   #layout = 0;
   #search: "idle" | "running" | "again" = "idle";
 
-  constructor(private readonly events: TrackerEvents) {
+  constructor() {
     this.watch(document);
     addEventListener("resize", () => this.wake(), this.#life);
   }
@@ -93,7 +92,7 @@ export class Tracker {
     }
     const hasMoved = layout !== this.#layout;
     this.#layout = layout;
-    this.events.placed();
+    this.onLayout.emit();
     return hasMoved;
   }
 
@@ -110,8 +109,7 @@ export class Tracker {
     for (const type of MOVING_EVENTS) root.addEventListener(type, () => this.wake(), options);
     // A frame that loads has a new document.
     root.addEventListener("load", () => this.#mutated(), options);
-    const all = { subtree: true, childList: true, attributes: true, characterData: true };
-    this.#mutations.observe(root, all);
+    this.#mutations.observe(root, ALL_CHANGES);
   }
 
   destroy(): void {
@@ -126,7 +124,7 @@ export class Tracker {
   }
 
   #mutated(): void {
-    this.events.mutated();
+    this.onMutation.emit();
     if (!this.placed.length) return;
     this.wake();
     void this.#findLost();
@@ -185,7 +183,7 @@ export class Tracker {
       },
     );
     const isNews = astray.some(({ anchor }, at) => (anchor.element ?? anchor.lost) !== before[at]);
-    if (isNews) this.events.tied();
+    if (isNews) this.onAnchorChange.emit();
     this.wake();
   }
 }

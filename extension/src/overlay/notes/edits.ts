@@ -4,6 +4,8 @@ import type { Outside, SavedDraft } from "../../shared/outside.ts";
 import type { Draft, NoteId } from "../../wire.ts";
 import type { State } from "../state.ts";
 
+export type DraftStorage = Pick<Outside, "saveDraft" | "dropDraft">;
+
 export class Edits {
   /** The note as the person is editing it. */
   open: Draft | undefined;
@@ -16,7 +18,7 @@ export class Edits {
 
   constructor(
     private readonly state: State,
-    private readonly outside: Outside,
+    private readonly outside: DraftStorage,
   ) {}
 
   load(saved: SavedDraft[]): void {

@@ -9,6 +9,7 @@ import { trailOf } from "../../page/source/index.ts";
 import { withoutPreviews } from "../../page/tweaks/preview.ts";
 import { viewportNow } from "../../page/viewport.ts";
 import { randomId } from "../../shared/ids.ts";
+import type { Outside } from "../../shared/outside.ts";
 import {
   type Draft,
   LIMITS,
@@ -20,10 +21,11 @@ import {
 } from "../../wire.ts";
 import { areaOf, grow, overlapOf, unionOf, viewportRect } from "../geometry.ts";
 import { namedFromInside } from "../hit/foreign.ts";
-import type { Placed } from "../marks/tracker.ts";
-import type { Parts } from "../parts.ts";
+import type { Placed, Tracker } from "../marks/tracker.ts";
+import type { State } from "../state.ts";
 import { sketchOf } from "../tools/select.ts";
 import type { Sketch } from "../tools/tool.ts";
+import type { Notebook } from "./notebook.ts";
 
 const CROP_MARGIN = 16;
 const MOST_ENCLOSED = 20;
@@ -59,7 +61,12 @@ export class Marker {
   /** A mark is known by its position, which a recolouring keeps. */
   #uncropped = new Set<Position>();
 
-  constructor(private readonly parts: Parts) {}
+  constructor(
+    private readonly state: State,
+    private readonly notebook: Notebook,
+    private readonly tracker: Tracker,
+    private readonly outside: Pick<Outside, "ask" | "crop">,
+  ) {}
 
   /** Makes a note of the sketches, or adds them to `draft`. */
   add(sketches: Sketch[], draft: Draft = this.#blank()): NoteId {
@@ -73,21 +80,20 @@ export class Marker {
 
   /** A note goes with its last mark. */
   erase(draft: Draft, marks: Mark[]): void {
-    const { notebook } = this.parts;
     const left = draft.marks.filter((mark) => !marks.includes(mark));
-    notebook.checkpoint();
-    if (left.length) notebook.put({ ...draft, marks: left });
-    else notebook.remove([draft.id]);
+    this.notebook.checkpoint();
+    if (left.length) this.notebook.put({ ...draft, marks: left });
+    else this.notebook.remove([draft.id]);
   }
 
   recolor(draft: Draft, color: string): void {
-    this.parts.notebook.checkpoint();
-    this.parts.notebook.put({ ...draft, marks: draft.marks.map((mark) => ({ ...mark, color })) });
+    this.notebook.checkpoint();
+    this.notebook.put({ ...draft, marks: draft.marks.map((mark) => ({ ...mark, color })) });
   }
 
   /** Marks every element like the note's first one, or only that one again. */
   chooseAlike(draft: Draft, chosen: boolean): void {
-    const elements = this.parts.tracker.of(draft.id).map(({ anchor }) => anchor.element);
+    const elements = this.tracker.of(draft.id).map(({ anchor }) => anchor.element);
     const alike = elements[0] ? lookAlikes(elements[0]) : [];
     if (chosen) this.add(alike.filter((one) => !elements.includes(one)).map(sketchOf), draft);
     else
@@ -105,7 +111,7 @@ export class Marker {
   #blank(): Draft {
     return {
       id: randomId(),
-      number: this.parts.notebook.nextNumber(),
+      number: this.notebook.nextNumber(),
       comment: "",
       marks: [],
       viewport: viewportNow(),
@@ -116,25 +122,25 @@ export class Marker {
   }
 
   #splice(draft: Draft, at: number, replaced: number, all: Sketch[]): void {
-    const { state, notebook, tracker } = this.parts;
     const sketches = all.slice(0, LIMITS.marks - draft.marks.length + replaced);
-    if (sketches.length < all.length) state.warn(`A note holds at most ${LIMITS.marks} marks.`);
-    const color = draft.marks[0]?.color ?? state.color;
+    if (sketches.length < all.length)
+      this.state.warn(`A note holds at most ${LIMITS.marks} marks.`);
+    const color = draft.marks[0]?.color ?? this.state.preferences.color;
     const due = performance.now() + PATIENCE_MS;
     const marks = withoutPreviews(() =>
       sketches.map((sketch, index) => markOf(sketch, color, index < MOST_IN_DETAIL, due)),
     );
     for (const [index, mark] of marks.entries()) {
-      tracker.expect(mark, sketches[index]!);
+      this.tracker.expect(mark, sketches[index]!);
       const { element, inside } = sketches[index]!;
       if (element && !inside && index < MOST_IN_DETAIL)
         this.#await(this.#trace(draft.id, mark, element));
     }
-    notebook.checkpoint();
+    this.notebook.checkpoint();
     // A mark on empty space follows the page from where the note says that it was scrolled to.
     const viewport = draft.marks.length === replaced ? viewportNow() : draft.viewport;
-    notebook.put({ ...draft, viewport, marks: draft.marks.toSpliced(at, replaced, ...marks) });
-    state.set({ current: draft.id });
+    this.notebook.put({ ...draft, viewport, marks: draft.marks.toSpliced(at, replaced, ...marks) });
+    this.state.selectNote(draft.id);
     const isCropping = this.#uncropped.size > 0;
     if (marks[0]) this.#uncropped.add(marks[0].position);
     if (!isCropping) this.#await(this.#crop());
@@ -147,28 +153,26 @@ export class Marker {
   }
 
   async #trace(id: NoteId, mark: Mark, element: Element): Promise<void> {
-    const { state, outside, notebook } = this.parts;
-    const { url, site } = state;
-    const locate = (probe: SourceProbe) => outside.ask("locate", { url, probe });
+    const { url, site } = this.state;
+    const locate = (probe: SourceProbe) => this.outside.ask("locate", { url, probe });
     // Wrapped, so that previews are off only while it reads the element, and not while it waits.
     const [tracing] = withoutPreviews(
       () => [trailOf(element, site.link.state === "none" ? undefined : locate)] as const,
     );
     const trail = await tracing;
-    notebook.amend(id, mark, (now) => ({ ...now, element: { ...now.element!, trail } }));
+    this.notebook.amend(id, mark, (now) => ({ ...now, element: { ...now.element!, trail } }));
   }
 
   /** The browser allows two photographs a second, so marks that wait share the next one. */
   async #crop(): Promise<void> {
-    const { outside, notebook, tracker } = this.parts;
     while (this.#uncropped.size > 0) {
       let asked = [...this.#uncropped];
       let taken: { placed: Placed; area: Rect }[] = [];
       // oxlint-disable-next-line no-await-in-loop -- one photograph at a time
-      const crops = await outside.crop(() => {
+      const crops = await this.outside.crop(() => {
         asked = [...this.#uncropped];
-        tracker.place();
-        taken = tracker.placed.flatMap((placed) => {
+        this.tracker.place();
+        taken = this.tracker.placed.flatMap((placed) => {
           const isWanted = placed.spot && this.#uncropped.has(placed.mark.position);
           const area = isWanted && overlapOf(grow(subjectOf(placed), CROP_MARGIN), viewportRect());
           return area && areaOf(area) >= 1 ? { placed, area } : [];
@@ -178,7 +182,7 @@ export class Marker {
       for (const position of asked) this.#uncropped.delete(position);
       for (const [index, crop] of crops.entries()) {
         const { entry, mark } = taken[index]!.placed;
-        notebook.amend(entry.draft.id, mark, (now) => ({ ...now, crop }));
+        this.notebook.amend(entry.draft.id, mark, (now) => ({ ...now, crop }));
       }
     }
   }

@@ -1,12 +1,13 @@
 // The site's drafts, with undo, and the notes that were sent from this page. Drafts are never
 // changed in place, so a step of undo is only the list as it was.
 
-import type { Outside, SavedDraft } from "../../shared/outside.ts";
+import type { SavedDraft } from "../../shared/outside.ts";
+import { Signal } from "../../shared/signal.ts";
 import { type Stage, stageOf } from "../../shared/stage.ts";
 import type { Draft, Mark, Note, NoteId } from "../../wire.ts";
 import { markKey } from "../marks/key.ts";
 import type { State } from "../state.ts";
-import { Edits } from "./edits.ts";
+import { type DraftStorage, Edits } from "./edits.ts";
 
 /** A note of this page, wherever it is on its way. */
 export interface Entry {
@@ -28,6 +29,7 @@ export class Notebook {
   /** The drafts of every route. */
   saved: SavedDraft[] = [];
   readonly edits: Edits;
+  readonly onChange = new Signal();
   /** Drafts that are being sent. A change to one now would be lost, so none is allowed. */
   #leaving = new Set<NoteId>();
   #past: Draft[][] = [];
@@ -38,7 +40,7 @@ export class Notebook {
 
   constructor(
     private readonly state: State,
-    private readonly outside: Outside,
+    private readonly outside: DraftStorage,
   ) {
     this.edits = new Edits(state, outside);
     state.on(
@@ -119,7 +121,7 @@ export class Notebook {
     this.edits.load(saved.filter(({ isEdit }) => isEdit));
     // Undo must not bring back what another tab has sent, or remove what it has made.
     if (ids() !== before) this.#forgetHistory();
-    this.state.set();
+    this.onChange.emit();
   }
 
   /** Begins a step of undo. Changes in a row that name the same `gesture` are one step. */
@@ -133,26 +135,26 @@ export class Notebook {
   put(draft: Draft): void {
     if (draft.id === this.edits.open?.id) this.edits.change(draft);
     else this.#save(this.state.url, draft);
-    this.state.set();
+    this.onChange.emit();
   }
 
   remove(ids: NoteId[]): void {
     this.saved = this.saved.filter(({ draft }) => !ids.includes(draft.id));
     for (const id of ids) this.outside.dropDraft(id);
-    this.state.set();
+    this.onChange.emit();
   }
 
   /** Locks drafts for sending, and returns what unlocks them. An old refusal no longer counts. */
   seal(ids: NoteId[]): () => void {
     for (const id of ids) this.#leaving.add(id);
     this.#forgetHistory();
-    this.state.set();
+    this.onChange.emit();
     this.saved = this.saved.map((saved) =>
       ids.includes(saved.draft.id) ? { ...saved, refusal: undefined } : saved,
     );
     return () => {
       for (const id of ids) this.#leaving.delete(id);
-      this.state.set();
+      this.onChange.emit();
     };
   }
 
@@ -163,7 +165,7 @@ export class Notebook {
     this.#sentNumbers.set(url, Math.max(this.#sentNumbers.get(url) ?? 0, ...numbers));
     this.saved = this.saved.filter(({ draft, refusal }) => isKept(draft) || refusal);
     this.#forgetHistory();
-    this.state.set();
+    this.onChange.emit();
   }
 
   /** Adds what arrives late, such as a crop, to a mark wherever it has got to since. */
@@ -178,7 +180,7 @@ export class Notebook {
     if (this.edits.open?.id === id) this.edits.change(amended(this.edits.open));
     const saved = this.saved.find(({ draft }) => draft.id === id);
     if (saved) this.#save(saved.url, amended(saved.draft));
-    this.state.set();
+    this.onChange.emit();
   }
 
   undo(): void {

@@ -11,7 +11,7 @@ export function buttonFor(
   style: string,
   ...content: (Node | string)[]
 ) {
-  const [key] = command.keys;
+  const key = command.keys?.[0];
   const caps = key ? capsOf(key).join("+") : "";
   const button = html(
     "button",

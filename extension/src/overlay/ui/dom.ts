@@ -1,7 +1,7 @@
 // Builds elements without parsing markup, which Trusted Types would refuse.
 
 import { ICON_ATTRIBUTES } from "../../shared/icons.ts";
-import type { Point, Rect } from "../../wire.ts";
+import type { Point } from "../../wire.ts";
 
 type Attributes = Record<string, string | number | boolean | undefined>;
 
@@ -45,15 +45,4 @@ export function setText(element: Element, text: string): void {
 
 export function moveTo(element: ElementCSSInlineStyle, { x, y }: Point): void {
   element.style.transform = `translate(${x}px,${y}px)`;
-}
-
-export function sheetOf(css: string, view: Window = window): CSSStyleSheet {
-  const sheet = new (view as typeof window).CSSStyleSheet();
-  sheet.replaceSync(css);
-  return sheet;
-}
-
-export function boxOf(element: Element): Rect {
-  const { x, y, width: w, height: h } = element.getBoundingClientRect();
-  return { x, y, w, h };
 }

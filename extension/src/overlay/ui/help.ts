@@ -8,7 +8,7 @@ type Line = Pick<Command, "name" | "keys" | "icon">;
 function section(title: string, lines: Line[]): HTMLElement {
   const rows = lines.flatMap(({ name, keys, icon: path }) => [
     html("dt", {}, path ? icon(path) : "", name),
-    html("dd", {}, ...capsOf(keys[0]!).map((cap) => html("kbd", {}, cap))),
+    html("dd", {}, ...capsOf(keys![0]!).map((cap) => html("kbd", {}, cap))),
   ]);
   return html("div", {}, html("h2", {}, title), html("dl", {}, ...rows));
 }

@@ -2,7 +2,8 @@
 // top layer, above every z-index and clear of every transform.
 
 import { HOST_TAG, innerOf, type Root } from "../../page/tree.ts";
-import { html, sheetOf } from "./dom.ts";
+import { adoptStyles } from "../../shared/styles.ts";
+import { html } from "./dom.ts";
 import css from "./overlay.css";
 
 export interface Layer {
@@ -21,7 +22,7 @@ export function createLayer(): Layer {
   const host = document.createElement(HOST_TAG);
   const root = host.attachShadow({ mode: "closed" });
   const surface = html("div", { class: "layer", popover: "manual", dir: "ltr", lang: "en" });
-  root.adoptedStyleSheets = [sheetOf(css)];
+  adoptStyles(root, css);
   root.append(surface);
 
   // The dialog that holds us may close, or a framework may remove what it does not know.

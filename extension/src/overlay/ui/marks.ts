@@ -15,9 +15,9 @@ import {
 import { control, type Drag } from "../input/controls.ts";
 import { inkOn, paintLabel } from "../marks/lettering.ts";
 import { PIN_SIZE } from "../marks/pinPlace.ts";
-import type { Placed } from "../marks/tracker.ts";
+import type { Placed, Tracker } from "../marks/tracker.ts";
 import { type Entry, hasWords } from "../notes/notebook.ts";
-import type { Parts } from "../parts.ts";
+import type { State } from "../state.ts";
 import { html, icon, moveTo, setAttributes, show, svg } from "./dom.ts";
 
 const STAGES: Record<Entry["stage"], { words: string; badge?: string }> = {
@@ -64,20 +64,20 @@ export class MarksView {
   element = html("div", { class: "marks" }, this.#inks, this.#labels, this.#pins);
 
   constructor(
-    private readonly parts: Parts,
+    private readonly state: State,
+    private readonly tracker: Tracker,
     private readonly actions: PinActions,
   ) {}
 
   /** After the notes have changed. */
   update(): void {
-    const { state, tracker } = this.parts;
     const old = this.#figures;
     this.#figures = new Map();
-    for (const placed of tracker.placed) {
+    for (const placed of this.tracker.placed) {
       const figure = old.get(placed.key) ?? { ink: this.#inks.appendChild(svg("path")) };
       old.delete(placed.key);
       this.#figures.set(placed.key, figure);
-      this.#dress(figure, placed, placed.entry.draft.id === state.openNote);
+      this.#dress(figure, placed, placed.entry.draft.id === this.state.openNote);
     }
     for (const { ink, label, pin } of old.values()) {
       for (const part of [ink, label, pin]) part?.remove();
@@ -92,7 +92,7 @@ export class MarksView {
     const taken: Point[] = [];
     const pinned = new Set<Entry>();
     let hasFollowed = false;
-    for (const { key, spot, entry } of this.parts.tracker.placed) {
+    for (const { key, spot, entry } of this.tracker.placed) {
       const figure = this.#figures.get(key);
       if (!figure) continue;
       const seen = spot && overlapOf(spot.bounds, viewport) ? spot : undefined;
@@ -160,10 +160,10 @@ export class MarksView {
   }
 
   #createPin(key: string, id: NoteId): HTMLElement {
-    const placed = (): Placed => this.parts.tracker.placed.find((one) => one.key === key)!;
+    const placed = (): Placed => this.tracker.placed.find((one) => one.key === key)!;
     return control(this.#pins.appendChild(html("button")), {
       press: () => this.actions.open(id),
-      drag: (from) => (this.parts.state.marking ? this.actions.carry(placed(), from) : undefined),
+      drag: (from) => (this.state.marking ? this.actions.carry(placed(), from) : undefined),
     });
   }
 }

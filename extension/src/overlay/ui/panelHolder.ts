@@ -1,17 +1,18 @@
 // Gives the panel its view, and keeps it beside what it is about.
 
 import { lookAlikes } from "../../page/alike.ts";
+import { rectOf } from "../../page/rects.ts";
 import { tweakFields } from "../../page/tweaks/index.ts";
-import type { SavedDraft } from "../../shared/outside.ts";
+import type { Outside, SavedDraft } from "../../shared/outside.ts";
 import type { Panel, PanelView, TweakField } from "../../shared/panel.ts";
+import { Signal } from "../../shared/signal.ts";
 import type { Location, Rect, Tweak } from "../../wire.ts";
 import { areaOf, clamp, grow, least, overlapOf, unionOf } from "../geometry.ts";
 import { pinRect } from "../marks/pinPlace.ts";
-import type { Placed } from "../marks/tracker.ts";
+import type { Placed, Tracker } from "../marks/tracker.ts";
 import type { Cards } from "../notes/cards.ts";
-import type { Entry } from "../notes/notebook.ts";
-import type { Parts } from "../parts.ts";
-import { boxOf } from "./dom.ts";
+import type { Entry, Notebook } from "../notes/notebook.ts";
+import type { State } from "../state.ts";
 import { legible } from "./legible.ts";
 
 const GAP = 8;
@@ -29,12 +30,16 @@ export class PanelHolder {
   #made: Panel | undefined;
   #refocusedAt = -Infinity;
   #findings: Findings | undefined;
-  #hasAskedPlace = false;
   #shown: string | undefined;
+  /** A detail that the card was waiting for has arrived. */
+  readonly onDetails = new Signal();
 
   constructor(
-    private readonly parts: Parts,
+    private readonly state: State,
+    private readonly notebook: Notebook,
+    private readonly tracker: Tracker,
     private readonly cards: Cards,
+    private readonly outside: Pick<Outside, "ask" | "createPanel">,
     private readonly surface: HTMLElement,
     private readonly dock: Element,
   ) {}
@@ -46,7 +51,7 @@ export class PanelHolder {
 
   get #panel(): Panel {
     if (!this.#made) {
-      this.#made = this.parts.outside.createPanel((action) => this.cards.hear(action));
+      this.#made = this.outside.createPanel((action) => this.cards.hear(action));
       this.#made.element.classList.add("panel");
       this.surface.append(this.#made.element);
       new ResizeObserver(() => this.place()).observe(this.#made.element);
@@ -66,27 +71,25 @@ export class PanelHolder {
   }
 
   update(): void {
-    const { state, notebook } = this.parts;
     const view = this.#view();
-    if (state.card && !view) {
-      notebook.edits.putAside();
+    if (this.state.card && !view) {
+      this.notebook.edits.putAside();
       return this.cards.close();
     }
     // Each view crosses to the extension's frame, so an unchanged one is not sent again.
-    const shown = view && JSON.stringify([view, state.theme]);
+    const shown = view && JSON.stringify([view, this.state.theme]);
     if (shown === this.#shown) return;
     this.#shown = shown;
-    if (view) this.#panel.show(view, state.theme);
+    if (view) this.#panel.show(view, this.state.theme);
     else this.#panel.hide();
     this.place();
   }
 
   place(): void {
     if (!this.#shown) return;
-    const { state, tracker } = this.parts;
-    const [room, dock] = [grow(boxOf(this.surface), -GAP), grow(boxOf(this.dock), GAP)];
+    const [room, dock] = [grow(rectOf(this.surface), -GAP), grow(rectOf(this.dock), GAP)];
     const { offsetWidth: w, offsetHeight: h } = this.#panel.element;
-    const spots = tracker.of(state.openNote).flatMap(({ spot }) => spot ?? []);
+    const spots = this.tracker.of(this.state.openNote).flatMap(({ spot }) => spot ?? []);
     const marked = spots.flatMap(({ bounds }, at) =>
       at ? bounds : [bounds, pinRect(spots[0]!.pin)],
     );
@@ -114,9 +117,8 @@ export class PanelHolder {
   }
 
   #view(): PanelView | undefined {
-    const { state, notebook, tracker } = this.parts;
-    const { card, url } = state;
-    const { link, route, agents, notes, queued } = state.site;
+    const { card, url } = this.state;
+    const { link, route, agents, notes, queued } = this.state.site;
     if (card?.kind !== "note") this.#findings = undefined;
     if (card?.kind === "picker") return { kind: "picker", link, route, agents };
     if (card?.kind === "list") {
@@ -125,16 +127,15 @@ export class PanelHolder {
       const rows = {
         notes: notes.map(legible),
         queued: listed(queued),
-        drafts: listed(notebook.saved),
+        drafts: listed(this.notebook.saved),
       };
-      return { kind: "list", url, link, ...rows, lost: tracker.lost };
+      return { kind: "list", url, link, ...rows, lost: this.tracker.lost };
     }
-    const placed = tracker.of(state.openNote);
+    const placed = this.tracker.of(this.state.openNote);
     return placed[0] && this.#noteView(placed[0].entry, placed);
   }
 
   #noteView({ draft, note, editable, refusal }: Entry, placed: Placed[]): PanelView {
-    const { state } = this.parts;
     const { location, alike } = this.#lookUp(placed[0]!);
     if (editable) {
       const { mark, anchor } = placed[0]!;
@@ -149,10 +150,10 @@ export class PanelHolder {
         tweaks: anchor.element && this.#tweakFields(anchor.element, mark.tweaks),
       };
     }
-    if (!note) return { kind: "queued", draft: legible(draft), link: state.site.link };
+    if (!note) return { kind: "queued", draft: legible(draft), link: this.state.site.link };
     const queue = this.cards.toReview;
     const index = queue.findIndex((entry) => entry.draft.id === note.id);
-    const isReview = state.card?.kind === "note" && state.card.reviewing && index >= 0;
+    const isReview = this.state.card?.kind === "note" && this.state.card.reviewing && index >= 0;
     const review = isReview ? { index, total: queue.length } : undefined;
     const { lost } = placed[0]!.anchor;
     return {
@@ -175,14 +176,10 @@ export class PanelHolder {
 
   /** The card opens at once, and these follow. */
   #lookUp({ key, entry, mark, anchor: { element } }: Placed): Findings {
-    const { state, outside } = this.parts;
-    if (this.#findings?.key !== key) {
-      this.#findings = { key };
-      this.#hasAskedPlace = false;
-    }
+    if (this.#findings?.key !== key) this.#findings = { key };
     const findings = this.#findings;
     const learn = (more: Partial<Findings>): void =>
-      void (Object.assign(findings, more), state.set());
+      void (Object.assign(findings, more), this.onDetails.emit());
     if (entry.editable && mark.type === "select" && element && !("alike" in findings)) {
       findings.alike = undefined;
       setTimeout(() => {
@@ -190,10 +187,14 @@ export class PanelHolder {
         if (alike.length > 1) learn({ alike });
       });
     }
-    if (mark.element?.trail && state.site.link.state === "connected" && !this.#hasAskedPlace) {
-      this.#hasAskedPlace = true;
+    if (
+      mark.element?.trail &&
+      this.state.site.link.state === "connected" &&
+      !("location" in findings)
+    ) {
+      findings.location = undefined;
       // Without an answer the card only lacks its line of code.
-      outside.ask("place", { url: state.url, element: mark.element }).then(
+      this.outside.ask("place", { url: this.state.url, element: mark.element }).then(
         (location) => learn({ location }),
         () => {},
       );

@@ -4,8 +4,8 @@ import * as icons from "../../shared/icons.ts";
 import { counted } from "../../shared/words.ts";
 import type { Commands } from "../commands.ts";
 import type { Cards } from "../notes/cards.ts";
-import type { Entry } from "../notes/notebook.ts";
-import type { Parts } from "../parts.ts";
+import type { Entry, Notebook } from "../notes/notebook.ts";
+import type { State } from "../state.ts";
 import { buttonFor } from "./button.ts";
 import { html, setText, show } from "./dom.ts";
 
@@ -22,49 +22,30 @@ function summaryOf(entries: Entry[]): string {
 }
 
 export function createPill(
-  { state, notebook }: Parts,
+  state: State,
+  notebook: Notebook,
   commands: Commands,
   cards: Cards,
 ): HTMLElement {
   const [light, summary] = [html("span"), html("span", { role: "status" })];
-  const open = (): void => (cards.toReview.length ? commands.review : commands.list).run();
-  const main = buttonFor(
-    state,
-    { ...commands.review, run: open, isEnabled: undefined },
-    "chip",
-    light,
-    summary,
-    "",
-  );
+  const run = (): void => (cards.toReview.length ? commands.review : commands.list).run();
+  const { name, keys } = commands.review;
+  const main = buttonFor(state, { name, keys, run }, "chip", light, summary, "");
   const acceptAll = buttonFor(state, commands.acceptAll, "chip accept", "Accept all");
-  const annotate = buttonFor(
-    state,
-    { name: "Annotate", icon: icons.pencil, keys: [], run: () => state.set({ shown: true }) },
-    "square small",
-  );
-  const hide = buttonFor(
-    state,
-    {
-      name: "Hide the pins",
-      icon: icons.close,
-      keys: [],
-      run: () => (cards.leave(), state.set({ quiet: true })),
-    },
-    "square small",
-  );
-  const pill = html(
-    "div",
-    { class: "pill sheet", role: "group", "aria-label": "Review" },
-    main,
-    acceptAll,
-    annotate,
-    hide,
-  );
+  const smallButton = (name: string, icon: string, run: () => void): HTMLElement =>
+    buttonFor(state, { name, icon, run }, "square small");
+  const annotate = smallButton("Annotate", icons.pencil, () => state.setShown(true));
+  const hide = smallButton("Hide the pins", icons.close, () => {
+    cards.leave();
+    state.setPinsHidden(true);
+  });
+  const pill = html("div", { class: "pill sheet", role: "group", "aria-label": "Review" });
+  pill.append(main, acceptAll, annotate, hide);
 
   state.watch(() => {
     const { toReview } = cards;
     const text = summaryOf(notebook.entries);
-    show(pill, state.shown ? toReview.length : text && !state.quiet);
+    show(pill, state.shown ? toReview.length : text && !state.pinsHidden);
     setText(summary, text);
     const isAsked = toReview.some(({ stage }) => stage === "question");
     light.className = `light ${isAsked ? "warn" : toReview.length ? "good" : "busy"}`;

@@ -7,8 +7,8 @@ import { baseName } from "../../shared/words.ts";
 import type { Command, Commands } from "../commands.ts";
 import { control } from "../input/controls.ts";
 import type { Cards } from "../notes/cards.ts";
-import { hasWords } from "../notes/notebook.ts";
-import type { Parts } from "../parts.ts";
+import { hasWords, type Notebook } from "../notes/notebook.ts";
+import type { State } from "../state.ts";
 import { buttonFor } from "./button.ts";
 import { html, icon, setAttributes, setText, show } from "./dom.ts";
 
@@ -28,15 +28,15 @@ const group = (label: string, ...children: Node[]): HTMLElement =>
   html("div", { class: "group", role: "group", "aria-label": label }, ...children);
 
 export function createToolbar(
-  parts: Parts,
+  state: State,
+  notebook: Notebook,
   commands: Commands,
   cards: Cards,
   grip: Element,
 ): HTMLElement {
-  const { state, notebook } = parts;
   const button = (command: Command): HTMLElement => buttonFor(state, command, "square");
   const tools = commands.tools.map((tool) =>
-    buttonFor(state, tool, "square", html("span", { class: "digit", "data-key": tool.keys[0] })),
+    buttonFor(state, tool, "square", html("span", { class: "digit", "data-key": tool.keys![0] })),
   );
   const swatches = commands.colors.map((color, index) => {
     const swatch = buttonFor(state, color, "swatch");
@@ -59,7 +59,7 @@ export function createToolbar(
       group("Page", button(commands.browse), button(commands.freeze), button(commands.list)),
       submit,
     ),
-    createStatus(parts, commands, cards),
+    createStatus(state, notebook, commands, cards),
   );
 
   state.watch(() => {
@@ -84,7 +84,12 @@ export function createToolbar(
   });
 }
 
-function createStatus({ state, notebook }: Parts, commands: Commands, cards: Cards): HTMLElement {
+function createStatus(
+  state: State,
+  notebook: Notebook,
+  commands: Commands,
+  cards: Cards,
+): HTMLElement {
   const [light, agent, project] = [
     html("span"),
     html("span", { class: "agent" }),

@@ -1,0 +1,8 @@
+export const sleep = (ms: number): Promise<void> =>
+  new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Returns a function that runs its jobs one at a time, in order, whether or not they fail. */
+export function createQueue(): <T>(job: () => Promise<T>) => Promise<T> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (job) => (last = last.then(job, job)) as Promise<never>;
+}
