@@ -3,7 +3,7 @@
 import * as icons from "../shared/icons.ts";
 import { WALKS } from "../shared/keys.ts";
 import { MARK_COLORS } from "../shared/theme.ts";
-import type { Point } from "../wire.ts";
+import type { MarkKind, Point } from "../wire.ts";
 import { behaviourOf } from "./input/controls.ts";
 import type { Hand } from "./input/hand.ts";
 import { chordOf } from "./input/keys.ts";
@@ -45,9 +45,9 @@ export function createCommands(
     state.setPreferences({ color });
   }
 
-  const tools = Object.values(TOOLS).map(({ kind, name, icon }, index): Command => ({
-    name,
-    icon,
+  const tools = (Object.keys(TOOLS) as MarkKind[]).map((kind, index): Command => ({
+    name: TOOLS[kind].name,
+    icon: TOOLS[kind].icon,
     keys: [`${index + 1}`],
     run: () => (cards.leave(), state.selectTool(kind)),
     isOn: () => state.tool === kind && !state.browsing,

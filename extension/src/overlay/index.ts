@@ -50,21 +50,17 @@ export function startOverlay(outside: Outside): Overlay {
       ),
     );
   });
-  state.on(
-    () => state.shown,
-    (shown) => shown || cards.leave(),
-  );
+  state.on(["shown"], () => state.shown || cards.leave());
   const report = (): void => outside.report(state.url, state.shown);
-  state.on(() => state.url + state.shown, report);
+  state.on(["url", "shown"], report);
   report();
 
   let [saved, saveTimer] = [state.preferences, 0];
-  state.watch(() => {
-    if (saved === state.preferences) return;
-    saved = state.preferences;
+  state.on(["preferences"], () => {
     // Dragging the toolbar changes them on every frame.
     clearTimeout(saveTimer);
-    saveTimer = setTimeout(() => outside.savePreferences(saved), SAVE_DELAY_MS);
+    if (saved === state.preferences) return;
+    saveTimer = setTimeout(() => outside.savePreferences(state.preferences), SAVE_DELAY_MS);
   });
 
   const screen = new Screen(state, notebook, tracker, marker, cards, outside);

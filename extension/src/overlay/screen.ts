@@ -104,23 +104,11 @@ export class Screen {
 
     // The order matters: the page's state is noted before the shield or a card disturbs it.
     let thaw: (() => void) | undefined;
-    state.on(
-      () => state.frozen,
-      (frozen) => (thaw = frozen ? freeze() : void thaw?.()),
-    );
-    state.on(
-      () => state.marking || Boolean(state.card),
-      (holds) => holds && this.#gate.borrowFocus(),
-    );
+    state.on(["frozen"], () => (thaw = state.frozen ? freeze() : void thaw?.()));
+    state.on(["holdsFocus"], () => state.holdsFocus && this.#gate.borrowFocus());
     state.watch(() => this.#update());
-    state.on(
-      () => [state.marking, Boolean(state.card)].join(),
-      () => this.#passFocus(),
-    );
-    state.on(
-      () => state.tool + state.marking,
-      () => hand.rehover(),
-    );
+    state.on(["marking", "hasCard"], () => this.#passFocus());
+    state.on(["tool", "marking"], () => hand.rehover());
     const listening = { capture: true, signal: this.#life.signal };
     for (const type of ["toggle", "fullscreenchange"]) {
       addEventListener(type, () => this.#isMounted && this.#layer.raise(), listening);

@@ -52,6 +52,14 @@ export class State {
     return this.shown && !this.browsing;
   }
 
+  get hasCard(): boolean {
+    return Boolean(this.card);
+  }
+
+  get holdsFocus(): boolean {
+    return this.marking || this.hasCard;
+  }
+
   get openNote(): NoteId | undefined {
     return this.card?.kind === "note" ? this.card.id : undefined;
   }
@@ -94,11 +102,13 @@ export class State {
     this.#onChange.listen(watcher);
   }
 
-  /** Calls back when one value has changed. */
-  on<T>(read: () => T, react: (value: T) => void): void {
-    let last = read();
+  /** Calls back when one of these fields has changed. */
+  on(fields: (keyof State)[], react: () => void): void {
+    let last = fields.map((field) => this[field]);
     this.watch(() => {
-      if (last !== read()) react((last = read()));
+      if (fields.every((field, at) => this[field] === last[at])) return;
+      last = fields.map((field) => this[field]);
+      react();
     });
   }
 

@@ -223,11 +223,8 @@ export const find = (marked: MarkedElement): Found | null => currentSearch().fin
 /** Of an element that is gone: whether an entry with all new words stands in its place. */
 export const wasReplaced = (marked: MarkedElement): boolean => currentSearch().wasReplaced(marked);
 
-/** Finds many, and lets the page paint in between. `onEach` shares each search's slice of time. */
-export async function findAll(
-  all: MarkedElement[],
-  onEach?: (found: Found | null, index: number) => void,
-): Promise<(Found | null)[]> {
+/** Finds many, and lets the page paint in between.  */
+export async function findAll(all: MarkedElement[]): Promise<(Found | null)[]> {
   let search = new Search();
   const changes = new MutationObserver(() => (search = new Search()));
   changes.observe(document, { subtree: true, childList: true, characterData: true });
@@ -245,7 +242,6 @@ export async function findAll(
           (idle.didTimeout ? SLICE_MS : Math.min(SLICE_MS, idle.timeRemaining() / 2));
       }
       found.push(search.find(marked));
-      onEach?.(found.at(-1)!, found.length - 1);
     }
     return found;
   } finally {

@@ -31,7 +31,7 @@ export type Role = "overlay" | "frame" | "status";
 /** A picture of the viewport that the service worker holds for a moment. */
 export type ShotId = string;
 
-export type PageRequest = Exclude<BrowserRequest, { method: "ping" }>;
+type PageRequest = Exclude<BrowserRequest, { method: "ping" }>;
 
 export interface WorkerForOverlay {
   peek(path: string, at: Point): Sighting | undefined;

@@ -27,7 +27,6 @@ const MOVING_EVENTS = ["scroll", "load", "transitionrun", "animationstart", "tog
 /** The least pause between two searches for lost elements. A slow search pauses for longer. */
 const SEARCH_PAUSE_MS = 80;
 const PAUSE_PER_SEARCH_MS = 10;
-const PINS_A_FRAME = 40;
 
 export class Tracker {
   placed: Placed[] = [];
@@ -172,16 +171,11 @@ export class Tracker {
 
   async #retie(astray: Placed[]): Promise<void> {
     const before = astray.map(({ anchor }) => anchor.element ?? anchor.lost);
-    // Pins come back as they are found, so that no one frame has to draw them all.
-    await findAll(
-      astray.map(({ mark }) => mark.element!),
-      (found, index) => {
-        const { anchor } = astray[index]!;
-        anchor.retie(found?.element);
-        this.#watchAround(anchor);
-        if (index % PINS_A_FRAME === PINS_A_FRAME - 1) requestAnimationFrame(() => this.place());
-      },
-    );
+    const found = await findAll(astray.map(({ mark }) => mark.element!));
+    for (const [index, { anchor }] of astray.entries()) {
+      anchor.retie(found[index]?.element);
+      this.#watchAround(anchor);
+    }
     const isNews = astray.some(({ anchor }, at) => (anchor.element ?? anchor.lost) !== before[at]);
     if (isNews) this.onAnchorChange.emit();
     this.wake();

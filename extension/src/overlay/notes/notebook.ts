@@ -43,10 +43,7 @@ export class Notebook {
     private readonly outside: DraftStorage,
   ) {
     this.edits = new Edits(state, outside);
-    state.on(
-      () => state.url,
-      () => this.#forgetHistory(),
-    );
+    state.on(["url"], () => this.#forgetHistory());
   }
 
   get drafts(): Draft[] {

@@ -32,7 +32,6 @@ function shapeOf(position: Position) {
 }
 
 export const freehand: Tool = {
-  kind: "freehand",
   name: "Freehand",
   icon,
   cursor: "crosshair",

@@ -7,7 +7,6 @@ import { PIN_SIZE, pinOnCorner } from "../marks/pinPlace.ts";
 import type { Tool } from "./tool.ts";
 
 export const label: Tool = {
-  kind: "text",
   name: "Text label",
   icon,
   cursor: "text",

@@ -15,7 +15,6 @@ function rangeOf(gesture: Gesture): Range | undefined {
 const outlineOf = (lines: Rect[]): string => lines.map((line) => roundedPath(line, 2)).join("");
 
 export const quote: Tool = {
-  kind: "textsel",
   name: "Text selection",
   icon,
   cursor: "text",

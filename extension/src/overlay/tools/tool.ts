@@ -30,7 +30,6 @@ export interface Spot {
 export type Gesture = Point[];
 
 export interface Tool {
-  kind: MarkKind;
   name: string;
   icon: string;
   cursor: string;

@@ -80,15 +80,13 @@ export class Dock {
 function createToast(state: State): HTMLElement {
   const toast = html("div", { role: "status" });
   let timer: number | undefined;
-  state.on(
-    () => state.toast,
-    (now) => {
-      toast.className = now ? `toast ${now.bad ? "bad" : ""}` : "";
-      setText(toast, now?.text ?? "");
-      clearTimeout(timer);
-      if (now) timer = setTimeout(state.clearToast, TOAST_MS[now.bad ? "bad" : "good"]);
-    },
-  );
+  state.on(["toast"], () => {
+    const now = state.toast;
+    toast.className = now ? `toast ${now.bad ? "bad" : ""}` : "";
+    setText(toast, now?.text ?? "");
+    clearTimeout(timer);
+    if (now) timer = setTimeout(state.clearToast, TOAST_MS[now.bad ? "bad" : "good"]);
+  });
   return toast;
 }
 

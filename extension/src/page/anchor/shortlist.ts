@@ -43,8 +43,7 @@ function saying(survey: Survey, root: Root, text: string | undefined): Element[]
     const nodes = nodesWith(survey, root, word) ?? [];
     for (const { parentElement } of nodes) {
       if (!parentElement || !isReadable(parentElement)) continue;
-      const place = parentElement;
-      votes.set(place, (votes.get(place) ?? 0) + 1 / nodes.length);
+      votes.set(parentElement, (votes.get(parentElement) ?? 0) + 1 / nodes.length);
     }
   }
   return [...votes].toSorted(([, one], [, other]) => other - one).map(([element]) => element);

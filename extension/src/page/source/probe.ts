@@ -4,15 +4,23 @@
 import { GATE_LISTENS, requeueBlurListeners } from "../blur.ts";
 import { ANSWER, ASK, detailOf, emit } from "./events.ts";
 import { MOST_FRAMES, type ProbedFrame } from "./frame.ts";
+import { angular } from "./probe/angular.ts";
+import { astro } from "./probe/astro.ts";
 import { reportErrors } from "./probe/errors.ts";
-import { readers } from "./probe/readers.ts";
+import { preact } from "./probe/preact.ts";
+import { react } from "./probe/react.ts";
+import { solid } from "./probe/solid.ts";
+import { svelte } from "./probe/svelte.ts";
+import { vue } from "./probe/vue.ts";
 
+/** Those that mark each element come first, since one page may hold several frameworks. */
+const FRAMEWORKS = [react, svelte, preact, vue, angular, solid, astro];
 const INSTALLED = Symbol.for("annotation-overlay.probe");
 
 async function framesOf(element: Element): Promise<ProbedFrame[]> {
-  for (const read of readers) {
+  for (const read of FRAMEWORKS) {
     try {
-      // oxlint-disable-next-line no-await-in-loop -- the first reader with an answer wins
+      // oxlint-disable-next-line no-await-in-loop -- the first framework with an answer wins
       const frames = await read(element);
       if (frames?.some((frame) => frame.file)) return frames.slice(0, MOST_FRAMES);
     } catch {

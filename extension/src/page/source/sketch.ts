@@ -2,7 +2,7 @@
 
 import type { ElementSketch, SourceTrail } from "../../wire.ts";
 import { oneLine, ownWords, publicAttributes, wordsUnder } from "../context/public.ts";
-import { isIgnored } from "../tree.ts";
+import { lineageOf, ownChildrenOf, rootOf } from "../tree.ts";
 import { vocabularyOf } from "./vocabulary.ts";
 
 const GENERATIONS = 6;
@@ -11,28 +11,23 @@ const GENERATIONS = 6;
 export function sketchOf(element: Element): SourceTrail {
   return {
     frames: [],
-    lineage: lineageOf(element),
+    lineage: sketchLineage(element),
     vocabulary: vocabularyOf(element.ownerDocument),
   };
 }
 
 /** The element, then its ancestors. */
-function lineageOf(element: Element): ElementSketch[] {
-  const lineage: ElementSketch[] = [];
-  for (
-    let at: Element | null = element;
-    at && lineage.length < GENERATIONS;
-    at = at.parentElement
-  ) {
-    const siblings = [...(at.parentElement?.children ?? [at])].filter((one) => !isIgnored(one));
-    const own = ownWords(at);
-    lineage.push({
+function sketchLineage(element: Element): ElementSketch[] {
+  const own = lineageOf(element).filter((at) => rootOf(at) === rootOf(element));
+  return [...own.take(GENERATIONS)].map((at) => {
+    const siblings = at.parentElement ? ownChildrenOf(at.parentElement) : [at];
+    const words = ownWords(at);
+    return {
       tag: at.localName,
       attributes: publicAttributes(at).slice(0, 16),
-      text: oneLine(own || (wordsUnder(at).next().value?.data ?? ""), 100) || undefined,
-      nested: !own,
+      text: oneLine(words || (wordsUnder(at).next().value?.data ?? ""), 100) || undefined,
+      nested: !words,
       place: [siblings.indexOf(at), siblings.length],
-    });
-  }
-  return lineage;
+    };
+  });
 }
