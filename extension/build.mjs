@@ -7,7 +7,7 @@ import { build } from "esbuild";
 const entryPoints = {
   "chromium/background": "src/background/main.ts",
   "chromium/overlay": "src/content/main.ts",
-  "chromium/peek": "src/content/peek.ts",
+  "chromium/frame-hit-test": "src/content/frame-hit-test.ts",
   "chromium/probe": "src/page/source/probe.ts",
   "chromium/frame": "src/frame/main.tsx",
   "chromium/status": "src/status/main.tsx",

@@ -1,7 +1,7 @@
 // Runs in the page: times the matcher on a table of 10,000 elements.
 
 import { match } from "../../extension/src/page/anchor/match.ts";
-import { Survey } from "../../extension/src/page/anchor/survey.ts";
+import { PageIndex } from "../../extension/src/page/anchor/page-index.ts";
 import { describe } from "../../extension/src/page/describe.ts";
 import { find, findAll } from "../../extension/src/page/find.ts";
 
@@ -45,8 +45,8 @@ export async function measure() {
 
   await render(true);
   const findMs = await medianMs(marked.slice(90, 111), find);
-  const survey = new Survey();
-  const descriptions = [...document.body.querySelectorAll("*")].map(survey.describe);
+  const pageIndex = new PageIndex();
+  const descriptions = [...document.body.querySelectorAll("*")].map(pageIndex.describe);
   const matchMs = await medianMs(marked.slice(90, 111), ({ anchor }) =>
     match(JSON.parse(anchor), descriptions),
   );

@@ -107,7 +107,7 @@ test("a page cannot submit, type or alter, by events or by messages", async (t) 
     document.execCommand("insertText", false, " and the page's");
     for (const message of [
       { type: "submit" },
-      { id: 1, method: "tell", args: [{ type: "submit" }] },
+      { id: 1, method: "emit", args: [{ type: "submit" }] },
     ]) {
       postMessage(message, "*");
     }

@@ -239,9 +239,9 @@ test("many are found at once, each in its own row", async () => {
 });
 
 test("a row that was described in haste is still told from its neighbours", async () => {
-  const outcomes = await inPage(rows(ORDERS), ({ $, describeInHaste, find, resolve }) => {
+  const outcomes = await inPage(rows(ORDERS), ({ $, describeQuickly, find, resolve }) => {
     const buttons = [...document.querySelectorAll("button")].slice(250, 252);
-    const marked = buttons.map(describeInHaste);
+    const marked = buttons.map(describeQuickly);
     const isNamed = resolve(marked[0].selector) === buttons[0];
     buttons[0].closest("tr").remove();
     $("table").innerHTML += "";

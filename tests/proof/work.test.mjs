@@ -12,7 +12,7 @@ after(() => workbench.close());
 async function show(t, html) {
   const page = await workbench.show(html);
   t.after(() => page.close());
-  await page.evaluate(() => void globalThis.api.watchEdits());
+  await page.evaluate(() => void globalThis.api.watchFormEdits());
   return page;
 }
 
@@ -81,9 +81,9 @@ for (const [what, [reason, html, act]] of Object.entries(CASES)) {
 async function placeAfter(t, top, interrupt) {
   const page = await show(t, `<div style="height: 5000px"></div>`);
   await page.evaluate(async (to) => {
-    const { andScrollBack, scrollPageTo } = globalThis.api;
+    const { withScrollRestored, scrollPageTo } = globalThis.api;
     await new Promise((begun) => {
-      globalThis.check = andScrollBack(async () => {
+      globalThis.check = withScrollRestored(async () => {
         if (to) await scrollPageTo(0, to);
         await new Promise((finish) => begun((globalThis.finish = finish)));
       });
@@ -112,8 +112,8 @@ test("neither a key that does not scroll nor a shift of layout keeps it from goi
 test("checks at the same time end where the first began", async (t) => {
   const page = await show(t, `<div style="height: 5000px"></div>`);
   const end = await page.evaluate(async () => {
-    const { andScrollBack, scrollPageTo } = globalThis.api;
-    await Promise.all([1000, 2000].map((top) => andScrollBack(() => scrollPageTo(0, top))));
+    const { withScrollRestored, scrollPageTo } = globalThis.api;
+    await Promise.all([1000, 2000].map((top) => withScrollRestored(() => scrollPageTo(0, top))));
     return scrollY;
   });
   assert.equal(end, 0);

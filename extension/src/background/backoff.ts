@@ -1,6 +1,6 @@
 const FIRST_MS = 100;
 /** Under the half minute after which the browser stops an idle service worker. */
-const LONGEST_MS = 20_000;
+const MAX_MS = 20_000;
 
 /** Runs `retry` later, waiting twice as long each time until it is reset. */
 export class Backoff {
@@ -12,7 +12,7 @@ export class Backoff {
   schedule(): void {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(this.retry, this.#delay);
-    this.#delay = Math.min(this.#delay * 2, LONGEST_MS);
+    this.#delay = Math.min(this.#delay * 2, MAX_MS);
   }
 
   reset(): void {

@@ -1,6 +1,6 @@
 // The extension's icon: what waits for the person, else what is open.
 
-import { counted } from "../shared/words.ts";
+import { counted } from "../shared/text.ts";
 import { host } from "./host.ts";
 import { queuedNotes } from "./outbox.ts";
 
@@ -11,7 +11,7 @@ export function paintBadge(): void {
   const { questions, toCheck } = host.counts;
   const queued = queuedNotes().length;
   const open = host.counts.open + queued;
-  const down = host.link.state === "down" && host.link.reason;
+  const down = host.connection.state === "down" && host.connection.reason;
 
   let [text, color] = [open ? short(open) : "", down ? COLORS.down : COLORS.open];
   if (toCheck) [text, color] = [`${short(toCheck)}✓`, COLORS.toCheck];

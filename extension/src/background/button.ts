@@ -1,13 +1,13 @@
 // The extension's button and its shortcut: the one way in which a tab is first opened.
 
-import { failureOf } from "../shared/refusal.ts";
+import { failureOf } from "../shared/errors.ts";
 import type { Failure } from "../wire.ts";
 import { clearNotice, showNotice } from "./badge.ts";
+import { inject, openAndInject, scripts, unscriptable } from "./content-scripts.ts";
 import { originOf } from "./database.ts";
 import { connectHost } from "./host.ts";
-import { inject, openAndReach, pages, unscriptable } from "./pages.ts";
 import { waitingMessages } from "./requests.ts";
-import { allowOrigin, forgetTab, mayReach, openedTabs, tabsLoaded } from "./tabs.ts";
+import { allowOrigin, forgetTab, mayAccess, openedTabs, tabsLoaded } from "./tabs.ts";
 
 export async function press({ id, url = "" }: chrome.tabs.Tab): Promise<void> {
   if (id === undefined) return;
@@ -19,11 +19,11 @@ export async function press({ id, url = "" }: chrome.tabs.Tab): Promise<void> {
     if (!/^(https?|file):/.test(url)) throw unscriptable();
     void allowOrigin(originOf(url));
     // While the overlay starts, an agent may show the toolbar, which a toggle would then hide.
-    const isFirst = !pages.has(id);
-    const { overlay } = await openAndReach(id, url, isFirst);
+    const isFirst = !scripts.has(id);
+    const { overlay } = await openAndInject(id, url, isFirst);
     if (message || isFirst)
-      overlay.tell("answer", { method: "setMode", enabled: true, message }, 0);
-    else overlay.tell("toggle");
+      overlay.notify("answer", { method: "setMode", enabled: true, message }, 0);
+    else overlay.notify("toggle");
     await clearNotice(id);
   } catch (error) {
     await showNotice(id, explain(url, failureOf(error)));
@@ -41,9 +41,9 @@ function explain(url: string, { code, message }: Failure): string {
 export async function follow(tabId: number, tab: chrome.tabs.Tab): Promise<void> {
   await tabsLoaded;
   if (!openedTabs.has(tabId)) return;
-  if (!mayReach(tab)) return forgetTab(tabId);
+  if (!mayAccess(tab)) return forgetTab(tabId);
   // It fails on an error page, as while a dev server restarts. The next load is tried again.
-  if (!pages.has(tabId)) await Promise.allSettled([listenEarly(tabId), inject(tabId)]);
+  if (!scripts.has(tabId)) await Promise.allSettled([listenEarly(tabId), inject(tabId)]);
 }
 
 /** A broken fix throws while the page starts, before the overlay is there to hear it. */

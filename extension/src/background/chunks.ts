@@ -1,6 +1,6 @@
 // Long messages cross the native port in pieces, as in src/protocol/frame.rs.
 
-import { Refusal } from "../shared/refusal.ts";
+import { AppError } from "../shared/errors.ts";
 import { type FromExtension, LIMITS, type ToExtension } from "../wire.ts";
 
 export interface Chunk {
@@ -19,7 +19,7 @@ export function framesOf(message: FromExtension): object[] {
   if (json.length <= CHUNK_UNITS) return [JSON.parse(json)];
   if (new Blob([json]).size > LIMITS.messageBytes) {
     const limit = `${LIMITS.messageBytes >> 20} MB`;
-    throw new Refusal("tooLarge", `This is over ${limit}. Send fewer notes or pictures at once.`);
+    throw new AppError("tooLarge", `This is over ${limit}. Send fewer notes or pictures at once.`);
   }
   const chunks: Chunk[] = [];
   for (let start = 0, end; start < json.length; start = end) {

@@ -1,11 +1,11 @@
 // What outlives the service worker, an upgrade and the browser. No page or content script can open it.
 
 import { type DBSchema, openDB } from "idb";
-import type { NoteAction, SavedDraft } from "../shared/outside.ts";
+import type { NoteAction, SavedDraft } from "../shared/backend.ts";
 import type { ActionId, NoteId, PictureId, Submission } from "../wire.ts";
 
 /** A call that waits for the host's acknowledgement. Its pictures are added as it is sent. */
-export type Letter =
+export type OutboxItem =
   | { method: "submit"; submission: Omit<Submission, "pictures"> }
   | { method: "act"; id: ActionId; note: NoteId; action: NoteAction; url: string };
 
@@ -14,7 +14,7 @@ interface Schema extends DBSchema {
   /** Half-typed answers. */
   answers: { key: NoteId; value: string };
   pictures: { key: PictureId; value: { base64: string; at: number }; indexes: { at: number } };
-  outbox: { key: number; value: Letter };
+  outbox: { key: number; value: OutboxItem };
   /** Those on which the person has opened the overlay. */
   origins: { key: string; value: true };
   settings: { key: "preferences" | "reloadedFor"; value: unknown };

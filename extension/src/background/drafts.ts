@@ -1,7 +1,7 @@
 // Unsent notes, half-typed answers, and their pictures.
 
+import type { SavedDraft } from "../shared/backend.ts";
 import { randomId } from "../shared/ids.ts";
-import type { SavedDraft } from "../shared/outside.ts";
 import type { NoteId, Picture, PictureId } from "../wire.ts";
 import { database, originOf } from "./database.ts";
 
@@ -25,7 +25,7 @@ export async function dropDraft(id: NoteId): Promise<void> {
  * An unfinished edit is a draft for as long as its note is not on the site. `isThere` answers
  * `undefined` for a note of which there is no news. Says whether any has changed.
  */
-export async function sortEdits(
+export async function reconcileEdits(
   origin: string,
   isThere: (id: NoteId) => boolean | undefined,
 ): Promise<boolean> {

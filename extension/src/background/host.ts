@@ -1,7 +1,7 @@
 // The link to the native host, which is started again whenever it goes.
 
-import type { HostArguments, HostMethod, Link } from "../shared/outside.ts";
-import { PendingCalls, Refusal } from "../shared/refusal.ts";
+import type { HostArguments, HostConnection, HostMethod } from "../shared/backend.ts";
+import { AppError, PendingCalls } from "../shared/errors.ts";
 import { Signal } from "../shared/signal.ts";
 import {
   type AgentInfo,
@@ -21,14 +21,14 @@ import { reloadOnceFor } from "./upgrade.ts";
 type Incoming<Type> = Extract<ToExtension, { type: Type }>;
 
 /** A host that is silent for this long is stuck, and is replaced. */
-const SILENCE_MS = 60_000;
+const HOST_TIMEOUT_MS = 60_000;
 const INSTALL = "Run `annotation-overlay install` in a terminal.";
 
 export const host = {
-  link: { state: "connecting" } as Link,
+  connection: { state: "connecting" } as HostConnection,
   agents: [] as AgentInfo[],
   counts: { open: 0, questions: 0, toCheck: 0 } as Counts,
-  onLink: new Signal(),
+  onConnection: new Signal(),
   onAgents: new Signal(),
   onChanged: new Signal<[Incoming<"changed">]>(),
   onRequest: new Signal<[Incoming<"request">]>(),
@@ -38,13 +38,13 @@ const pending = new PendingCalls();
 const backoff = new Backoff(connectHost);
 let port: chrome.runtime.Port | undefined;
 /** What the host said was wrong, which explains its leaving better than the browser can. */
-let complaint: string | undefined;
+let hostError: string | undefined;
 
 /** Connects now, unless there is a link already. */
 export async function connectHost(): Promise<void> {
   const browser = await browserId();
   if (port) return;
-  complaint = undefined;
+  hostError = undefined;
   port = chrome.runtime.connectNative(HOST_NAME);
   port.onMessage.addListener(joinFrames(receive));
   port.onDisconnect.addListener(() => drop(explain(chrome.runtime.lastError?.message ?? "")));
@@ -60,12 +60,17 @@ export async function callHost<M extends HostMethod>(
   method: M,
   details: HostArguments<M>,
 ): Promise<HostAnswers[M]> {
-  if (host.link.state !== "connected") {
-    const reason = host.link.state === "down" ? host.link.reason : "Still connecting. Try again.";
-    throw new Refusal("unavailable", reason);
+  if (host.connection.state !== "connected") {
+    const reason =
+      host.connection.state === "down" ? host.connection.reason : "Still connecting. Try again.";
+    throw new AppError("unavailable", reason);
   }
   const call = { ...details, method } as unknown as HostCall;
-  const watchdog = setTimeout(drop, SILENCE_MS, "The program stopped answering. Restarting it.");
+  const watchdog = setTimeout(
+    drop,
+    HOST_TIMEOUT_MS,
+    "The program stopped answering. Restarting it.",
+  );
   try {
     const answer = await pending.start((id) => sendToHost({ type: "call", id, call }));
     if (method === "submit" || method === "act") backoff.reset();
@@ -90,7 +95,7 @@ function receive(message: ToExtension): void {
     case "reply":
       return pending.settle(message.id, message.outcome);
     case "error":
-      if (host.link.state !== "connected") complaint = message.failure.message;
+      if (host.connection.state !== "connected") hostError = message.failure.message;
       return console.error(message.failure.message);
   }
 }
@@ -104,25 +109,26 @@ function welcome({ protocol, version, build, counts }: Incoming<"welcome">): voi
     return drop(`The program (${version}) is older than the extension. Update it. ${INSTALL}`);
   }
   host.counts = counts;
-  host.link = { state: "connected" };
-  host.onLink.emit();
+  host.connection = { state: "connected" };
+  host.onConnection.emit();
 }
 
 function drop(reason: string): void {
   // A host that dies of one call would die of it again, so then the wait goes on growing.
-  if (host.link.state === "connected" && pending.size === 0) backoff.reset();
+  if (host.connection.state === "connected" && pending.size === 0) backoff.reset();
   port?.disconnect();
   port = undefined;
   // A host that has just worked is most likely back in a moment, so that is no cause for alarm.
-  host.link = host.link.state === "connected" ? { state: "connecting" } : { state: "down", reason };
+  host.connection =
+    host.connection.state === "connected" ? { state: "connecting" } : { state: "down", reason };
   host.agents = [];
   pending.failAll({ code: "unavailable", message: reason });
-  host.onLink.emit();
+  host.onConnection.emit();
   backoff.schedule();
 }
 
 function explain(error: string): string {
-  if (complaint) return complaint;
+  if (hostError) return hostError;
   if (/not found|no such/i.test(error)) return `This browser cannot find the program. ${INSTALL}`;
   if (/forbidden/i.test(error)) {
     return `The program is registered for another extension, or a policy blocks it. ${INSTALL}`;

@@ -3,21 +3,21 @@
 
 import { paintBadge } from "./badge.ts";
 import { follow, press } from "./button.ts";
-import { noteTabSwitch } from "./camera.ts";
+import { onStopped } from "./content-scripts.ts";
 import { connectHost, host } from "./host.ts";
 import { deliver, outbox, outboxLoaded, sweep } from "./outbox.ts";
-import { onPageGone } from "./pages.ts";
-import { admit } from "./ports.ts";
+import { acceptPort } from "./ports.ts";
 import { answerRequest, waitingMessages } from "./requests.ts";
 import { refreshSites, shareNotes, shareOutcome, shareState } from "./sites.ts";
-import { announceTabs, forgetTab, noteFocus, tabsLoaded } from "./tabs.ts";
+import { recordTabSwitch } from "./tab-capture.ts";
+import { announceTabs, forgetTab, recordFocus, tabsLoaded } from "./tabs.ts";
 
 const connect = () => Promise.all([tabsLoaded, outboxLoaded]).then(connectHost);
 
 chrome.action.onClicked.addListener(press);
-chrome.runtime.onConnect.addListener(admit);
+chrome.runtime.onConnect.addListener(acceptPort);
 chrome.runtime.onStartup.addListener(connect);
-chrome.tabs.onActivated.addListener(noteTabSwitch);
+chrome.tabs.onActivated.addListener(recordTabSwitch);
 chrome.tabs.onUpdated.addListener((tabId, { status }, tab) => {
   if (status) void follow(tabId, tab);
 });
@@ -26,18 +26,18 @@ chrome.tabs.onRemoved.addListener((tabId) => {
   void tabsLoaded.then(() => forgetTab(tabId));
 });
 chrome.windows.onFocusChanged.addListener((windowId) => {
-  if (windowId !== chrome.windows.WINDOW_ID_NONE) void tabsLoaded.then(noteFocus);
+  if (windowId !== chrome.windows.WINDOW_ID_NONE) void tabsLoaded.then(recordFocus);
 });
 
 // The next page may have loaded before the last one's going is heard of.
-onPageGone.listen(({ tabId }) =>
+onStopped.listen(({ tabId }) =>
   chrome.tabs.get(tabId).then(
     (tab) => follow(tabId, tab),
     () => {},
   ),
 );
 
-host.onLink.listen(() => {
+host.onConnection.listen(() => {
   announceTabs();
   void deliver();
   refreshSites();

@@ -1,13 +1,13 @@
 // What the person has sent stays here, on disk and in order, until the host has it on disk too.
 
-import type { SavedDraft } from "../shared/outside.ts";
+import type { SavedDraft } from "../shared/backend.ts";
+import { failureOf } from "../shared/errors.ts";
 import { picturesOf } from "../shared/pictures.ts";
-import { failureOf } from "../shared/refusal.ts";
 import { Signal } from "../shared/signal.ts";
-import { joined } from "../shared/words.ts";
+import { joined } from "../shared/text.ts";
 import type { Failure, NoteId, Picture, PictureId } from "../wire.ts";
 import { Backoff } from "./backoff.ts";
-import { database, type Letter, originOf } from "./database.ts";
+import { database, originOf, type OutboxItem } from "./database.ts";
 import { keptPictures, sweepPictures } from "./drafts.ts";
 import { callHost, host } from "./host.ts";
 
@@ -18,47 +18,47 @@ export const outbox = {
 };
 
 /** The stored letters, by key. */
-const letters = new Map<number, Letter>();
+const items = new Map<number, OutboxItem>();
 const backoff = new Backoff(deliver);
 let delivering = false;
 
 export const outboxLoaded = database.then(async (db) => {
-  for await (const { key, value } of db.transaction("outbox").store) letters.set(key, value);
+  for await (const { key, value } of db.transaction("outbox").store) items.set(key, value);
 });
 
 export function outboxSize(): number {
-  return letters.size;
+  return items.size;
 }
 
 /** The notes that wait, on all sites or on one. */
 export function queuedNotes(origin?: string): SavedDraft[] {
-  return [...letters.values()]
+  return [...items.values()]
     .flatMap(notesIn)
     .filter(({ url }) => origin === undefined || originOf(url) === origin);
 }
 
 /** Stores a letter, and in the same transaction takes its notes from the drafts. */
-export async function post(letter: Letter, screenshot?: Picture): Promise<void> {
+export async function enqueue(item: OutboxItem, screenshot?: Picture): Promise<void> {
   await outboxLoaded;
   const tx = (await database).transaction(["outbox", "drafts", "pictures"], "readwrite");
   const picture = screenshot && { base64: screenshot.base64, at: Date.now() };
   const [key] = await Promise.all([
-    tx.objectStore("outbox").add(letter),
+    tx.objectStore("outbox").add(item),
     picture && tx.objectStore("pictures").put(picture, screenshot.id),
-    ...draftsIn(letter).map(({ draft }) => tx.objectStore("drafts").delete(draft.id)),
+    ...draftsIn(item).map(({ draft }) => tx.objectStore("drafts").delete(draft.id)),
     tx.done,
   ]);
-  letters.set(key, letter);
+  items.set(key, item);
   void deliver();
-  outbox.onQueued.emit(originIn(letter));
+  outbox.onQueued.emit(originIn(item));
 }
 
 export async function deliver(): Promise<void> {
   await outboxLoaded;
-  if (delivering || host.link.state !== "connected") return;
+  if (delivering || host.connection.state !== "connected") return;
   delivering = true;
   try {
-    for (const [key, letter] of letters) await settle(key, letter, await send(letter));
+    for (const [key, item] of items) await settle(key, item, await send(item));
     backoff.reset();
   } catch {
     backoff.schedule();
@@ -68,13 +68,13 @@ export async function deliver(): Promise<void> {
 }
 
 /** Gives the host's refusal, if any. Throws when it is worth sending again. */
-async function send(letter: Letter): Promise<Failure | undefined> {
-  const pictures = await keptPictures(picturesIn(letter));
+async function send(item: OutboxItem): Promise<Failure | undefined> {
+  const pictures = await keptPictures(picturesIn(item));
   try {
-    if (letter.method === "submit") {
-      await callHost("submit", { submission: { ...letter.submission, pictures } });
+    if (item.method === "submit") {
+      await callHost("submit", { submission: { ...item.submission, pictures } });
     } else {
-      const { id, note, action } = letter;
+      const { id, note, action } = item;
       const whole = action.kind === "edit" ? { ...action, pictures } : action;
       await callHost("act", { id, note, action: whole });
     }
@@ -86,53 +86,51 @@ async function send(letter: Letter): Promise<Failure | undefined> {
   }
 }
 
-async function settle(key: number, letter: Letter, failure?: Failure): Promise<void> {
-  const [origin, refusal] = [originIn(letter), failure?.message];
+async function settle(key: number, item: OutboxItem, failure?: Failure): Promise<void> {
+  const [origin, refusal] = [originIn(item), failure?.message];
   const tx = (await database).transaction(["outbox", "drafts", "answers", "pictures"], "readwrite");
   const steps: Promise<unknown>[] = [tx.done, tx.objectStore("outbox").delete(key)];
   if (refusal === undefined) {
-    steps.push(...picturesIn(letter).map((id) => tx.objectStore("pictures").delete(id)));
-  } else if (letter.method === "act" && "text" in letter.action && letter.action.text) {
-    const [answers, { note }, { text }] = [tx.objectStore("answers"), letter, letter.action];
+    steps.push(...picturesIn(item).map((id) => tx.objectStore("pictures").delete(id)));
+  } else if (item.method === "act" && "text" in item.action && item.action.text) {
+    const [answers, { note }, { text }] = [tx.objectStore("answers"), item, item.action];
     steps.push(answers.get(note).then((typed = "") => answers.put(joined(text, typed), note)));
   } else {
     const drafts = tx.objectStore("drafts");
-    for (const { url, draft, isEdit } of draftsIn(letter)) {
+    for (const { url, draft, isEdit } of draftsIn(item)) {
       const hasNote = failure!.code !== "notFound";
       steps.push(drafts.put({ url, draft, isEdit: isEdit && hasNote, origin, refusal }));
     }
   }
   await Promise.all(steps);
-  letters.delete(key);
-  outbox.onSettled.emit(origin, refusal, letter.method === "act" ? letter.note : undefined);
+  items.delete(key);
+  outbox.onSettled.emit(origin, refusal, item.method === "act" ? item.note : undefined);
 }
 
 /** Deletes the old pictures that no draft and no letter uses. */
 export async function sweep(): Promise<void> {
   await outboxLoaded;
   const drafts = (await (await database).getAll("drafts")).map(({ draft }) => draft);
-  await sweepPictures(
-    new Set([...picturesOf(drafts), ...[...letters.values()].flatMap(picturesIn)]),
-  );
+  await sweepPictures(new Set([...picturesOf(drafts), ...[...items.values()].flatMap(picturesIn)]));
 }
 
-function originIn(letter: Letter): string {
-  return originOf(letter.method === "submit" ? letter.submission.url : letter.url);
+function originIn(item: OutboxItem): string {
+  return originOf(item.method === "submit" ? item.submission.url : item.url);
 }
 
-function notesIn(letter: Letter): SavedDraft[] {
-  if (letter.method !== "submit") return [];
-  const { url, notes } = letter.submission;
+function notesIn(item: OutboxItem): SavedDraft[] {
+  if (item.method !== "submit") return [];
+  const { url, notes } = item.submission;
   return notes.map((draft) => ({ url, draft }));
 }
 
-function draftsIn(letter: Letter): SavedDraft[] {
-  if (letter.method === "submit" || letter.action.kind !== "edit") return notesIn(letter);
-  return [{ url: letter.url, draft: letter.action.draft, isEdit: true }];
+function draftsIn(item: OutboxItem): SavedDraft[] {
+  if (item.method === "submit" || item.action.kind !== "edit") return notesIn(item);
+  return [{ url: item.url, draft: item.action.draft, isEdit: true }];
 }
 
-function picturesIn(letter: Letter): PictureId[] {
-  const screenshot = letter.method === "submit" && letter.submission.screenshot;
-  const ofDrafts = picturesOf(draftsIn(letter).map(({ draft }) => draft));
+function picturesIn(item: OutboxItem): PictureId[] {
+  const screenshot = item.method === "submit" && item.submission.screenshot;
+  const ofDrafts = picturesOf(draftsIn(item).map(({ draft }) => draft));
   return screenshot ? [screenshot, ...ofDrafts] : ofDrafts;
 }

@@ -6,7 +6,7 @@ import { serveFrame } from "./serve-frame.ts";
 import { serveOverlay } from "./serve-overlay.ts";
 import { serveStatus } from "./serve-status.ts";
 
-export function admit(port: chrome.runtime.Port): void {
+export function acceptPort(port: chrome.runtime.Port): void {
   const { id, url, tab, frameId } = port.sender ?? {};
   if (id !== chrome.runtime.id || !url || tab?.id === undefined) return;
   const [role, secret] = port.name.split(":") as [Role, string?];

@@ -1,12 +1,18 @@
 // What agents ask of the browser: finds the tab, checks that it is open to them, and asks its page.
 
-import { failureOf, outcomeOf, Refusal } from "../shared/refusal.ts";
+import { AppError, failureOf, outcomeOf } from "../shared/errors.ts";
 import type { BrowserRequest, TabRequest } from "../wire.ts";
 import { showNotice } from "./badge.ts";
+import {
+  ensureScript,
+  nextScript,
+  openAndInject,
+  scripts,
+  unscriptable,
+} from "./content-scripts.ts";
 import { sendToHost } from "./host.ts";
 import { ownBuild } from "./identity.ts";
-import { nextPage, openAndReach, pages, reach, unscriptable } from "./pages.ts";
-import { mayReach, openedTabs, tabsLoaded } from "./tabs.ts";
+import { mayAccess, openedTabs, tabsLoaded } from "./tabs.ts";
 
 type Tab = chrome.tabs.Tab;
 
@@ -22,7 +28,7 @@ export async function answerRequest(id: number, deadline: number, request: TabRe
   const late = Promise.withResolvers<never>();
   const silence = "The page did not answer in time. It may be busy, paused or showing a dialog.";
   const advice = "Ask the person to look at it, and try again.";
-  const refusal = new Refusal("timeout", `${silence} ${advice}`);
+  const refusal = new AppError("timeout", `${silence} ${advice}`);
   const timer = setTimeout(late.reject, deadline - MARGIN_MS - Date.now(), refusal);
   const outcome = await outcomeOf(request.action.method, () =>
     Promise.race([perform(request, deadline), late.promise]),
@@ -38,28 +44,28 @@ async function perform(request: TabRequest, deadline: number): Promise<unknown> 
   await tabsLoaded;
   const tab = await tabFor(request);
   const tabId = tab.id!;
-  if (!mayReach(tab)) throw await refuse(tab, action);
+  if (!mayAccess(tab)) throw await refuse(tab, action);
 
-  let page = await (openedTabs.has(tabId) ? reach(tabId) : openAndReach(tabId, tab.url!));
+  let script = await (openedTabs.has(tabId) ? ensureScript(tabId) : openAndInject(tabId, tab.url!));
   if (
     action.method === "inspect" &&
     action.reload &&
-    (await page.overlay.call("mayReload", action.note.url))
+    (await script.overlay.call("mayReload", action.note.url))
   ) {
-    [page] = await Promise.all([nextPage(tabId), chrome.tabs.reload(tabId)]);
+    [script] = await Promise.all([nextScript(tabId), chrome.tabs.reload(tabId)]);
     // A request that still asks for a reload tells the page that there was none.
     action.reload = false;
   }
   try {
-    return await page.overlay.call("answer", action, deadline);
+    return await script.overlay.call("answer", action, deadline);
   } catch (error) {
     // A page that is being unloaded takes itself for hidden.
     if (failureOf(error).code === "hidden") {
       const { active, status } = await chrome.tabs.get(tabId);
-      if (active && status === "loading" && pages.get(tabId) === page) await nextPage(tabId);
+      if (active && status === "loading" && scripts.get(tabId) === script) await nextScript(tabId);
     }
     // An agent's own edit often reloads the page just as it asks. The next page can answer.
-    if (pages.get(tabId) === page || Date.now() > deadline) throw error;
+    if (scripts.get(tabId) === script || Date.now() > deadline) throw error;
     const again = action.method === "inspect" ? { ...action, reload: false } : action;
     return perform({ ...request, action: again }, deadline);
   }
@@ -69,18 +75,18 @@ async function tabFor({ tab: id, url }: TabRequest): Promise<Tab> {
   const named = id === undefined ? undefined : await chrome.tabs.get(id).catch(() => undefined);
   if (named && (url === undefined || shows(named, url))) return named;
   if (id !== undefined && url === undefined) {
-    throw new Refusal("notFound", "The tab has just been closed. Try again, or call open_page.");
+    throw new AppError("notFound", "The tab has just been closed. Try again, or call open_page.");
   }
   if (url === undefined) {
     const active = (filter = {}) => chrome.tabs.query({ active: true, ...filter });
     const tab = (await active({ lastFocusedWindow: true }))[0] ?? (await active())[0];
     if (tab) return tab;
-    throw new Refusal("noBrowser", "The browser has no window open. Call open_page.");
+    throw new AppError("noBrowser", "The browser has no window open. Call open_page.");
   }
   const showing = (await chrome.tabs.query({})).filter((tab) => shows(tab, url));
   const tab = showing.find(({ active }) => active) ?? showing[0] ?? named;
   if (tab) return tab;
-  throw new Refusal(
+  throw new AppError(
     "noPermission",
     `No tab that is open to the overlay shows ${url}. ${HOW_TO_OPEN}`,
   );
@@ -88,17 +94,20 @@ async function tabFor({ tab: id, url }: TabRequest): Promise<Tab> {
 
 function shows(tab: Tab, url: string): boolean {
   const wanted = URL.parse(url)?.href;
-  return mayReach(tab) && (tab.url === wanted || openedTabs.get(tab.id!)?.url === wanted);
+  return mayAccess(tab) && (tab.url === wanted || openedTabs.get(tab.id!)?.url === wanted);
 }
 
 /** Says why a tab is closed to agents, and if a click would open it, shows that on the icon. */
-async function refuse(tab: Tab, action: BrowserRequest): Promise<Refusal> {
+async function refuse(tab: Tab, action: BrowserRequest): Promise<AppError> {
   const tabId = tab.id!;
   if (tab.url ? !/^(https?|file):/.test(tab.url) : await isBrowserPage(tabId))
     return unscriptable();
   if (action.method === "setMode" && action.message) waitingMessages.set(tabId, action.message);
   await showNotice(tabId, "An agent asks to see this tab. Click to open the tab to it.");
-  return new Refusal("noPermission", `This tab has not been opened to the overlay. ${HOW_TO_OPEN}`);
+  return new AppError(
+    "noPermission",
+    `This tab has not been opened to the overlay. ${HOW_TO_OPEN}`,
+  );
 }
 
 /** Without a tab's address, only the wording of the browser's refusal tells. */

@@ -1,23 +1,29 @@
 // Answers one page's overlay, which may speak for its own origin only.
 
+import type { AllowedMethod } from "../shared/backend.ts";
+import { AppError } from "../shared/errors.ts";
 import { randomId } from "../shared/ids.ts";
 import type { OverlayForWorker, WorkerForOverlay } from "../shared/messages.ts";
-import type { PageMethod } from "../shared/outside.ts";
 import { type Handlers, peerOn } from "../shared/peer.ts";
-import { Refusal } from "../shared/refusal.ts";
 import type { Site } from "../wire.ts";
-import { Camera } from "./camera.ts";
+import { type ContentScript, onStarted, onStopped, scripts } from "./content-scripts.ts";
 import { database, originOf } from "./database.ts";
 import { draftsOf, dropDraft, saveDraft } from "./drafts.ts";
+import { hitTest } from "./frame-hit-test.ts";
 import { callHost } from "./host.ts";
 import { browserId } from "./identity.ts";
-import { outboxLoaded, post } from "./outbox.ts";
-import { onPage, onPageGone, type Page, pages } from "./pages.ts";
-import { peek } from "./peek.ts";
+import { enqueue, outboxLoaded } from "./outbox.ts";
 import { refreshSite, shareDrafts, shareSite, shareState } from "./sites.ts";
+import { TabCapture } from "./tab-capture.ts";
 import { openedTabs, tabsLoaded, updateTab } from "./tabs.ts";
 
-const PAGE_METHODS = new Set<PageMethod>(["route", "locate", "place", "openInEditor", "prove"]);
+const ALLOWED_METHODS = new Set<AllowedMethod>([
+  "route",
+  "locate",
+  "place",
+  "openInEditor",
+  "prove",
+]);
 
 export async function serveOverlay(
   port: chrome.runtime.Port,
@@ -29,35 +35,35 @@ export async function serveOverlay(
   // Added first, so that the page is off the list by the time that its calls fail.
   port.onDisconnect.addListener(() => {
     open = false;
-    if (pages.get(page.tabId) !== page) return;
-    pages.delete(page.tabId);
-    onPageGone.emit(page);
+    if (scripts.get(script.tabId) !== script) return;
+    scripts.delete(script.tabId);
+    onStopped.emit(script);
   });
   const handlers = Promise.withResolvers<Handlers<WorkerForOverlay>>();
   const overlay = peerOn<OverlayForWorker, WorkerForOverlay>(port, handlers.promise);
-  const page: Page = { tabId: tab.id!, origin: originOf(url), secret, overlay };
+  const script: ContentScript = { tabId: tab.id!, origin: originOf(url), secret, overlay };
 
   const [preferences, drafts] = await Promise.all([
     database.then((db) => db.get("settings", "preferences")),
-    draftsOf(page.origin),
+    draftsOf(script.origin),
     tabsLoaded,
     outboxLoaded,
   ]);
   if (!open) return;
-  const shown = openedTabs.get(page.tabId)?.shown ?? false;
-  overlay.tell("start", preferences ?? {}, drafts, shown);
-  handlers.resolve(handlersFor(page, new Camera(page.tabId, tab.windowId)));
-  pages.set(page.tabId, page);
-  shareState(page.origin);
-  onPage.emit(page);
-  await refreshSite(page.origin);
+  const shown = openedTabs.get(script.tabId)?.shown ?? false;
+  overlay.notify("start", preferences ?? {}, drafts, shown);
+  handlers.resolve(handlersFor(script, new TabCapture(script.tabId, tab.windowId)));
+  scripts.set(script.tabId, script);
+  shareState(script.origin);
+  onStarted.emit(script);
+  await refreshSite(script.origin);
 }
 
-function handlersFor(page: Page, camera: Camera): Handlers<WorkerForOverlay> {
-  const { tabId, origin } = page;
+function handlersFor(script: ContentScript, capture: TabCapture): Handlers<WorkerForOverlay> {
+  const { tabId, origin } = script;
   const own = (url: string) => {
     if (originOf(url) === origin) return url;
-    throw new Refusal("invalid", `${url} is not of this page's origin.`);
+    throw new AppError("invalid", `${url} is not of this page's origin.`);
   };
   return {
     report: (url, shown) => updateTab(tabId, own(url), shown),
@@ -66,36 +72,37 @@ function handlersFor(page: Page, camera: Camera): Handlers<WorkerForOverlay> {
     },
     async saveDraft({ url, draft, isEdit }) {
       await saveDraft({ url: own(url), draft, isEdit });
-      await shareDrafts(origin, page);
+      await shareDrafts(origin, script);
     },
     async dropDraft(id) {
       await dropDraft(id);
-      await shareDrafts(origin, page);
+      await shareDrafts(origin, script);
     },
-    peek: (path, at) => peek(tabId, path, at),
-    shoot: () => camera.shoot(),
-    develop: (shot) => camera.develop(shot),
-    crop: (shot, areas, viewportWidth) => camera.crop(shot, areas, viewportWidth),
-    async submit(id, sending, shot) {
-      const base64 = camera.take(shot);
+    hitTest: (path, at) => hitTest(tabId, path, at),
+    captureTab: () => capture.captureTab(),
+    readShot: (shotId) => capture.readShot(shotId),
+    crop: (shotId, areas, viewportWidth) => capture.crop(shotId, areas, viewportWidth),
+    async submit(id, sending, shotId) {
+      const base64 = capture.take(shotId);
       const screenshot = base64 === undefined ? undefined : { id: randomId(), base64 };
       const tab = { browser: await browserId(), tab: tabId };
       const submission = { ...sending, url: own(sending.url), id, tab, screenshot: screenshot?.id };
-      await post({ method: "submit", submission }, screenshot);
-      void shareDrafts(origin, page);
+      await enqueue({ method: "submit", submission }, screenshot);
+      void shareDrafts(origin, script);
     },
     async act(id, note, action) {
       const url = openedTabs.get(tabId)?.url ?? origin;
-      await post({ method: "act", id, note, action, url });
-      void shareDrafts(origin, page);
+      await enqueue({ method: "act", id, note, action, url });
+      void shareDrafts(origin, script);
     },
-    async ask(method, call) {
-      if (!PAGE_METHODS.has(method)) throw new Refusal("invalid", `No call is named ${method}.`);
+    async callHost(method, call) {
+      if (!ALLOWED_METHODS.has(method))
+        throw new AppError("invalid", `No call is named ${method}.`);
       if ("url" in call) own(String(call.url));
       const answer = await callHost(method, call as never);
       if (method === "route") shareSite(origin, answer as Site);
       return answer;
     },
-    showPanel: (scene) => page.frame?.tell("show", scene),
+    showPanel: (panelState) => script.frame?.notify("show", panelState),
   };
 }

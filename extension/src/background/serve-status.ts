@@ -2,9 +2,9 @@
 
 import type { StatusForWorker, WorkerForStatus } from "../shared/messages.ts";
 import { peerOn } from "../shared/peer.ts";
+import { onStarted } from "./content-scripts.ts";
 import { callHost, connectHost, host } from "./host.ts";
 import { outbox, outboxLoaded, outboxSize } from "./outbox.ts";
-import { onPage } from "./pages.ts";
 import { forgetOrigin, openedOrigins, tabsLoaded } from "./tabs.ts";
 
 export function serveStatus(port: chrome.runtime.Port): void {
@@ -14,12 +14,19 @@ export function serveStatus(port: chrome.runtime.Port): void {
   });
   async function show(): Promise<void> {
     await Promise.all([tabsLoaded, outboxLoaded]);
-    const { link, agents, counts } = host;
+    const { connection, agents, counts } = host;
     const origins = [...openedOrigins].toSorted();
-    status.tell("show", { link, agents, counts, queued: outboxSize(), origins });
+    status.notify("show", { connection, agents, counts, queued: outboxSize(), origins });
   }
-  const { onLink, onAgents, onChanged } = host;
-  for (const signal of [onLink, onAgents, onChanged, outbox.onQueued, outbox.onSettled, onPage]) {
+  const { onConnection, onAgents, onChanged } = host;
+  for (const signal of [
+    onConnection,
+    onAgents,
+    onChanged,
+    outbox.onQueued,
+    outbox.onSettled,
+    onStarted,
+  ]) {
     port.onDisconnect.addListener(signal.listen(show));
   }
   void show();

@@ -1,23 +1,31 @@
 // Keeps every running overlay up to date with its origin's notes, drafts and routing.
 
-import type { Link, SiteState } from "../shared/outside.ts";
+import type { HostConnection, SiteState } from "../shared/backend.ts";
 import type { Note, NoteId, Route, Site } from "../wire.ts";
+import { type ContentScript, scripts, scriptsOf } from "./content-scripts.ts";
 import { originOf } from "./database.ts";
-import { draftsOf, sortEdits } from "./drafts.ts";
+import { draftsOf, reconcileEdits } from "./drafts.ts";
 import { callHost, host } from "./host.ts";
 import { queuedNotes } from "./outbox.ts";
-import { type Page, pages, pagesOf } from "./pages.ts";
 import { openedTabs } from "./tabs.ts";
 
 /** Shares what is known here, which is all that there is without the host. */
 export function shareState(origin: string, more?: Partial<SiteState>): void {
-  const change = { link: host.link, agents: host.agents, queued: queuedNotes(origin), ...more };
-  for (const page of pagesOf(origin)) page.overlay.tell("changeSite", change);
+  const change = {
+    connection: host.connection,
+    agents: host.agents,
+    queued: queuedNotes(origin),
+    ...more,
+  };
+  for (const script of scriptsOf(origin)) script.overlay.notify("changeSite", change);
 }
 
 const refreshes = new Map<string, { done: Promise<void>; started: boolean }>();
 /** The project whose notes each page was given. From then on it gets only their changes. */
-const given = new WeakMap<Page, { project: Route["project"]; link: Link }>();
+const given = new WeakMap<
+  ContentScript,
+  { project: Route["project"]; connection: HostConnection }
+>();
 
 /** Refreshes that wait are one, or they would keep the host from the outbox. */
 export function refreshSite(origin: string): Promise<void> {
@@ -34,13 +42,13 @@ export function refreshSite(origin: string): Promise<void> {
 
 /** Asks the host, and shares its answer together with the outbox, so that no pin blinks. */
 async function askForSite(origin: string): Promise<void> {
-  const [all, { link }] = [pagesOf(origin), host];
+  const [all, { connection }] = [scriptsOf(origin), host];
   if (!all[0]) return;
   const url = openedTabs.get(all[0].tabId)?.url ?? origin;
-  if (all.every((page) => given.get(page)?.link === link)) {
+  if (all.every((script) => given.get(script)?.connection === connection)) {
     const route = await callHost("routing", { url });
     const isSame = all.every(
-      (page) => given.has(page) && given.get(page)!.project === route.project,
+      (script) => given.has(script) && given.get(script)!.project === route.project,
     );
     if (isSame) return shareState(origin, { route });
   }
@@ -48,18 +56,21 @@ async function askForSite(origin: string): Promise<void> {
 }
 
 export function shareSite(origin: string, site: Site): void {
-  for (const page of pagesOf(origin))
-    given.set(page, { project: site.route.project, link: host.link });
+  for (const script of scriptsOf(origin))
+    given.set(script, { project: site.route.project, connection: host.connection });
   shareState(origin, site);
-  void keepEdits(origin, (id) => site.notes.some((note) => note.id === id));
+  void updateEdits(origin, (id) => site.notes.some((note) => note.id === id));
 }
 
-async function keepEdits(origin: string, isThere: Parameters<typeof sortEdits>[1]): Promise<void> {
-  if (await sortEdits(origin, isThere)) await shareDrafts(origin);
+async function updateEdits(
+  origin: string,
+  isThere: Parameters<typeof reconcileEdits>[1],
+): Promise<void> {
+  if (await reconcileEdits(origin, isThere)) await shareDrafts(origin);
 }
 
 export function refreshSites(): void {
-  for (const origin of new Set([...pages.values()].map((page) => page.origin))) {
+  for (const origin of new Set([...scripts.values()].map((script) => script.origin))) {
     void refreshSite(origin);
   }
 }
@@ -67,29 +78,29 @@ export function refreshSites(): void {
 export function shareNotes(notes: Note[], removed: NoteId[]): void {
   const accepted = notes.filter(({ status }) => status === "accepted");
   const gone = new Set([...removed, ...accepted.map(({ id }) => id)]);
-  for (const { origin, overlay } of pages.values()) {
+  for (const { origin, overlay } of scripts.values()) {
     const own = notes.filter((note) => originOf(note.url) === origin);
-    if (own.length + removed.length > 0) overlay.tell("changeNotes", own, removed);
-    if (gone.size > 0) void keepEdits(origin, (id) => (gone.has(id) ? false : undefined));
+    if (own.length + removed.length > 0) overlay.notify("changeNotes", own, removed);
+    if (gone.size > 0) void updateEdits(origin, (id) => (gone.has(id) ? false : undefined));
   }
 }
 
 /** `author` made the change, and knows it already. */
-export async function shareDrafts(origin: string, author?: Page): Promise<void> {
-  const others = pagesOf(origin).filter((page) => page !== author);
+export async function shareDrafts(origin: string, author?: ContentScript): Promise<void> {
+  const others = scriptsOf(origin).filter((script) => script !== author);
   if (others.length === 0) return;
   const drafts = await draftsOf(origin);
-  for (const page of others) page.overlay.tell("setDrafts", drafts);
+  for (const script of others) script.overlay.notify("setDrafts", drafts);
 }
 
 export async function shareOutcome(origin: string, refusal?: string, note?: NoteId): Promise<void> {
   if (refusal !== undefined) {
     shareState(origin);
     await shareDrafts(origin);
-    for (const page of pagesOf(origin)) {
-      page.overlay.tell("warn", refusal, note);
+    for (const script of scriptsOf(origin)) {
+      script.overlay.notify("warn", refusal, note);
       // Its pins may be out of date, as after a note has expired.
-      given.delete(page);
+      given.delete(script);
     }
   }
   await refreshSite(origin);

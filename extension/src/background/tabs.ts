@@ -27,7 +27,7 @@ export const tabsLoaded = (async () => {
  * The browser shows a tab's address only where the extension has permission. The optional
  * permission covers every site, so the origin must also be one that the person has opened.
  */
-export function mayReach(tab: chrome.tabs.Tab): boolean {
+export function mayAccess(tab: chrome.tabs.Tab): boolean {
   return Boolean(tab.url) && openedOrigins.has(originOf(tab.url!));
 }
 
@@ -67,13 +67,13 @@ export function forgetTab(id: number): void {
   if (openedTabs.delete(id)) save();
 }
 
-export function noteFocus(): void {
+export function recordFocus(): void {
   focusedAt = Date.now();
   save();
 }
 
 export function announceTabs(): void {
-  if (host.link.state !== "connected") return;
+  if (host.connection.state !== "connected") return;
   const tabs = [...openedTabs.values()].map(({ id, url, openedAt }) => ({ id, url, openedAt }));
   sendToHost({ type: "tabs", tabs, focusedAt });
 }

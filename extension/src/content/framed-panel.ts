@@ -1,6 +1,6 @@
 // The panel as an extension frame, which the page can neither hear nor write into.
 
-import type { PanelEvent, Scene } from "../shared/messages.ts";
+import type { PanelEvent, PanelState } from "../shared/messages.ts";
 import { maxPanelHeight, stylePanel } from "../shared/panel-box.ts";
 import { cardKey, type Panel, type PanelAction, type PanelView } from "../shared/panel.ts";
 import type { Theme } from "../shared/theme.ts";
@@ -15,7 +15,7 @@ export class FramedPanel implements Panel {
 
   constructor(
     secret: string,
-    private draw: (scene: Scene) => void,
+    private draw: (panelState: PanelState) => void,
     private onAction: (action: PanelAction) => void,
   ) {
     this.element.src = `${chrome.runtime.getURL("frame.html")}#${secret}`;
@@ -50,9 +50,9 @@ export class FramedPanel implements Panel {
     this.#send();
   }
 
-  hear(event: PanelEvent): void {
+  handle(event: PanelEvent): void {
     if (event.type === "ready") {
-      this.#handOver();
+      this.#focusWhenIdle();
     } else if (event.type === "resize") {
       Object.assign(this.element.style, { height: `${event.height}px`, opacity: "" });
     } else if (event.type === "change") {
@@ -67,9 +67,9 @@ export class FramedPanel implements Panel {
   }
 
   /** A key that is on its way while the focus moves would be lost, so it moves in a pause. */
-  #handOver(): void {
+  #focusWhenIdle(): void {
     const wait = this.#ready ? 0 : this.#changedAt + TYPING_PAUSE_MS - performance.now();
-    if (wait > 0) return void setTimeout(() => this.#handOver(), wait);
+    if (wait > 0) return void setTimeout(() => this.#focusWhenIdle(), wait);
     this.#ready = true;
     this.#send();
     if (this.#shown) this.element.focus({ preventScroll: true });

@@ -1,6 +1,6 @@
 // The script that the service worker injects, in the isolated world, where the page cannot reach it.
 
-import { startSession } from "./session.ts";
+import { connectOverlay } from "./connect-overlay.ts";
 
 // A symbol, since an element of the page can take any name on `window`.
 const RUNNING = Symbol.for("annotation-overlay");
@@ -9,5 +9,5 @@ const world = globalThis as { [RUNNING]?: boolean };
 const isHtml = document.documentElement instanceof HTMLElement && !/pdf/.test(document.contentType);
 if (isHtml && !world[RUNNING]) {
   world[RUNNING] = true;
-  startSession(() => delete world[RUNNING]);
+  connectOverlay(() => delete world[RUNNING]);
 }

@@ -1,4 +1,4 @@
-import { EMPTY_SITE, type SiteState } from "../shared/outside.ts";
+import { EMPTY_SITE, type SiteState } from "../shared/backend.ts";
 import type { Note, NoteId } from "../wire.ts";
 
 /** The origin's state, put together from the changes that the service worker sends. */

@@ -7,23 +7,23 @@ import { connectToWorker } from "../shared/peer.ts";
 import { keepEarlyKeys } from "./early-keys.ts";
 
 const worker = connectToWorker<WorkerForFrame, FrameForWorker>(`frame:${location.hash.slice(1)}`, {
-  show(scene) {
-    draw(scene);
-    earlyKeys.settle(scene !== null);
+  show(panelState) {
+    draw(panelState);
+    earlyKeys.settle(panelState !== null);
     document.body.dataset.ready = "";
     // Not left to the observer, which sleeps while the frame is hidden or the height is the same.
     reportHeight();
   },
 });
 
-const emit = (event: PanelEvent) => worker.tell("tell", event);
+const emit = (event: PanelEvent) => worker.notify("emit", event);
 const services: PanelServices = {
   picture: (id) => worker.call("picture", id),
   keepPicture: (base64) => worker.call("keepPicture", base64),
   render: (format, urls) => worker.call("render", format, urls),
-  recall: (id) => worker.call("recall", id),
-  remember: (id, text) => worker.tell("remember", id, text),
-  openStatus: () => worker.tell("openStatus"),
+  loadReply: (id) => worker.call("loadReply", id),
+  saveReply: (id, text) => worker.notify("saveReply", id, text),
+  openStatus: () => worker.notify("openStatus"),
 };
 
 const container = document.body.appendChild(document.createElement("main"));

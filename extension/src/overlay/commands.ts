@@ -5,11 +5,11 @@ import { WALKS } from "../shared/keys.ts";
 import { MARK_COLORS } from "../shared/theme.ts";
 import type { MarkKind, Point } from "../wire.ts";
 import { behaviourOf } from "./input/controls.ts";
-import type { Hand } from "./input/hand.ts";
 import { chordOf } from "./input/keys.ts";
+import type { PointerHandler } from "./input/pointer-handler.ts";
 import type { Cards } from "./notes/cards.ts";
-import type { Marker } from "./notes/marker.ts";
-import type { Notebook } from "./notes/notebook.ts";
+import type { MarkEditor } from "./notes/mark-editor.ts";
+import type { NoteStore } from "./notes/store.ts";
 import type { State } from "./state.ts";
 import { TOOLS } from "./tools/index.ts";
 
@@ -29,19 +29,19 @@ export type Commands = ReturnType<typeof createCommands>;
 
 export function createCommands(
   state: State,
-  notebook: Notebook,
-  marker: Marker,
+  store: NoteStore,
+  editor: MarkEditor,
   cards: Cards,
-  hand: Hand,
+  input: PointerHandler,
 ) {
   const isShown = (): boolean => state.shown;
-  const current = () => notebook.draft(state.current) ?? notebook.drafts.at(-1);
+  const current = () => store.draft(state.current) ?? store.drafts.at(-1);
   const toggleCard = (kind: "list" | "picker") => (): void =>
     state.card?.kind === kind ? cards.leave() : cards.open({ kind });
 
   function setColor(color: string): void {
-    const draft = notebook.draft(state.openNote);
-    if (draft) marker.recolor(draft, color);
+    const draft = store.draft(state.openNote);
+    if (draft) editor.recolor(draft, color);
     state.setPreferences({ color });
   }
 
@@ -69,7 +69,7 @@ export function createCommands(
     erase: {
       name: "Delete the last note",
       keys: ["Delete", "Backspace"],
-      run: () => marker.erase(current()!, current()!.marks),
+      run: () => editor.erase(current()!, current()!.marks),
       isEnabled: () => Boolean(current()),
     },
     color: {
@@ -81,15 +81,15 @@ export function createCommands(
       name: "Undo",
       icon: icons.undo,
       keys: ["Mod+Z"],
-      run: () => notebook.undo(),
-      isEnabled: () => notebook.canUndo,
+      run: () => store.undo(),
+      isEnabled: () => store.canUndo,
     },
     redo: {
       name: "Redo",
       icon: icons.redo,
       keys: ["Mod+Shift+Z", "Mod+Y"],
-      run: () => notebook.redo(),
-      isEnabled: () => notebook.canRedo,
+      run: () => store.redo(),
+      isEnabled: () => store.canRedo,
     },
     browse: {
       name: "Browse the page",
@@ -138,7 +138,7 @@ export function createCommands(
     submit: {
       name: "Submit",
       keys: ["Mod+Enter"],
-      global: { key: "Mod+Enter", when: () => state.shown && notebook.drafts.length > 0 },
+      global: { key: "Mod+Enter", when: () => state.shown && store.drafts.length > 0 },
       run: () => cards.submit(),
     },
     close: {
@@ -156,7 +156,7 @@ export function createCommands(
   function escape(): void {
     if (state.help) state.setHelp(false);
     else if (state.card) cards.close();
-    else if (hand.walked) hand.rehover();
+    else if (input.walked) input.rehover();
     else state.setShown(false);
   }
 
@@ -177,8 +177,8 @@ export function createCommands(
     if (chord === "Tab" && onShield)
       focused!.parentElement!.querySelector<HTMLElement>(".grip")!.focus();
     else if (isOurs && onControl && arrow) behaviourOf(focused, "nudge")?.(arrow);
-    else if (isOurs && arrow && state.marking && state.tool === "select") hand.walk(WALKS[chord]!);
-    else if (command === named.comment && hand.walked) hand.pick(event.shiftKey);
+    else if (isOurs && arrow && state.marking && state.tool === "select") input.walk(WALKS[chord]!);
+    else if (command === named.comment && input.walked) input.pick(event.shiftKey);
     else if (!command) return false;
     else if (command.isEnabled?.() !== false) command.run();
     return true;

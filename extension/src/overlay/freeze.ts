@@ -2,7 +2,7 @@
 // themselves, since the gate keeps the pointer's leaving from the page. This handles the rest.
 
 import { showStyle, type Undo } from "../page/restyle.ts";
-import { childrenOf, everywhere, roots } from "../page/tree.ts";
+import { childrenOf, queryDeep, roots } from "../page/tree.ts";
 
 /** What `:hover` and `:focus` rules commonly change. */
 const HELD = `display visibility opacity transform translate scale rotate clipPath filter maxHeight
@@ -10,19 +10,19 @@ const HELD = `display visibility opacity transform translate scale rotate clipPa
   top right bottom left`.split(/\s+/) as "display"[];
 const PSEUDOS = [null, "::before", "::after"];
 /** Bounds the work on a large page. A menu is near what opens it. */
-const MOST_WATCHED = 400;
+const MAX_WATCHED = 400;
 
 /** Call before the pointer and the focus are taken from the page. */
 export function freeze(): Undo {
   const all = roots();
   const playing = [
     ...all.flatMap((root) => root.getAnimations()).filter((one) => one.playState === "running"),
-    ...everywhere<HTMLMediaElement>("video, audio", all).filter((media) => !media.paused),
+    ...queryDeep<HTMLMediaElement>("video, audio", all).filter((media) => !media.paused),
   ];
-  const drawings = everywhere<SVGSVGElement>("svg", all).filter((svg) => !svg.animationsPaused());
+  const drawings = queryDeep<SVGSVGElement>("svg", all).filter((svg) => !svg.animationsPaused());
   for (const one of playing) one.pause();
   for (const svg of drawings) svg.pauseAnimations();
-  const release = holdStyles(everywhere(":hover", all), everywhere(":focus", all));
+  const release = holdStyles(queryDeep(":hover", all), queryDeep(":focus", all));
 
   return () => {
     release();
@@ -41,8 +41,8 @@ function surroundings(innermostLast: Element[]): Set<Element> {
   for (const start of innermostLast.toReversed()) {
     const queue = [start];
     for (const element of queue) {
-      if (near.size >= MOST_WATCHED) break;
-      if (!near.has(element)) queue.push(...childrenOf(element).slice(0, MOST_WATCHED));
+      if (near.size >= MAX_WATCHED) break;
+      if (!near.has(element)) queue.push(...childrenOf(element).slice(0, MAX_WATCHED));
       near.add(element);
     }
   }

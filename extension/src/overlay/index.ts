@@ -3,55 +3,53 @@
 
 import { watchProblems } from "../page/context/problems.ts";
 import { showPreviews, withoutPreviews } from "../page/tweaks/preview.ts";
-import type { Outside, Overlay } from "../shared/outside.ts";
+import type { Backend, Overlay } from "../shared/backend.ts";
 import { watchTheme } from "../shared/theme.ts";
 import { Tracker } from "./marks/tracker.ts";
 import { Cards } from "./notes/cards.ts";
-import { Marker } from "./notes/marker.ts";
-import { Notebook } from "./notes/notebook.ts";
+import { MarkEditor } from "./notes/mark-editor.ts";
 import { Sender } from "./notes/sender.ts";
-import { currentRoute } from "./route.ts";
-import { Screen } from "./screen.ts";
+import { NoteStore } from "./notes/store.ts";
+import { currentPageUrl } from "./page-url.ts";
 import { State } from "./state.ts";
+import { OverlayView } from "./view.ts";
 
 const SAVE_DELAY_MS = 150;
 
-export function startOverlay(outside: Outside): Overlay {
-  const life = new AbortController();
+export function startOverlay(backend: Backend): Overlay {
+  const lifetime = new AbortController();
   const state = new State();
-  const notebook = new Notebook(state, outside);
-  const followRoute = (): void => {
-    const url = currentRoute();
+  const store = new NoteStore(state, backend);
+  const followNavigation = (): void => {
+    const url = currentPageUrl();
     if (url === state.url) return;
     cards.leave();
     state.navigate(url);
   };
   const tracker = new Tracker();
-  const marker = new Marker(state, notebook, tracker, outside);
-  const sender = new Sender(state, notebook, marker, outside);
-  const cards = new Cards(state, notebook, tracker, marker, sender, outside);
-  state.dependOn(notebook.onChange, cards.onChange, tracker.onAnchorChange);
-  tracker.onMutation.listen(followRoute);
+  const editor = new MarkEditor(state, store, tracker, backend);
+  const sender = new Sender(state, store, editor, backend);
+  const cards = new Cards(state, store, tracker, editor, sender, backend);
+  state.dependOn(store.onChange, cards.onChange, tracker.onAnchorChange);
+  tracker.onMutation.listen(followNavigation);
 
   state.watch(() => {
-    if (life.signal.aborted) return;
+    if (lifetime.signal.aborted) return;
     const isWanted = ({ editable }: { editable: boolean }): boolean =>
-      state.shown || (!state.pinsHidden && (!editable || Boolean(notebook.edits.open)));
+      state.shown || (!state.pinsHidden && (!editable || Boolean(store.edits.open)));
     // A check of a fix reports the errors since Submit.
-    watchProblems(
-      state.shown || state.sending || notebook.entries.some(({ editable }) => !editable),
-    );
-    tracker.track(notebook.entries.filter(isWanted));
+    watchProblems(state.shown || state.sending || store.onPage.some(({ editable }) => !editable));
+    tracker.track(store.onPage.filter(isWanted));
     showPreviews(
-      tracker.placed.flatMap(({ entry, mark, anchor: { element } }) =>
-        (entry.editable || entry.stage === "draft") && element
+      tracker.placed.flatMap(({ pageNote, mark, anchor: { element } }) =>
+        (pageNote.editable || pageNote.status === "draft") && element
           ? { element, tweaks: mark.tweaks }
           : [],
       ),
     );
   });
   state.on(["shown"], () => state.shown || cards.leave());
-  const report = (): void => outside.report(state.url, state.shown);
+  const report = (): void => backend.report(state.url, state.shown);
   state.on(["url", "shown"], report);
   report();
 
@@ -60,22 +58,22 @@ export function startOverlay(outside: Outside): Overlay {
     // Dragging the toolbar changes them on every frame.
     clearTimeout(saveTimer);
     if (saved === state.preferences) return;
-    saveTimer = setTimeout(() => outside.savePreferences(state.preferences), SAVE_DELAY_MS);
+    saveTimer = setTimeout(() => backend.savePreferences(state.preferences), SAVE_DELAY_MS);
   });
 
-  const screen = new Screen(state, notebook, tracker, marker, cards, outside);
-  watchTheme(state.setTheme, life.signal);
-  globalThis.navigation?.addEventListener("currententrychange", followRoute, life);
+  const view = new OverlayView(state, store, tracker, editor, cards, backend);
+  watchTheme(state.setTheme, lifetime.signal);
+  globalThis.navigation?.addEventListener("currententrychange", followNavigation, lifetime);
 
   return {
-    clear: () => cards.hear({ type: "clear" }),
+    clear: () => cards.handle({ type: "clear" }),
     submit: () => cards.submit(),
     get shown() {
       return state.shown;
     },
     get busy() {
-      const hasUnsent = state.shown && notebook.entries.some(({ editable }) => editable);
-      return screen.isDragging || state.sending || hasUnsent || Boolean(state.openNote);
+      const hasUnsent = state.shown && store.onPage.some(({ editable }) => editable);
+      return view.isDragging || state.sending || hasUnsent || Boolean(state.openNote);
     },
     setMode(shown, question) {
       state.setQuestion(question);
@@ -85,25 +83,25 @@ export function startOverlay(outside: Outside): Overlay {
       state.setPreferences(preferences);
       saved = state.preferences;
     },
-    setDrafts: (drafts) => notebook.load(drafts),
+    setDrafts: (drafts) => store.load(drafts),
     setSite: (site) => state.setSite(site),
     warn: (message, note) => (note ? cards.refused(note, message) : state.warn(message)),
-    conceal(keep) {
+    hideForShot(keep) {
       const { promise, resolve } = Promise.withResolvers<void>();
       if (keep === "page") void withoutPreviews(() => promise);
-      screen.conceal(keep);
+      view.hideForShot(keep);
       return () => {
         resolve();
-        screen.conceal(undefined);
+        view.hideForShot(undefined);
       };
     },
     destroy() {
-      life.abort();
+      lifetime.abort();
       state.setShown(false);
       showPreviews([]);
       watchProblems(false);
       tracker.destroy();
-      screen.destroy();
+      view.destroy();
     },
   };
 }

@@ -1,12 +1,12 @@
 // The overlay's UI state. It changes only through the actions here, and the views watch it.
 
-import { EMPTY_SITE, type Preferences, type SiteState } from "../shared/outside.ts";
-import { failureOf } from "../shared/refusal.ts";
+import { EMPTY_SITE, type Preferences, type SiteState } from "../shared/backend.ts";
+import { displayStatusOf } from "../shared/display-status.ts";
+import { failureOf } from "../shared/errors.ts";
 import { Signal } from "../shared/signal.ts";
-import { stageOf } from "../shared/stage.ts";
 import { MARK_COLORS, type Theme } from "../shared/theme.ts";
 import type { MarkKind, NoteId } from "../wire.ts";
-import { currentRoute } from "./route.ts";
+import { currentPageUrl } from "./page-url.ts";
 
 /** What the panel shows. */
 export type Card = { kind: "note"; id: NoteId; reviewing?: boolean } | { kind: "list" | "picker" };
@@ -36,7 +36,7 @@ export class State {
     dock: { x: 0.5, y: 1 },
   };
   readonly theme: Theme = "light";
-  readonly url = currentRoute();
+  readonly url = currentPageUrl();
   readonly site = EMPTY_SITE;
   readonly card?: Card;
   /** The note last made or touched, on which keys act. */
@@ -135,6 +135,6 @@ export class State {
 /** A key for each note that awaits the user, which changes whenever its thread grows. */
 function agentMessagesIn({ notes }: SiteState): string[] {
   return notes
-    .filter((note) => /question|resolved/.test(stageOf(note)))
+    .filter((note) => /question|resolved/.test(displayStatusOf(note)))
     .map((note) => note.id + note.thread.length);
 }

@@ -2,7 +2,7 @@
 
 import { classesOf, isStableClass } from "./names.ts";
 import { wordsOf } from "./text.ts";
-import { everywhere, isIgnored, isShown, ownChildrenOf } from "./tree.ts";
+import { isIgnored, isShown, ownChildrenOf, queryDeep } from "./tree.ts";
 
 /** How far above an element its row or card may be. */
 const ITEM_DEPTH = 8;
@@ -95,7 +95,7 @@ export function lookAlikes(element: Element): Element[] {
       (parent && around ? isSameKind(parent, around) : parent === around)
     );
   };
-  return everywhere(CSS.escape(element.localName)).filter(
+  return queryDeep(CSS.escape(element.localName)).filter(
     (other) => other === element || (!isIgnored(other) && isAlike(other) && isShown(other)),
   );
 }

@@ -4,7 +4,7 @@
 // to add its listener again. This runs in the page's world, where React keeps its effects.
 
 /** On the window, once the gate listens. */
-export const GATE_LISTENS = "annotation-overlay-listens";
+export const OVERLAY_LISTENS = "annotation-overlay-listens";
 
 interface Effect {
   create(): unknown;

@@ -15,7 +15,7 @@ function contentHashOf(element: Element): string | undefined {
   return text ? `${clip(text, 40)}-${djb2(text).toString(16)}` : undefined;
 }
 
-function named(element: Element, inHaste: boolean): ElementName {
+function named(element: Element, quick: boolean): ElementName {
   const cssPath = cssPathOf(element);
   const id = idOf(element);
   const contentHash = contentHashOf(element);
@@ -25,7 +25,7 @@ function named(element: Element, inHaste: boolean): ElementName {
     { type: "contentHash", value: contentHash ?? "" },
   ];
   return {
-    selector: inHaste ? cssPath : selectorOf(element),
+    selector: quick ? cssPath : selectorOf(element),
     fallbackSelectors: fallbacks.filter(({ value }) => value),
     tagName: element.localName,
     classes: classesOf(element).slice(0, 20),
@@ -34,12 +34,12 @@ function named(element: Element, inHaste: boolean): ElementName {
   };
 }
 
-function described(element: Element, inHaste: boolean): MarkedElement {
+function described(element: Element, quick: boolean): MarkedElement {
   return {
-    ...named(element, inHaste),
+    ...named(element, quick),
     within: withinOf(element, 60),
     rect: rectOf(element),
-    anchor: anchorOf(element, inHaste),
+    anchor: anchorOf(element, quick),
     snapshot: snapshotOf(element),
   };
 }
@@ -49,4 +49,4 @@ export const nameOf = (element: Element): ElementName => named(element, false);
 export const describe = (element: Element): MarkedElement => described(element, false);
 
 /** Without the searches of the whole page: its selector is its path, and its rivals are its kin. */
-export const describeInHaste = (element: Element): MarkedElement => described(element, true);
+export const describeQuickly = (element: Element): MarkedElement => described(element, true);

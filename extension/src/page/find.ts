@@ -3,24 +3,16 @@
 import type { MarkedElement } from "../wire.ts";
 import { itemOf, nearSiblings } from "./alike.ts";
 import type { Anchor, Description } from "./anchor/description.ts";
-import { type Entry, type Fate, isWhole } from "./anchor/entry.ts";
-import { entryOf, fateAround } from "./anchor/lists.ts";
-import { anchorAmong, isTwin, match } from "./anchor/match.ts";
+import { type Entry, type EntryChange, isWhole } from "./anchor/entry.ts";
+import { changeAround, entryOf } from "./anchor/lists.ts";
+import { anchorAmong, looksSame, match } from "./anchor/match.ts";
+import { PageIndex } from "./anchor/page-index.ts";
 import { nodesWith, shortlist, surroundings } from "./anchor/shortlist.ts";
 import { overlap, Phrase } from "./anchor/similarity.ts";
-import { Survey } from "./anchor/survey.ts";
 import { DECLARED_LAYER, isLayer, layerOf, NAMED_LAYER } from "./layers.ts";
 import { resolve } from "./selector.ts";
 import { wordsOf } from "./text.ts";
-import {
-  everywhere,
-  isShown,
-  lineageOf,
-  observeChanges,
-  type Root,
-  rootOf,
-  roots,
-} from "./tree.ts";
+import { isShown, lineageOf, observeChanges, queryDeep, type Root, rootOf, roots } from "./tree.ts";
 
 export interface Found {
   element: Element;
@@ -51,30 +43,30 @@ const REWORDED = 0.4;
 /** Work done before the page gets its turn. One search may run over. */
 const SLICE_MS = 4;
 /** A page that is never idle must not hold a search up. */
-const LONGEST_PAUSE_MS = 30;
+const MAX_PAUSE_MS = 30;
 
 /** By element, then by anchor. */
-const sightings = new WeakMap<Element, Map<unknown, { container?: Element; words: string }>>();
+const lastMatches = new WeakMap<Element, Map<unknown, { container?: Element; words: string }>>();
 
 const wordsAt = (element: Element, container = element): string =>
   `${wordsOf(element, 100)}|${container === element ? "" : wordsOf(container, 100)}`;
 
 class Search {
-  #survey = new Survey();
+  #page = new PageIndex();
   #allRoots: Root[] | undefined;
 
   #candidates(target: Description, deep?: boolean): Element[] {
-    return shortlist(this.#survey, deep ? (this.#allRoots ??= roots()) : [document], target);
+    return shortlist(this.#page, deep ? (this.#allRoots ??= roots()) : [document], target);
   }
 
   #remember(element: Element, anchor: unknown): void {
-    const container = this.#survey.containerOf(element);
-    const seen = sightings.get(element) ?? new Map();
-    sightings.set(element, seen.set(anchor, { container, words: wordsAt(element, container) }));
+    const container = this.#page.containerOf(element);
+    const seen = lastMatches.get(element) ?? new Map();
+    lastMatches.set(element, seen.set(anchor, { container, words: wordsAt(element, container) }));
   }
 
-  anchorOf(element: Element, inHaste: boolean): string {
-    const anchor = JSON.stringify(this.#record(element, inHaste));
+  anchorOf(element: Element, quick: boolean): string {
+    const anchor = JSON.stringify(this.#record(element, quick));
     this.#remember(element, anchor);
     return anchor;
   }
@@ -84,8 +76,8 @@ class Search {
     const found = anchor
       ? this.#lookFor(anchor, named)
       : named && { element: named, confidence: 0 };
-    const fate = found && anchor && this.#fateAround(anchor, found.element);
-    if (!found || fate === "replaced" || fate === "displaced") return null;
+    const change = found && anchor && this.#changeAround(anchor, found.element);
+    if (!found || change === "replaced" || change === "displaced") return null;
     this.#remember(found.element, marked.anchor);
     return found;
   }
@@ -98,31 +90,33 @@ class Search {
   }
 
   /** What stands exactly where the element stood, if its entry has met this fate. */
-  #inPlace(anchor: ReadAnchor, candidates: Element[], fate: Fate): Element | undefined {
+  #inPlace(anchor: ReadAnchor, candidates: Element[], change: EntryChange): Element | undefined {
     const { target } = anchor;
     return candidates.find((one) => {
-      const { slot, tag } = this.#survey.describe(one);
-      return slot === target.slot && tag === target.tag && this.#fateAround(anchor, one) === fate;
+      const { slot, tag } = this.#page.describe(one);
+      return (
+        slot === target.slot && tag === target.tag && this.#changeAround(anchor, one) === change
+      );
     });
   }
 
-  #fateAround({ entry, text }: ReadAnchor, element: Element): Fate | undefined {
-    const fate = entry && fateAround(this.#survey, entry, element);
+  #changeAround({ entry, text }: ReadAnchor, element: Element): EntryChange | undefined {
+    const change = entry && changeAround(this.#page, entry, element);
     // A hot update rewords a designed card in place. Rows of data are reused for other data.
-    const isSameNode = sightings.get(element)?.has(text);
-    return fate === "replaced" && isSameNode && !entry!.isLong ? "reworded" : fate;
+    const isSameNode = lastMatches.get(element)?.has(text);
+    return change === "replaced" && isSameNode && !entry!.isLong ? "reworded" : change;
   }
 
-  #record(element: Element, inHaste: boolean): PageAnchor {
-    const survey = this.#survey;
-    const [target, root] = [survey.describe(element), rootOf(element)];
+  #record(element: Element, quick: boolean): PageAnchor {
+    const page = this.#page;
+    const [target, root] = [page.describe(element), rootOf(element)];
     const deep = root !== document || undefined;
-    const row = survey.rowOf(element);
+    const row = page.rowOf(element);
     const isOnlyInRow = (word: string) =>
-      nodesWith(survey, root, word)?.every((node) => row!.contains(node));
+      nodesWith(page, root, word)?.every((node) => row!.contains(node));
     const keys =
       row && [...new Phrase(`${target.text ?? ""} ${target.item ?? ""}`).words].filter(isOnlyInRow);
-    const alike = inHaste
+    const alike = quick
       ? (itemOf(element)?.counterparts ?? nearSiblings(element))
       : this.#candidates(target, deep);
     const others = [...new Set([...alike, ...lineageOf(element).take(4)])].filter(
@@ -130,36 +124,32 @@ class Search {
     );
     const layer = layerOf(element);
     return {
-      ...anchorAmong(
-        target,
-        others.map(survey.describe),
-        surroundings(element).map(survey.outline),
-      ),
+      ...anchorAmong(target, others.map(page.describe), surroundings(element).map(page.outline)),
       keys: keys?.slice(0, 9),
       deep,
-      entry: entryOf(survey, element),
+      entry: entryOf(page, element),
       layer: layer && wordsOf(layer, LAYER_LENGTH),
     };
   }
 
   /** Whether it says what it said, among the same words. */
   #isIntact({ target }: Anchor, element: Element): boolean {
-    const now = this.#survey.describe(element);
+    const now = this.#page.describe(element);
     const same = ["id", "testId", "item", "neighbours", "ancestry"] as const;
-    return isTwin(now, target) && same.every((key) => now[key] === target[key]);
+    return looksSame(now, target) && same.every((key) => now[key] === target[key]);
   }
 
   #lookFor(anchor: ReadAnchor, named: Element | null): Found | null {
-    const hasTwin = anchor.rivals?.some(
-      (rival) => isTwin(rival, anchor.target) && rival.item === anchor.target.item,
+    const hasLookAlike = anchor.rivals?.some(
+      (rival) => looksSame(rival, anchor.target) && rival.item === anchor.target.item,
     );
-    if (named && !hasTwin && this.#isIntact(anchor, named))
+    if (named && !hasLookAlike && this.#isIntact(anchor, named))
       return { element: named, confidence: 1 };
 
     const candidates = [
       ...new Set([named ?? [], this.#candidates(anchor.target, anchor.deep)].flat()),
     ];
-    const best = match(anchor, candidates.map(this.#survey.describe));
+    const best = match(anchor, candidates.map(this.#page.describe));
     if (!best) {
       const element = this.#inPlace(anchor, candidates, "reworded");
       return element ? { element, confidence: REWORDED } : null;
@@ -214,8 +204,8 @@ function currentSearch(): Search {
 }
 
 /** Text, since the host stores it unread and one string is the cheapest thing to parse. */
-export const anchorOf = (element: Element, inHaste: boolean): string =>
-  currentSearch().anchorOf(element, inHaste);
+export const anchorOf = (element: Element, quick: boolean): string =>
+  currentSearch().anchorOf(element, quick);
 
 /** The element may be hidden. */
 export const find = (marked: MarkedElement): Found | null => currentSearch().find(marked);
@@ -235,7 +225,7 @@ export async function findAll(all: MarkedElement[]): Promise<(Found | null)[]> {
       // A hidden tab has no frames to drop, and its timers take a second.
       if (performance.now() > due && !document.hidden) {
         const idle = await new Promise<IdleDeadline>((resume) =>
-          requestIdleCallback(resume, { timeout: LONGEST_PAUSE_MS }),
+          requestIdleCallback(resume, { timeout: MAX_PAUSE_MS }),
         );
         due =
           performance.now() +
@@ -254,7 +244,7 @@ export async function findAll(all: MarkedElement[]): Promise<(Found | null)[]> {
  * row for another item. Cheap enough to ask for every pin after every change.
  */
 export function stillIs({ anchor }: MarkedElement, element: Element): boolean {
-  const seen = sightings.get(element)?.get(anchor);
+  const seen = lastMatches.get(element)?.get(anchor);
   return element.isConnected && !!seen && seen.words === wordsAt(element, seen.container);
 }
 
@@ -262,6 +252,6 @@ export function stillIs({ anchor }: MarkedElement, element: Element): boolean {
 export function isBehindClosedLayer(marked: MarkedElement): boolean {
   const anchor = anchorIn(marked);
   if (anchor?.layer === undefined) return false;
-  const layers = everywhere(`${DECLARED_LAYER}, ${NAMED_LAYER}`);
+  const layers = queryDeep(`${DECLARED_LAYER}, ${NAMED_LAYER}`);
   return !layers.some((layer) => isLayer(layer) && isShown(layer) && isSameLayer(anchor, layer));
 }

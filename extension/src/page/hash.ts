@@ -5,8 +5,8 @@ export function djb2(text: string): number {
   return hash;
 }
 
-export const PRINT_LENGTH = 4;
+export const HASH_LENGTH = 4;
 
 /** A short fingerprint of a text. */
-export const printOf = (text: string): string =>
-  djb2(text).toString(36).padStart(PRINT_LENGTH, "0").slice(-PRINT_LENGTH);
+export const hashOf = (text: string): string =>
+  djb2(text).toString(36).padStart(HASH_LENGTH, "0").slice(-HASH_LENGTH);

@@ -11,17 +11,18 @@ const looksRandom = (part: string): boolean =>
 
 const hasRandomPart = (name: string): boolean => name.split(/[-_]/).some(looksRandom);
 
-const MADE_ID =
+const GENERATED_ID =
   /[:«»]|^_[rR]_|^\d|^(radix|headlessui|mui|react-aria\d*|react-select|rc|reka|base-ui|bits|mat|cdk|el-id|v|pv_id|downshift)[-_]|^(ember|ext-gen|yui_|ui-id-)\d|\d{6}/;
-const MADE_CLASS =
+const GENERATED_CLASS =
   /^(css|sc|svelte|astro|jsx|emotion|ng|s)-|^(_|jss\d|makeStyles-)|__(?=\w*[A-Z\d])[\w-]{5,6}$/;
 /** Classes that come and go as the page is used. */
 const STATE_CLASS = /(^|-)(active|hover(ed)?|focus(ed|-visible|Visible)?|selected|open|show)$/;
 
-export const isStableId = (id: string): boolean => !!id && !MADE_ID.test(id) && !hasRandomPart(id);
+export const isStableId = (id: string): boolean =>
+  !!id && !GENERATED_ID.test(id) && !hasRandomPart(id);
 
 export const isStableClass = (name: string): boolean =>
-  !MADE_CLASS.test(name) && !STATE_CLASS.test(name) && !hasRandomPart(name);
+  !GENERATED_CLASS.test(name) && !STATE_CLASS.test(name) && !hasRandomPart(name);
 
 // A form's fields shadow its properties by name, so these read the attributes.
 export const classesOf = (element: Element): string[] =>

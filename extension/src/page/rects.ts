@@ -1,7 +1,7 @@
 // Where things are, in CSS pixels of the top viewport.
 
 import type { Rect } from "../wire.ts";
-import { holderOf } from "./tree.ts";
+import { hostOf } from "./tree.ts";
 
 /** Maps a document's own viewport onto the top one: top = x + own * scaleX. */
 export interface Placement {
@@ -12,7 +12,7 @@ export interface Placement {
 }
 
 export function placementOf(owner: Document): Placement {
-  const frame = holderOf(owner) as HTMLElement | null;
+  const frame = hostOf(owner) as HTMLElement | null;
   return frame ? placementIn(frame) : { x: 0, y: 0, scaleX: 1, scaleY: 1 };
 }
 

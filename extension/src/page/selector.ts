@@ -2,11 +2,11 @@
 
 import { withoutSecrets } from "./context/public.ts";
 import { classesOf, idOf, isStableClass, isStableId, TEST_IDS } from "./names.ts";
-import { holderOf, innerOf, isIgnored, ownChildrenOf, type Root, rootOf } from "./tree.ts";
+import { hostOf, innerRootOf, isIgnored, ownChildrenOf, type Root, rootOf } from "./tree.ts";
 
 const INTO = " >>> ";
 const NAMING_ATTRIBUTES = ["name", "aria-label", "for", "alt", "href"];
-const LONGEST_VALUE = 40;
+const MAX_VALUE = 40;
 const CLASSES_TRIED = 4;
 /** Utility classes say how an element looks, which is what a fix changes. */
 const UTILITY_CLASS =
@@ -14,7 +14,7 @@ const UTILITY_CLASS =
 
 function byAttribute(element: Element, name: string): string[] {
   const value = element.getAttribute(name);
-  const usable = value && value.length <= LONGEST_VALUE && !/["\\\n\r\f?]|>>>/.test(value);
+  const usable = value && value.length <= MAX_VALUE && !/["\\\n\r\f?]|>>>/.test(value);
   const isPublic = usable && (!/^(href|src|action)$/.test(name) || withoutSecrets(value) === value);
   return isPublic ? [`[${name}="${value}"]`] : [];
 }
@@ -103,7 +103,7 @@ function fullPath(element: Element, root: Root): string {
 function throughRoots(element: Element, within: (element: Element, root: Root) => string): string {
   const root = rootOf(element);
   if (!element.isConnected) return tagOf(element);
-  const holder = holderOf(root);
+  const holder = hostOf(root);
   return (holder ? throughRoots(holder, within) + INTO : "") + within(element, root);
 }
 
@@ -118,7 +118,7 @@ export function resolve(selector: string): Element | null {
   let found: Element | null = null;
   for (const part of selector.split(INTO)) {
     found = [...(root?.querySelectorAll(part) ?? [])].find((match) => !isIgnored(match)) ?? null;
-    root = found && innerOf(found);
+    root = found && innerRootOf(found);
   }
   return found;
 }

@@ -16,7 +16,7 @@ const CAN_HOST =
   /-|^(div|span|p|section|article|aside|main|nav|header|footer|h\d|blockquote|body)$/;
 
 /** The shadow root or the frame's document that an element holds, where we may enter it. */
-export function innerOf(element: Element): Root | null {
+export function innerRootOf(element: Element): Root | null {
   if (isIgnored(element)) return null;
   const open = element.shadowRoot ?? (element as HTMLIFrameElement).contentDocument;
   // A form's fields shadow its properties, so it could answer with a field.
@@ -29,7 +29,7 @@ export function innerOf(element: Element): Root | null {
 }
 
 /** The shadow host or the frame element that holds a root. */
-export function holderOf(root: Root): Element | null {
+export function hostOf(root: Root): Element | null {
   if (root === document) return null;
   return root.nodeType === Node.DOCUMENT_NODE
     ? ((root as Document).defaultView?.frameElement ?? null)
@@ -37,7 +37,7 @@ export function holderOf(root: Root): Element | null {
 }
 
 export function parentOf(element: Element): Element | null {
-  return element.parentElement ?? holderOf(rootOf(element));
+  return element.parentElement ?? hostOf(rootOf(element));
 }
 
 /** The element, then each one around it. */
@@ -55,7 +55,7 @@ export function ownChildrenOf(parent: ParentNode | null): Element[] {
 }
 
 export function childrenOf(element: Element): Element[] {
-  return [...ownChildrenOf(innerOf(element)), ...ownChildrenOf(element)];
+  return [...ownChildrenOf(innerRootOf(element)), ...ownChildrenOf(element)];
 }
 
 /** The document, and every shadow root and same-origin frame within it. */
@@ -63,7 +63,7 @@ export function roots(): Root[] {
   const found: Root[] = [document];
   for (const root of found) {
     for (const element of root.querySelectorAll("*")) {
-      const inner = innerOf(element);
+      const inner = innerRootOf(element);
       if (inner) found.push(inner);
     }
   }
@@ -71,14 +71,14 @@ export function roots(): Root[] {
 }
 
 /** The elements that match, in all of them. */
-export function everywhere<E extends Element>(selector: string, all = roots()): E[] {
+export function queryDeep<E extends Element>(selector: string, all = roots()): E[] {
   return all.flatMap((root) => [...root.querySelectorAll<E>(selector)]);
 }
 
 /** Whether it is rendered, in view or not. */
 export function isShown(element: Element): boolean {
   if (!element.isConnected || !element.ownerDocument.defaultView) return false;
-  const frame = holderOf(element.ownerDocument);
+  const frame = hostOf(element.ownerDocument);
   if (frame && !isShown(frame)) return false;
   if (element.checkVisibility({ visibilityProperty: true })) return true;
   return getComputedStyle(element).display === "contents" && childrenOf(element).some(isShown);

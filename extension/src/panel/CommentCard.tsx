@@ -2,10 +2,10 @@
 
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { failureOf } from "../shared/errors.ts";
 import * as icons from "../shared/icons.ts";
 import { hasModifier, WALKS } from "../shared/keys.ts";
 import type { CommentView } from "../shared/panel.ts";
-import { failureOf } from "../shared/refusal.ts";
 import { MARK_COLORS } from "../shared/theme.ts";
 import { type Draft, LIMITS } from "../wire.ts";
 import { usePanel } from "./context.ts";
@@ -13,7 +13,7 @@ import { Button, ErrorNotice, Icon, IconButton } from "./controls.tsx";
 import { excess, Field, LengthNotice } from "./Field.tsx";
 import { NoteHeading } from "./Heading.tsx";
 import { isComposing, isPlainEnter } from "./keys.ts";
-import { INTENTS, SEVERITIES } from "./naming.ts";
+import { INTENTS, SEVERITIES } from "./labels.ts";
 import { readReference, References } from "./pictures.tsx";
 import { TweakControls } from "./tweaks/index.tsx";
 
@@ -152,7 +152,7 @@ export function CommentCard(view: CommentView): JSX.Element {
           />
         )}
       </div>
-      <div class="footing">
+      <div class="footer">
         <Swatches
           value={draft.marks[0]?.color}
           onValue={(color) => emit({ type: "recolor", id, color })}

@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { copyText } from "../shared/clipboard.ts";
 import { download } from "../shared/download.ts";
+import { failureOf } from "../shared/errors.ts";
 import * as icons from "../shared/icons.ts";
-import { failureOf } from "../shared/refusal.ts";
 import type { TextFormat } from "../wire.ts";
 import { usePanel } from "./context.ts";
 import { Button, ErrorNotice, Icon } from "./controls.tsx";
@@ -43,10 +43,10 @@ export function Exports({ urls, wholeSite, pictures }: Props): JSX.Element {
   });
 
   return (
-    <div class="footing exports">
+    <div class="footer exports">
       <ErrorNotice text={problem} />
       <Button aria-live="polite" onClick={copy}>
-        <Icon path={copied ? icons.check : icons.copy} />
+        <Icon path={copied ? icons.tick : icons.copy} />
         {copied ? "Copied" : "Copy as Markdown"}
       </Button>
       <span class="grow" />

@@ -2,11 +2,11 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import * as icons from "../shared/icons.ts";
-import { baseName } from "../shared/words.ts";
+import { baseName } from "../shared/text.ts";
 import type { Draft, Location } from "../wire.ts";
 import { usePanel } from "./context.ts";
 import { Button, Icon, IconButton } from "./controls.tsx";
-import { type Standing, subjectOf } from "./naming.ts";
+import { type BadgeContent, subjectOf } from "./labels.ts";
 
 export function Heading({ children }: { children: ComponentChildren }): JSX.Element {
   const { emit } = usePanel();
@@ -49,7 +49,7 @@ export function Pin({ draft }: { draft: Draft }): JSX.Element {
   );
 }
 
-export function Badge({ label, tone, icon }: Standing): JSX.Element {
+export function Badge({ label, tone, icon }: BadgeContent): JSX.Element {
   return (
     <span class="badge" data-tone={tone}>
       <Icon path={icon} />

@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import * as icons from "../shared/icons.ts";
 import type { Draft, Role } from "../wire.ts";
 import { Icon, Prose } from "./controls.tsx";
-import { INTENTS, SEVERITIES } from "./naming.ts";
+import { INTENTS, SEVERITIES } from "./labels.ts";
 import { References } from "./pictures.tsx";
 
 interface Props {

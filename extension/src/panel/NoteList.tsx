@@ -5,24 +5,24 @@ import { useState } from "preact/hooks";
 import * as icons from "../shared/icons.ts";
 import type { ListView } from "../shared/panel.ts";
 import type { Draft } from "../wire.ts";
+import { ConnectionNotice } from "./ConnectionNotice.tsx";
 import { usePanel } from "./context.ts";
 import { Button, Icon, useFirstFocus } from "./controls.tsx";
 import { Exports } from "./Exports.tsx";
 import { Badge, Heading, Pin } from "./Heading.tsx";
-import { LinkNotice } from "./LinkNotice.tsx";
-import { DRAFT, QUEUED, REFUSED, type Standing, standingOf, subjectOf } from "./naming.ts";
+import { type BadgeContent, badgeOf, DRAFT, QUEUED, REFUSED, subjectOf } from "./labels.ts";
 
-interface Entry {
+interface ListedNote {
   url: string;
   draft: Draft;
-  standing: Standing;
+  badge: BadgeContent;
 }
 
 export function NoteList(view: ListView): JSX.Element {
   const { emit } = usePanel();
   const [wholeSite, setWholeSite] = useState(false);
   const first = useFirstFocus<HTMLButtonElement>();
-  const all = entriesOf(view);
+  const all = listedNotesOf(view);
   const here = all.filter(({ url }) => url === view.url);
   const pages = Map.groupBy(wholeSite ? new Set([...here, ...all]) : here, ({ url }) => url);
   const hasDrafts = view.drafts.some(({ url }) => url === view.url);
@@ -45,7 +45,7 @@ export function NoteList(view: ListView): JSX.Element {
         </div>
       </Heading>
       <div class="body">
-        <LinkNotice link={view.link} />
+        <ConnectionNotice connection={view.connection} />
         {pages.size === 0 && (
           <div class="empty">
             <Icon path={icons.bubble} />
@@ -53,12 +53,12 @@ export function NoteList(view: ListView): JSX.Element {
             <span class="muted">Click anything on the page to add one.</span>
           </div>
         )}
-        {[...pages].map(([url, entries]) => (
+        {[...pages].map(([url, rows]) => (
           <div key={url}>
             {wholeSite && <div class="caption clipped">{url.replace(/^\w+:\/\/[^/]*/, "")}</div>}
             <ul class="rows">
-              {entries.map((entry) => (
-                <Row key={entry.draft.id} {...entry} lost={view.lost.includes(entry.draft.id)} />
+              {rows.map((listed) => (
+                <Row key={listed.draft.id} {...listed} lost={view.lost.includes(listed.draft.id)} />
               ))}
             </ul>
           </div>
@@ -73,22 +73,22 @@ export function NoteList(view: ListView): JSX.Element {
         <Exports
           urls={[...pages.keys()]}
           wholeSite={wholeSite}
-          pictures={view.link.state !== "none"}
+          pictures={view.connection.state !== "none"}
         />
       )}
     </div>
   );
 }
 
-function entriesOf({ drafts, queued, notes }: ListView): Entry[] {
+function listedNotesOf({ drafts, queued, notes }: ListView): ListedNote[] {
   return [
-    ...notes.map((note) => ({ url: note.url, draft: note, standing: standingOf(note) })),
-    ...queued.map((saved) => ({ ...saved, standing: QUEUED })),
-    ...drafts.map((saved) => ({ ...saved, standing: saved.refusal ? REFUSED : DRAFT })),
+    ...notes.map((note) => ({ url: note.url, draft: note, badge: badgeOf(note) })),
+    ...queued.map((saved) => ({ ...saved, badge: QUEUED })),
+    ...drafts.map((saved) => ({ ...saved, badge: saved.refusal ? REFUSED : DRAFT })),
   ].toSorted((a, b) => a.draft.number - b.draft.number);
 }
 
-function Row({ url, draft, standing, lost }: Entry & { lost: boolean }): JSX.Element {
+function Row({ url, draft, badge, lost }: ListedNote & { lost: boolean }): JSX.Element {
   const { emit } = usePanel();
   const { tag, words } = subjectOf(draft);
   return (
@@ -99,7 +99,7 @@ function Row({ url, draft, standing, lost }: Entry & { lost: boolean }): JSX.Ele
           {draft.comment || "No words"}
         </span>
         <span class="row-detail">
-          <Badge {...standing} />
+          <Badge {...badge} />
           <bdi class="clipped muted">{lost ? "Its element is not on the page" : words || tag}</bdi>
         </span>
       </Button>

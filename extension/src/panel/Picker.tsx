@@ -3,12 +3,12 @@
 import type { ComponentChildren, JSX } from "preact";
 import * as icons from "../shared/icons.ts";
 import type { PickerView } from "../shared/panel.ts";
-import { baseName } from "../shared/words.ts";
+import { baseName } from "../shared/text.ts";
 import type { RouteReason } from "../wire.ts";
+import { ConnectionNotice } from "./ConnectionNotice.tsx";
 import { usePanel } from "./context.ts";
 import { Button, Icon, useFirstFocus } from "./controls.tsx";
 import { Heading } from "./Heading.tsx";
-import { LinkNotice } from "./LinkNotice.tsx";
 
 const FOUND: Record<RouteReason, (name: string) => string> = {
   chosen: () => "From the page's source or its server",
@@ -21,7 +21,7 @@ const FOUND: Record<RouteReason, (name: string) => string> = {
 /** A project on another machine is named whole, since its name says which. */
 const placeOf = (project: string) => (project.startsWith("via ") ? project : baseName(project));
 
-export function Picker({ route, agents, link }: PickerView): JSX.Element {
+export function Picker({ route, agents, connection }: PickerView): JSX.Element {
   const { emit, services } = usePanel();
   const chosen = route.reason === "chosen" ? (route.project ?? null) : null;
   const projects = new Set([...(route.project ? [route.project] : []), ...route.choices]);
@@ -34,8 +34,8 @@ export function Picker({ route, agents, link }: PickerView): JSX.Element {
         <strong class="grow">Where notes go</strong>
       </Heading>
       <div ref={useFirstFocus<HTMLDivElement>()} class="body" tabIndex={-1}>
-        <LinkNotice link={link} />
-        <fieldset disabled={link.state !== "connected"}>
+        <ConnectionNotice connection={connection} />
+        <fieldset disabled={connection.state !== "connected"}>
           <legend class="caption">Project</legend>
           <Option
             group="project"
@@ -59,7 +59,7 @@ export function Picker({ route, agents, link }: PickerView): JSX.Element {
             </Option>
           ))}
         </fieldset>
-        <fieldset disabled={link.state !== "connected"}>
+        <fieldset disabled={connection.state !== "connected"}>
           <legend class="caption">Agent</legend>
           <Option
             group="agent"
@@ -89,7 +89,7 @@ export function Picker({ route, agents, link }: PickerView): JSX.Element {
         </fieldset>
       </div>
       {services.openStatus && (
-        <div class="footing">
+        <div class="footer">
           <Button class="link" onClick={() => services.openStatus?.()}>
             Connection and permissions
           </Button>
@@ -117,7 +117,7 @@ function Option({ group, icon, name, checked, onChoose, children }: OptionProps)
         <bdi class="clipped">{name}</bdi>
         <span class="clipped muted">{children}</span>
       </span>
-      {checked && <Icon path={icons.check} />}
+      {checked && <Icon path={icons.tick} />}
     </label>
   );
 }

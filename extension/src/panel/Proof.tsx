@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { counted } from "../shared/words.ts";
+import { counted } from "../shared/text.ts";
 import type { Change, Proof } from "../wire.ts";
 import { Button, Notice } from "./controls.tsx";
 import { usePicture } from "./pictures.tsx";

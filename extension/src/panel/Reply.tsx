@@ -2,9 +2,9 @@
 
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { displayStatusOf } from "../shared/display-status.ts";
 import * as icons from "../shared/icons.ts";
-import { stageOf } from "../shared/stage.ts";
-import { joined } from "../shared/words.ts";
+import { joined } from "../shared/text.ts";
 import type { Note } from "../wire.ts";
 import { usePanel } from "./context.ts";
 import { Button, Icon, IconButton } from "./controls.tsx";
@@ -25,8 +25,8 @@ export function Reply({ note, stepping, refusal, onSent }: Props): JSX.Element {
   const [text, setText] = useState("");
   const lastSent = useRef("");
   const { id } = note;
-  const stage = stageOf(note);
-  const finished = stage === "resolved" || stage === "dismissed";
+  const status = displayStatusOf(note);
+  const finished = status === "resolved" || status === "dismissed";
   const words = text.trim();
   const tooLong = excess(text) > 0;
 
@@ -34,13 +34,13 @@ export function Reply({ note, stepping, refusal, onSent }: Props): JSX.Element {
   useEffect(() => {
     const refused = refusal ? lastSent.current : "";
     void services
-      .recall(id)
+      .loadReply(id)
       .then((kept) => setText((typed) => [refused, kept, typed].reduce(joined)));
   }, [id, services, refusal]);
 
   function write(value: string): void {
     setText(value);
-    services.remember(id, value);
+    services.saveReply(id, value);
   }
 
   function send(): void {
@@ -65,7 +65,7 @@ export function Reply({ note, stepping, refusal, onSent }: Props): JSX.Element {
     }
   }
 
-  const prompt = stage === "question" ? "Answer" : "Reply";
+  const prompt = status === "question" ? "Answer" : "Reply";
   return (
     <div class="reply">
       <LengthNotice text={text} />

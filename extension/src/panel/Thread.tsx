@@ -8,12 +8,12 @@ import type { MessageKind, Note } from "../wire.ts";
 import { usePanel } from "./context.ts";
 import { Button, ErrorNotice, IconButton, Notice, useFirstFocus } from "./controls.tsx";
 import { Badge, NoteHeading } from "./Heading.tsx";
+import { ago, badgeOf } from "./labels.ts";
 import { Message, Opening } from "./Message.tsx";
-import { ago, standingOf } from "./naming.ts";
 import { ProofBlock } from "./Proof.tsx";
 import { Reply } from "./Reply.tsx";
 
-const DEEDS: Record<MessageKind, string> = {
+const VERBS: Record<MessageKind, string> = {
   reply: "",
   resolved: "resolved this ",
   dismissed: "dismissed this ",
@@ -36,9 +36,9 @@ export function Thread({ note, location, lost, review, refusal }: ThreadView): J
     <div class="sheet">
       {review && <ReviewBar {...review} />}
       <NoteHeading draft={note} location={location} />
-      <div class="standing">
+      <div class="status-row">
         <span role="status">
-          <Badge {...standingOf(note)} />
+          <Badge {...badgeOf(note)} />
         </span>
         <IconButton icon={icons.pencil} label="Edit" onClick={() => emit({ type: "edit", id })} />
         <IconButton icon={icons.trash} label="Delete" onClick={() => setDeleting(true)} />
@@ -47,7 +47,7 @@ export function Thread({ note, location, lost, review, refusal }: ThreadView): J
         {lost && <Notice tone="warn">Its element is not on the page now.</Notice>}
         <Opening draft={note} detail={ago(note.createdAt)} />
         {note.thread.map(({ kind, at, ...message }, index) => (
-          <Message key={index} detail={DEEDS[kind] + ago(at)} {...message} />
+          <Message key={index} detail={VERBS[kind] + ago(at)} {...message} />
         ))}
         {unsent.map((text, index) => (
           <Message key={`unsent-${index}`} role="person" detail="sending…" text={text} />
@@ -108,7 +108,7 @@ function ReviewBar({ index, total }: { index: number; total: number }): JSX.Elem
 
 function Deletion({ onKeep, onDelete }: { onKeep(): void; onDelete(): void }): JSX.Element {
   return (
-    <div class="footing">
+    <div class="footer">
       <span class="grow">Delete it for good?</span>
       <button
         ref={useFirstFocus<HTMLButtonElement>()}

@@ -2,13 +2,13 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { PanelAction, PanelServices } from "../shared/panel.ts";
 
-export interface Surroundings {
+export interface PanelEnvironment {
   emit(action: PanelAction): void;
   services: PanelServices;
 }
 
-export const PanelContext = createContext<Surroundings | undefined>(undefined);
+export const PanelContext = createContext<PanelEnvironment | undefined>(undefined);
 
-export function usePanel(): Surroundings {
+export function usePanel(): PanelEnvironment {
   return useContext(PanelContext)!;
 }

@@ -2,11 +2,11 @@
 
 import { type JSX, render } from "preact";
 import { hasModifier } from "../shared/keys.ts";
-import type { Scene } from "../shared/messages.ts";
+import type { PanelState } from "../shared/messages.ts";
 import { cardKey, type PanelAction, type PanelView } from "../shared/panel.ts";
 import { adoptStyles } from "../shared/styles.ts";
 import { CommentCard } from "./CommentCard.tsx";
-import { PanelContext, type Surroundings } from "./context.ts";
+import { PanelContext, type PanelEnvironment } from "./context.ts";
 import { isComposing } from "./keys.ts";
 import { NoteList } from "./NoteList.tsx";
 import css from "./panel.css";
@@ -23,29 +23,29 @@ const NAMES: Record<PanelView["kind"], string> = {
 };
 
 /** Gives the function that draws a scene in `container`. */
-export function mountPanel(container: HTMLElement, surroundings: Surroundings) {
+export function mountPanel(container: HTMLElement, environment: PanelEnvironment) {
   const root = container.getRootNode() as Document | ShadowRoot;
   adoptStyles(root, css);
   root.addEventListener("keydown", (event) => {
     const action = shortcut(event as KeyboardEvent);
     if (!action) return;
     event.preventDefault();
-    surroundings.emit(action);
+    environment.emit(action);
   });
 
-  return (scene: Scene): void => {
+  return (panelState: PanelState): void => {
     render(
-      scene && (
-        <PanelContext.Provider value={surroundings}>
+      panelState && (
+        <PanelContext.Provider value={environment}>
           <div
-            key={cardKey(scene.view)}
-            class={`card ${scene.view.kind}`}
+            key={cardKey(panelState.view)}
+            class={`card ${panelState.view.kind}`}
             role="dialog"
-            aria-label={NAMES[scene.view.kind]}
-            data-theme={scene.theme}
-            style={{ maxHeight: `${scene.maxHeight}px` }}
+            aria-label={NAMES[panelState.view.kind]}
+            data-theme={panelState.theme}
+            style={{ maxHeight: `${panelState.maxHeight}px` }}
           >
-            <Card view={scene.view} />
+            <Card view={panelState.view} />
           </div>
         </PanelContext.Provider>
       ),

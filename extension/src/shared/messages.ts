@@ -13,16 +13,16 @@ import type {
   Rect,
 } from "../wire.ts";
 import type {
-  Link,
+  AllowedMethod,
+  HostConnection,
   NoteAction,
-  PageMethod,
   Preferences,
   SavedDraft,
   Sending,
   SiteState,
-} from "./outside.ts";
+} from "./backend.ts";
+import type { FrameHit } from "./frame-hit.ts";
 import type { PanelAction, PanelServices, PanelView } from "./panel.ts";
-import type { Sighting } from "./peek.ts";
 import type { Theme } from "./theme.ts";
 
 /** A port's name is its role, and for the first two the secret that pairs them: `overlay:1f…`. */
@@ -34,20 +34,20 @@ export type ShotId = string;
 type PageRequest = Exclude<BrowserRequest, { method: "ping" }>;
 
 export interface WorkerForOverlay {
-  peek(path: string, at: Point): Sighting | undefined;
+  hitTest(path: string, at: Point): FrameHit | undefined;
   report(url: string, shown: boolean): void;
   savePreferences(preferences: Preferences): void;
   saveDraft(saved: SavedDraft): void;
   dropDraft(id: NoteId): void;
   /** Photographs this tab now, or says how long the browser's quota makes it wait. */
-  shoot(): { shot: ShotId } | { waitMs: number };
+  captureTab(): { shotId: ShotId } | { waitMs: number };
   /** A shot, in base64. */
-  develop(shot: ShotId): string;
-  crop(shot: ShotId, areas: Rect[], viewportWidth: number): Crop[];
-  submit(id: ActionId, sending: Sending, shot: ShotId | null): void;
+  readShot(shotId: ShotId): string;
+  crop(shotId: ShotId, areas: Rect[], viewportWidth: number): Crop[];
+  submit(id: ActionId, sending: Sending, shotId: ShotId | null): void;
   act(id: ActionId, note: NoteId, action: NoteAction): void;
-  ask(method: PageMethod, call: object): unknown;
-  showPanel(scene: Scene): void;
+  callHost(method: AllowedMethod, call: object): unknown;
+  showPanel(panelState: PanelState): void;
 }
 
 export interface OverlayForWorker {
@@ -61,24 +61,24 @@ export interface OverlayForWorker {
   /** Whether the page is on this route, and a reload would leave the person's work unspoiled. */
   mayReload(url: string): boolean;
   answer(request: PageRequest, deadline: number): BrowserAnswers[PageRequest["method"]];
-  hearPanel(event: PanelEvent): void;
+  handlePanelEvent(event: PanelEvent): void;
 }
 
 /** What the frame shows. */
-export type Scene = { view: PanelView; theme: Theme; maxHeight: number } | null;
+export type PanelState = { view: PanelView; theme: Theme; maxHeight: number } | null;
 
 export type PanelEvent = PanelAction | { type: "ready" } | { type: "resize"; height: number };
 
 export interface WorkerForFrame extends Required<PanelServices> {
-  tell(event: PanelEvent): void;
+  emit(event: PanelEvent): void;
 }
 
 export interface FrameForWorker {
-  show(scene: Scene): void;
+  show(panelState: PanelState): void;
 }
 
 export interface Overview extends Pick<SiteState, "agents"> {
-  link: Link;
+  connection: HostConnection;
   counts: Counts;
   /** How many submissions and answers wait in the outbox. */
   queued: number;

@@ -1,7 +1,7 @@
 // The panel's outer box, whether that is a frame or an element of the overlay.
 
 const MARGIN = 8;
-const TALLEST = 560;
+const MAX_HEIGHT = 560;
 
 /** It starts hidden. The tokens come from the shadow root that it is put in. */
 export function stylePanel(element: HTMLElement): void {
@@ -18,5 +18,5 @@ export function stylePanel(element: HTMLElement): void {
 }
 
 export function maxPanelHeight(): number {
-  return Math.min(TALLEST, innerHeight - 2 * MARGIN);
+  return Math.min(MAX_HEIGHT, innerHeight - 2 * MARGIN);
 }

@@ -1,8 +1,8 @@
 // The panel holds all that the person types or reads. It is given a view, and emits actions.
 
 import type { Draft, Location, Note, NoteId, PictureId, Source, TextFormat } from "../wire.ts";
+import type { NoteAction, SavedDraft, SiteState } from "./backend.ts";
 import type { Direction } from "./keys.ts";
-import type { NoteAction, SavedDraft, SiteState } from "./outside.ts";
 import type { Theme } from "./theme.ts";
 
 export type TweakKind = "text" | "color" | "length" | "weight" | "font";
@@ -56,10 +56,10 @@ export interface ThreadView {
 export interface QueuedView {
   kind: "queued";
   draft: Draft;
-  link: SiteState["link"];
+  connection: SiteState["connection"];
 }
 
-export interface ListView extends Pick<SiteState, "notes" | "queued" | "link"> {
+export interface ListView extends Pick<SiteState, "notes" | "queued" | "connection"> {
   kind: "list";
   /** This page's route. The drafts and notes are the whole site's. */
   url: string;
@@ -67,7 +67,7 @@ export interface ListView extends Pick<SiteState, "notes" | "queued" | "link"> {
   lost: NoteId[];
 }
 
-export interface PickerView extends Pick<SiteState, "route" | "agents" | "link"> {
+export interface PickerView extends Pick<SiteState, "route" | "agents" | "connection"> {
   kind: "picker";
 }
 
@@ -130,8 +130,8 @@ export interface PanelServices {
   /** The drafts and notes of these pages, as text. JSON is asked for one page at a time. */
   render(format: TextFormat, urls: string[]): Promise<string>;
   /** Half-typed answers, by note. */
-  recall(id: NoteId): Promise<string>;
-  remember(id: NoteId, text: string): void;
+  loadReply(id: NoteId): Promise<string>;
+  saveReply(id: NoteId, text: string): void;
   /** Absent without the extension. */
   openStatus?(): void;
 }

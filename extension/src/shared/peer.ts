@@ -2,7 +2,7 @@
 
 import type { Outcome } from "../wire.ts";
 import { sleep } from "./async.ts";
-import { outcomeOf, PendingCalls, Refusal } from "./refusal.ts";
+import { AppError, outcomeOf, PendingCalls } from "./errors.ts";
 
 type Method = (...args: unknown[]) => unknown;
 type Arguments<F> = F extends (...args: infer A) => unknown ? A : never;
@@ -15,7 +15,7 @@ export type Handlers<Api> = {
 export interface Peer<Api> {
   call<K extends keyof Api>(method: K, ...args: Arguments<Api[K]>): Promise<Result<Api[K]>>;
   /** A call whose result nobody awaits. A failure is logged. */
-  tell<K extends keyof Api>(method: K, ...args: Arguments<Api[K]>): void;
+  notify<K extends keyof Api>(method: K, ...args: Arguments<Api[K]>): void;
 }
 
 type Message = { id: number; method: string; args: unknown[] } | { id: number; outcome: Outcome };
@@ -33,7 +33,7 @@ export function peerOn<Theirs, Ours>(
   let ready: Handlers<Ours> | undefined;
   void Promise.resolve(handlers).then((settled) => (ready = settled));
   const post = (message: Message) => {
-    if (!open) throw new Refusal("unavailable", CLOSED);
+    if (!open) throw new AppError("unavailable", CLOSED);
     port.postMessage(message);
   };
   port.onDisconnect.addListener(() => {
@@ -97,7 +97,7 @@ export function connectToWorker<Theirs, Ours>(
 function peerFrom<Api>(send: (method: string, args: unknown[]) => Promise<unknown>): Peer<Api> {
   return {
     call: (method, ...args) => send(method as string, args) as Promise<never>,
-    tell(method, ...args) {
+    notify(method, ...args) {
       send(method as string, args).catch((error: Error) => {
         // Pages close all the time, and then nobody is left to notify.
         if (error.message !== CLOSED) console.error(`${String(method)} failed:`, error);

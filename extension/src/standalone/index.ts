@@ -2,16 +2,16 @@
 // It runs in the page's own world, so it keeps nothing from the page.
 
 import { startOverlay } from "../overlay/index.ts";
-import { GATE_LISTENS, requeueBlurListeners } from "../page/blur.ts";
+import { OVERLAY_LISTENS, requeueBlurListeners } from "../page/blur.ts";
 import { createInlinePanel } from "../panel/inline.tsx";
+import { type Backend, EMPTY_SITE, type Sending } from "../shared/backend.ts";
 import { copyText } from "../shared/clipboard.ts";
+import { AppError } from "../shared/errors.ts";
 import { randomId } from "../shared/ids.ts";
-import { EMPTY_SITE, type Outside, type Sending } from "../shared/outside.ts";
 import type { PanelServices } from "../shared/panel.ts";
-import { Refusal } from "../shared/refusal.ts";
 import type { Submission } from "../wire.ts";
+import { LocalStore } from "./local-store.ts";
 import { markdownOf } from "./markdown.ts";
-import { Shelf } from "./shelf.ts";
 
 export interface StandaloneApi {
   activate(): void;
@@ -24,16 +24,16 @@ export interface StandaloneApi {
 }
 
 const needsExtension = (what: string) => (): Promise<never> =>
-  Promise.reject(new Refusal("unavailable", `${what} needs the browser extension.`));
+  Promise.reject(new AppError("unavailable", `${what} needs the browser extension.`));
 
 function start(): StandaloneApi {
-  const shelf = new Shelf();
-  let route = location.href;
+  const store = new LocalStore();
+  let pageUrl = location.href;
   let isHandedOut = false;
 
   function jsonOf(sending: Sending): string {
     const ids = sending.notes.flatMap(({ references }) => references);
-    const pictures = ids.map((id) => ({ id, base64: shelf.picture(id) }));
+    const pictures = ids.map((id) => ({ id, base64: store.picture(id) }));
     const submission: Submission = { id: randomId(), ...sending, pictures };
     return JSON.stringify(submission, (_key, value) =>
       typeof value === "string" ? value.toWellFormed() : value,
@@ -41,51 +41,51 @@ function start(): StandaloneApi {
   }
 
   function serialize(url: string): string {
-    const notes = shelf.drafts.filter((saved) => saved.url === url).map(({ draft }) => draft);
+    const notes = store.drafts.filter((saved) => saved.url === url).map(({ draft }) => draft);
     return jsonOf({ url, title: document.title, live: false, notes });
   }
 
   const services: PanelServices = {
-    picture: async (id) => `data:image/png;base64,${shelf.picture(id)}`,
-    keepPicture: async (base64) => shelf.keepPicture(base64),
+    picture: async (id) => `data:image/png;base64,${store.picture(id)}`,
+    keepPicture: async (base64) => store.keepPicture(base64),
     render: async (format, urls) =>
-      format === "json" ? serialize(urls[0] ?? route) : markdownOf(urls, shelf.drafts),
-    recall: async () => "",
-    remember() {},
+      format === "json" ? serialize(urls[0] ?? pageUrl) : markdownOf(urls, store.drafts),
+    loadReply: async () => "",
+    saveReply() {},
   };
 
-  const outside: Outside = {
-    report: (url) => void (route = url),
-    savePreferences: (preferences) => shelf.savePreferences(preferences),
-    saveDraft: ({ url, draft }) => shelf.saveDraft(url, draft),
-    dropDraft: (id) => shelf.dropDraft(id),
+  const backend: Backend = {
+    report: (url) => void (pageUrl = url),
+    savePreferences: (preferences) => store.savePreferences(preferences),
+    saveDraft: ({ url, draft }) => store.saveDraft(url, draft),
+    dropDraft: (id) => store.dropDraft(id),
     crop: async () => [],
-    peek: async () => undefined,
+    hitTest: async () => undefined,
     exportPicture: needsExtension("A picture"),
     async submit(sending) {
       if (!isHandedOut) copyText(jsonOf(sending));
       isHandedOut = false;
-      for (const { id } of sending.notes) shelf.dropDraft(id);
+      for (const { id } of sending.notes) store.dropDraft(id);
     },
     act: needsExtension("Answering"),
-    ask: needsExtension("This"),
+    callHost: needsExtension("This"),
     createPanel: (onAction) => createInlinePanel(onAction, services),
   };
 
-  addEventListener(GATE_LISTENS, requeueBlurListeners);
-  const overlay = startOverlay(outside);
-  overlay.setPreferences(shelf.preferences);
-  overlay.setDrafts(shelf.drafts);
-  overlay.setSite({ ...EMPTY_SITE, link: { state: "none" } });
+  addEventListener(OVERLAY_LISTENS, requeueBlurListeners);
+  const overlay = startOverlay(backend);
+  overlay.setPreferences(store.preferences);
+  overlay.setDrafts(store.drafts);
+  overlay.setSite({ ...EMPTY_SITE, connection: { state: "none" } });
 
   return {
     activate: () => overlay.setMode(true),
     deactivate: () => overlay.setMode(false),
-    serialize: () => serialize(route),
+    serialize: () => serialize(pageUrl),
     clear: () => overlay.clear(),
     submit() {
-      const json = serialize(route);
-      isHandedOut = shelf.drafts.some(({ url }) => url === route);
+      const json = serialize(pageUrl);
+      isHandedOut = store.drafts.some(({ url }) => url === pageUrl);
       if (!isHandedOut) return json;
       try {
         copyText(json);

@@ -1,6 +1,6 @@
 // With the extension, the host writes Markdown. This is the short form for when there is none.
 
-import type { SavedDraft } from "../shared/outside.ts";
+import type { SavedDraft } from "../shared/backend.ts";
 import type { Draft, Mark } from "../wire.ts";
 
 /** What comes from the page stays text. */

@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { ConnectionNotice } from "../panel/ConnectionNotice.tsx";
 import { Button, ErrorNotice, Icon, Prose } from "../panel/controls.tsx";
-import { LinkNotice } from "../panel/LinkNotice.tsx";
+import { failureOf } from "../shared/errors.ts";
 import * as icons from "../shared/icons.ts";
 import type { Overview } from "../shared/messages.ts";
-import { failureOf } from "../shared/refusal.ts";
-import { counted } from "../shared/words.ts";
+import { counted } from "../shared/text.ts";
 import type { Check } from "../wire.ts";
 
 const STATES = {
@@ -19,21 +19,21 @@ interface Props extends Overview {
   diagnose(): Promise<Check[]>;
 }
 
-export function Connection({ link, agents, counts, queued, diagnose }: Props): JSX.Element {
-  const [label, tone] = STATES[link.state];
+export function Connection({ connection, agents, counts, queued, diagnose }: Props): JSX.Element {
+  const [label, tone] = STATES[connection.state];
   return (
     <>
       <section>
         <div class="title">
           <h2>Connection</h2>
           <span class="badge" data-tone={tone} role="status">
-            <Icon path={tone === "good" ? icons.check : icons.alert} />
+            <Icon path={tone === "good" ? icons.tick : icons.alert} />
             {label}
           </span>
         </div>
-        <LinkNotice link={link} />
+        <ConnectionNotice connection={connection} />
         {queued > 0 && <p>{counted(queued, "message")} waiting to be sent.</p>}
-        {link.state === "connected" && (
+        {connection.state === "connected" && (
           <p class="muted">
             {counted(counts.open, "open note")}, {counted(counts.questions, "question")},{" "}
             {counts.toCheck} to check.
@@ -55,7 +55,7 @@ export function Connection({ link, agents, counts, queued, diagnose }: Props): J
           </ul>
         )}
       </section>
-      {link.state === "connected" && <Diagnosis diagnose={diagnose} />}
+      {connection.state === "connected" && <Diagnosis diagnose={diagnose} />}
     </>
   );
 }
@@ -81,7 +81,7 @@ function Diagnosis({ diagnose }: Pick<Props, "diagnose">): JSX.Element {
           {checks.map(({ name, ok, finding, fix }, index) => (
             <li key={index} data-tone={ok ? "good" : "bad"}>
               <span role="img" aria-label={ok ? "Works" : "Broken"}>
-                <Icon path={ok ? icons.check : icons.alert} />
+                <Icon path={ok ? icons.tick : icons.alert} />
               </span>
               <div>
                 <strong class="check-name">{name}</strong>

@@ -26,7 +26,7 @@ const worker: Peer<WorkerForStatus> = connectToWorker<WorkerForStatus, StatusFor
         <Connection {...overview} diagnose={() => worker.call("diagnose")} />
         <Access
           origins={overview.origins}
-          forget={(origin) => worker.tell("forgetOrigin", origin)}
+          forget={(origin) => worker.notify("forgetOrigin", origin)}
         />
       </main>,
       document.body,

@@ -11,13 +11,13 @@ const REGION_SHARE = 0.6;
 /** A hand-drawn box may cut this far into what it means to enclose. */
 const SLACK = 4;
 
-export interface AreaLinks {
+export interface AreaElements {
   element: Element | undefined;
   region: Element | undefined;
   encloses: Element[];
 }
 
-export function linksOf(area: Rect): AreaLinks {
+export function elementsOf(area: Rect): AreaElements {
   const element = elementAt(centerOf(area));
   const around = [...lineageOf(element ?? document.body)];
   const covers = (box: Element): boolean =>

@@ -2,20 +2,20 @@
 
 import { rectsOf } from "../../page/rects.ts";
 import { isReadable } from "../../page/text.ts";
-import { innerOf } from "../../page/tree.ts";
+import { innerRootOf } from "../../page/tree.ts";
 import type { Point, Rect } from "../../wire.ts";
 import { centerOf, least, nearestIn } from "../geometry.ts";
 import { elementAt } from "./element.ts";
 
 /** Bounds the work when the pointer is over a large container. */
-const MOST_TEXTS = 200;
+const MAX_TEXTS = 200;
 /** The end of the same line is nearer than the line above. */
 const LINE_WEIGHT = 50;
 
 export type Caret = [node: Text, offset: number];
 
 /** The first text nodes with words in them. */
-export function textsIn(root: Node, most = MOST_TEXTS): Text[] {
+export function textsIn(root: Node, most = MAX_TEXTS): Text[] {
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   const texts: Text[] = [];
   while (texts.length < most && walker.nextNode()) {
@@ -42,7 +42,7 @@ export function caretAt(at: Point): Caret | undefined {
         .map(({ x, y }) => Math.abs(x - at.x) + LINE_WEIGHT * Math.abs(y - at.y)),
     );
   const element = elementAt(at) ?? document.body;
-  const texts = [element, innerOf(element)].flatMap((root) => (root ? textsIn(root) : []));
+  const texts = [element, innerRootOf(element)].flatMap((root) => (root ? textsIn(root) : []));
   const text = least(texts, (one) => gap(linesOf(one)));
   if (!text) return undefined;
   let [from, to] = [0, text.length];
@@ -77,7 +77,7 @@ export function linesIn(range: Range): Rect[] {
   const walker = document.createTreeWalker(range.commonAncestorContainer, NodeFilter.SHOW_TEXT);
   walker.currentNode = range.startContainer;
   for (let at: Node | null = walker.currentNode; at; at = walker.nextNode()) {
-    if (!range.intersectsNode(at) || lines.length > MOST_TEXTS) break;
+    if (!range.intersectsNode(at) || lines.length > MAX_TEXTS) break;
     if (at.nodeType !== Node.TEXT_NODE) continue;
     const from = at === range.startContainer ? range.startOffset : 0;
     lines.push(

@@ -2,41 +2,41 @@
 // one that would get a click.
 
 import { placementOf, rectOf } from "../../page/rects.ts";
-import { HOST_TAG, innerOf, isIgnored, lineageOf, type Root } from "../../page/tree.ts";
+import { HOST_TAG, innerRootOf, isIgnored, lineageOf, type Root } from "../../page/tree.ts";
 import { adoptStyles } from "../../shared/styles.ts";
 import type { Point } from "../../wire.ts";
 import { areaOf, viewportRect } from "../geometry.ts";
 
 /** A canvas that lets the pointer through is a decoration over the page, such as confetti. */
-const SOLID = `:not(canvas,${HOST_TAG}){pointer-events:auto!important}`;
+const FORCE_POINTER_EVENTS = `:not(canvas,${HOST_TAG}){pointer-events:auto!important}`;
 const CONTENT = /^(img|video|canvas|iframe|embed|object|input|textarea|select|button)$/;
 const CLEAR = /(^rgba.*, |\/ )0\)$/;
 /** An `<svg>` up to this size is an icon, and is meant as a whole. */
 const ICON_SIZE = 48;
 
-const solidified = new Map<Root, CSSStyleSheet>();
+const forcedRoots = new Map<Root, CSSStyleSheet>();
 
 /** The browser's hit test skips `pointer-events: none`, so that is lifted while marking. */
-function solidify(root: Root): void {
-  if (!solidified.has(root)) solidified.set(root, adoptStyles(root, SOLID));
+function forcePointerEvents(root: Root): void {
+  if (!forcedRoots.has(root)) forcedRoots.set(root, adoptStyles(root, FORCE_POINTER_EVENTS));
 }
 
 export function restorePointerEvents(): void {
-  for (const [root, ours] of solidified) {
+  for (const [root, ours] of forcedRoots) {
     root.adoptedStyleSheets = root.adoptedStyleSheets.filter((sheet) => sheet !== ours);
   }
-  solidified.clear();
+  forcedRoots.clear();
 }
 
 /** All that lies at a point, topmost first, through shadow roots and same-origin frames. */
 function* stackAt(root: Root, at: Point, met = new Set<Node>()): Generator<Element> {
   met.add(root);
-  solidify(root);
+  forcePointerEvents(root);
   const { x, y, scaleX, scaleY } = placementOf(root.ownerDocument ?? root);
   for (const element of root.elementsFromPoint((at.x - x) / scaleX, (at.y - y) / scaleY)) {
     if (met.has(element) || isIgnored(element) || !isSeen(element)) continue;
     // A shadow root's list is the same list in finer detail, with what is slotted in its place.
-    const inner = innerOf(element);
+    const inner = innerRootOf(element);
     if (inner && !met.has(inner)) yield* stackAt(inner, at, met);
     if (!met.has(element)) yield element;
     met.add(element);
@@ -102,6 +102,6 @@ export function boxesAround(element: Element): Element[] {
 
 /** `assignedSlot` says nothing of a closed root. */
 function slotOf(element: Element): Element | undefined {
-  const inner = element.parentElement && innerOf(element.parentElement);
+  const inner = element.parentElement && innerRootOf(element.parentElement);
   return [...(inner?.querySelectorAll("slot") ?? [])].find((slot) => slot.name === element.slot);
 }

@@ -7,14 +7,14 @@ const canBeMarked = (element: Element): boolean =>
   element.localName !== "html" && isShown(element) && areaOf(rectOf(element)) > 0;
 
 /** Where the last walk upward began, so that walking down goes back the same way. */
-let trailhead: WeakRef<Element> | undefined;
+let walkStart: WeakRef<Element> | undefined;
 
 export function relativeOf(element: Element, direction: Direction): Element | undefined {
-  const start = trailhead?.deref();
+  const start = walkStart?.deref();
   const trail = start ? [...lineageOf(start)] : [];
   const depth = trail.indexOf(element);
   if (direction === "parent") {
-    if (depth < 0) trailhead = new WeakRef(element);
+    if (depth < 0) walkStart = new WeakRef(element);
     return [...lineageOf(element)].slice(1).find(canBeMarked);
   }
   if (direction === "child") {

@@ -9,10 +9,10 @@ import { grow, minus, nearestIn, ORIGIN, overlapOf, plus } from "../geometry.ts"
 import { linesIn } from "../hit/caret.ts";
 import { clippersOf, visiblePart } from "../hit/scrolling.ts";
 import type { Sketch } from "../tools/tool.ts";
-import { pinBeside } from "./pinPlace.ts";
+import { pinBeside } from "./pin-position.ts";
 
 /** One frame's measurements. Many marks share a container. */
-export interface Survey {
+export interface Measurements {
   viewport: Rect;
   scroll: Point;
   rectOf(target: Element | Range): Rect;
@@ -31,7 +31,7 @@ export class Anchor {
   element: Element | undefined;
   /** Whether the element was looked for and not found. */
   lost = false;
-  survey!: Survey;
+  measured!: Measurements;
   #from: Element | undefined;
   #range: Range | undefined;
   #clippers: Element[] = [];
@@ -45,10 +45,10 @@ export class Anchor {
   ) {}
 
   get viewport(): Rect {
-    return this.survey.viewport;
+    return this.measured.viewport;
   }
 
-  tie({ element, from, range }: Pick<Sketch, "element" | "from" | "range">): void {
+  attach({ element, from, range }: Pick<Sketch, "element" | "from" | "range">): void {
     this.element = element;
     this.lost = !element && Boolean(this.mark.element);
     this.#from = from;
@@ -60,10 +60,10 @@ export class Anchor {
   }
 
   /** Ties it to the element that the matcher found. */
-  retie(element: Element | undefined): void {
+  reattach(element: Element | undefined): void {
     if (element && element === this.element && !this.#range?.collapsed) return;
     const { from, quote } = this.mark;
-    this.tie({
+    this.attach({
       element,
       from: element && from && find(from)?.element,
       range: (element && quote && findQuote(quote, element)) ?? undefined,
@@ -76,7 +76,7 @@ export class Anchor {
   }
 
   #visible(rect: Rect): Rect | undefined {
-    return visiblePart(rect, this.#clippers, this.survey.rectOf);
+    return visiblePart(rect, this.#clippers, this.measured.rectOf);
   }
 
   #rect(): Rect | undefined {
@@ -99,7 +99,7 @@ export class Anchor {
   /** How far a point of the mark has moved, or nothing if it cannot be seen. */
   shiftAt(point: Point): Point | undefined {
     const { scrollX: x, scrollY: y } = this.madeIn;
-    if (!this.mark.element) return minus({ x, y }, this.survey.scroll);
+    if (!this.mark.element) return minus({ x, y }, this.measured.scroll);
     const rect = this.#rect();
     if (!rect) return undefined;
     const inside = this.#scrolled ? minus(this.#scrolled, scrollOf(this.element!)) : ORIGIN;

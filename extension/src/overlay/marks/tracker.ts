@@ -7,18 +7,18 @@ import { ALL_CHANGES, lineageOf, type Root, rootOf } from "../../page/tree.ts";
 import { Signal } from "../../shared/signal.ts";
 import type { Mark, NoteId, Rect } from "../../wire.ts";
 import { viewportRect } from "../geometry.ts";
-import type { Entry } from "../notes/notebook.ts";
+import type { PageNote } from "../notes/store.ts";
 import { TOOLS } from "../tools/index.ts";
-import type { Sketch, Spot } from "../tools/tool.ts";
-import { Anchor, type Survey } from "./anchor.ts";
+import type { MarkLayout, Sketch } from "../tools/tool.ts";
+import { Anchor, type Measurements } from "./anchor.ts";
 import { markKey } from "./key.ts";
 
-export interface Placed {
+export interface PlacedMark {
   key: string;
-  entry: Entry;
+  pageNote: PageNote;
   mark: Mark;
   anchor: Anchor;
-  spot?: Spot;
+  layout?: MarkLayout;
 }
 
 /** Transitions and script animations send no events as they go, so we watch until all is still. */
@@ -29,7 +29,7 @@ const SEARCH_PAUSE_MS = 80;
 const PAUSE_PER_SEARCH_MS = 10;
 
 export class Tracker {
-  placed: Placed[] = [];
+  placed: PlacedMark[] = [];
   /** The marks were measured again. */
   readonly onLayout = new Signal();
   /** A mark's element was lost or found. */
@@ -40,15 +40,15 @@ export class Tracker {
   #anchors = new Map<string, Anchor>();
   #sketches = new WeakMap<Mark, Sketch>();
   #watched = new WeakSet<Root>();
-  #life = new AbortController();
+  #lifetime = new AbortController();
   #mutations = new MutationObserver(() => this.#mutated());
   #framesLeft = 0;
-  #layout = 0;
+  #checksum = 0;
   #search: "idle" | "running" | "again" = "idle";
 
   constructor() {
     this.watch(document);
-    addEventListener("resize", () => this.wake(), this.#life);
+    addEventListener("resize", () => this.wake(), this.#lifetime);
   }
 
   /** Saves the search for a mark that was just made. */
@@ -56,41 +56,43 @@ export class Tracker {
     this.#sketches.set(mark, sketch);
   }
 
-  track(entries: Entry[]): void {
+  track(onPage: PageNote[]): void {
     const known = this.#anchors;
     this.#anchors = new Map();
-    this.placed = entries.flatMap((entry) =>
-      entry.draft.marks.map((mark) => {
-        const key = entry.draft.id + markKey(mark);
-        const anchor = known.get(key) ?? this.#anchorFor(mark, entry);
+    this.placed = onPage.flatMap((pageNote) =>
+      pageNote.draft.marks.map((mark) => {
+        const key = pageNote.draft.id + markKey(mark);
+        const anchor = known.get(key) ?? this.#anchorFor(mark, pageNote);
         this.#anchors.set(key, anchor);
-        return { key, entry, mark, anchor };
+        return { key, pageNote, mark, anchor };
       }),
     );
     this.place();
   }
 
-  of(id: NoteId | undefined): Placed[] {
-    return this.placed.filter(({ entry }) => entry.draft.id === id);
+  of(id: NoteId | undefined): PlacedMark[] {
+    return this.placed.filter(({ pageNote }) => pageNote.draft.id === id);
   }
 
   get lost(): NoteId[] {
-    return this.placed.filter(({ anchor }) => anchor.lost).map(({ entry }) => entry.draft.id);
+    return this.placed.filter(({ anchor }) => anchor.lost).map(({ pageNote }) => pageNote.draft.id);
   }
 
   /** Returns whether anything has moved. */
   place(): boolean {
-    const survey = takeSurvey();
+    const measured = startMeasuring();
     // A checksum, which only decides whether to look again on the next frame.
-    let layout = 0;
+    let checksum = 0;
     for (const placed of this.placed) {
-      const { mark, anchor, entry } = placed;
-      anchor.survey = survey;
-      const spot = (placed.spot = TOOLS[mark.type].place(mark, anchor, entry.draft.comment));
-      if (spot) layout += spot.bounds.x + 3 * spot.bounds.y + 5 * spot.bounds.w + 7 * spot.bounds.h;
+      const { mark, anchor, pageNote } = placed;
+      anchor.measured = measured;
+      const layout = (placed.layout = TOOLS[mark.type].place(mark, anchor, pageNote.draft.comment));
+      if (layout)
+        checksum +=
+          layout.bounds.x + 3 * layout.bounds.y + 5 * layout.bounds.w + 7 * layout.bounds.h;
     }
-    const hasMoved = layout !== this.#layout;
-    this.#layout = layout;
+    const hasMoved = checksum !== this.#checksum;
+    this.#checksum = checksum;
     this.onLayout.emit();
     return hasMoved;
   }
@@ -104,7 +106,7 @@ export class Tracker {
   watch(root: Root): void {
     if (this.#watched.has(root)) return;
     this.#watched.add(root);
-    const options = { capture: true, passive: true, signal: this.#life.signal };
+    const options = { capture: true, passive: true, signal: this.#lifetime.signal };
     for (const type of MOVING_EVENTS) root.addEventListener(type, () => this.wake(), options);
     // A frame that loads has a new document.
     root.addEventListener("load", () => this.#mutated(), options);
@@ -112,7 +114,7 @@ export class Tracker {
   }
 
   destroy(): void {
-    this.#life.abort();
+    this.#lifetime.abort();
     this.#mutations.disconnect();
     this.placed = [];
   }
@@ -129,11 +131,11 @@ export class Tracker {
     void this.#findLost();
   }
 
-  #anchorFor(mark: Mark, entry: Entry): Anchor {
-    const anchor = new Anchor(mark, entry.draft.viewport);
+  #anchorFor(mark: Mark, pageNote: PageNote): Anchor {
+    const anchor = new Anchor(mark, pageNote.draft.viewport);
     const sketch = this.#sketches.get(mark);
     this.#sketches.delete(mark);
-    if (sketch) anchor.tie(sketch);
+    if (sketch) anchor.attach(sketch);
     else queueMicrotask(() => this.#findLost());
     this.#watchAround(anchor);
     return anchor;
@@ -144,7 +146,7 @@ export class Tracker {
   }
 
   /** A text tweak changes the words by which an element is known, so it is taken on trust. */
-  #isAstray({ mark, anchor }: Placed): boolean {
+  #isStale({ mark, anchor }: PlacedMark): boolean {
     const { element } = anchor;
     if (!mark.element) return false;
     if (!element?.isConnected || !element.ownerDocument.defaultView) return true;
@@ -156,8 +158,8 @@ export class Tracker {
     this.#search = "running";
     const start = performance.now();
     try {
-      const astray = this.placed.filter((placed) => this.#isAstray(placed));
-      if (astray.length) await this.#retie(astray);
+      const stale = this.placed.filter((placed) => this.#isStale(placed));
+      if (stale.length) await this.#reattach(stale);
     } finally {
       const pause =
         SEARCH_PAUSE_MS + PAUSE_PER_SEARCH_MS * Math.min(performance.now() - start, 100);
@@ -169,20 +171,20 @@ export class Tracker {
     }
   }
 
-  async #retie(astray: Placed[]): Promise<void> {
-    const before = astray.map(({ anchor }) => anchor.element ?? anchor.lost);
-    const found = await findAll(astray.map(({ mark }) => mark.element!));
-    for (const [index, { anchor }] of astray.entries()) {
-      anchor.retie(found[index]?.element);
+  async #reattach(stale: PlacedMark[]): Promise<void> {
+    const before = stale.map(({ anchor }) => anchor.element ?? anchor.lost);
+    const found = await findAll(stale.map(({ mark }) => mark.element!));
+    for (const [index, { anchor }] of stale.entries()) {
+      anchor.reattach(found[index]?.element);
       this.#watchAround(anchor);
     }
-    const isNews = astray.some(({ anchor }, at) => (anchor.element ?? anchor.lost) !== before[at]);
+    const isNews = stale.some(({ anchor }, at) => (anchor.element ?? anchor.lost) !== before[at]);
     if (isNews) this.onAnchorChange.emit();
     this.wake();
   }
 }
 
-function takeSurvey(): Survey {
+function startMeasuring(): Measurements {
   const rects = new Map<Element | Range, Rect>();
   return {
     viewport: viewportRect(),

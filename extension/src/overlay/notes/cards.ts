@@ -1,10 +1,10 @@
 // Opens and closes the panel's cards, and does what the person asks for in them.
 
 import { tweaked } from "../../page/tweaks/index.ts";
+import type { Backend, NoteAction } from "../../shared/backend.ts";
+import { failureOf } from "../../shared/errors.ts";
 import type { Direction } from "../../shared/keys.ts";
-import type { NoteAction, Outside } from "../../shared/outside.ts";
 import type { PanelAction } from "../../shared/panel.ts";
-import { failureOf } from "../../shared/refusal.ts";
 import { Signal } from "../../shared/signal.ts";
 import type { Draft, NoteId } from "../../wire.ts";
 import { contains, viewportRect } from "../geometry.ts";
@@ -12,13 +12,13 @@ import { relativeOf } from "../hit/relatives.ts";
 import type { Tracker } from "../marks/tracker.ts";
 import type { Card, State } from "../state.ts";
 import { sketchOf } from "../tools/select.ts";
-import type { Marker } from "./marker.ts";
-import { type Entry, hasWords, type Notebook } from "./notebook.ts";
+import type { MarkEditor } from "./mark-editor.ts";
 import type { Sender } from "./sender.ts";
+import { hasContent, type NoteStore, type PageNote } from "./store.ts";
 
 /** Whether it is the person's turn. */
-const awaitsPerson = ({ stage }: Entry): boolean =>
-  stage === "resolved" || stage === "question" || stage === "dismissed";
+const awaitsUser = ({ status }: PageNote): boolean =>
+  status === "resolved" || status === "question" || status === "dismissed";
 
 export class Cards {
   /** Notes that the person has just settled, of which the host's word is still to come. */
@@ -30,43 +30,44 @@ export class Cards {
 
   constructor(
     private readonly state: State,
-    private readonly notebook: Notebook,
+    private readonly store: NoteStore,
     private readonly tracker: Tracker,
-    private readonly marker: Marker,
+    private readonly editor: MarkEditor,
     private readonly sender: Sender,
-    private readonly outside: Pick<Outside, "act" | "ask" | "exportPicture">,
+    private readonly backend: Pick<Backend, "act" | "callHost" | "exportPicture">,
   ) {}
 
-  get toReview(): Entry[] {
-    return this.notebook.entries.filter(
-      (entry) => awaitsPerson(entry) && this.#settled.get(entry.draft.id) !== entry.note!.updatedAt,
+  get toReview(): PageNote[] {
+    return this.store.onPage.filter(
+      (pageNote) =>
+        awaitsUser(pageNote) && this.#settled.get(pageNote.draft.id) !== pageNote.note!.updatedAt,
     );
   }
 
   open(card: Card): void {
     if (card.kind !== "note" || card.id !== this.state.openNote) this.leave();
     // In a review, Enter means Accept.
-    if (card.kind === "note" && !card.reviewing) this.notebook.edits.begin(card.id);
+    if (card.kind === "note" && !card.reviewing) this.store.edits.begin(card.id);
     this.state.openCard(card);
   }
 
   /** Opens a note that may be out of view. */
   visit(id: NoteId, reviewing = false): void {
     const [first] = this.tracker.of(id);
-    if (first && !(first.spot && contains(viewportRect(), first.spot.bounds))) {
-      const { scrollX: left, scrollY: top } = first.entry.draft.viewport;
+    if (first && !(first.layout && contains(viewportRect(), first.layout.bounds))) {
+      const { scrollX: left, scrollY: top } = first.pageNote.draft.viewport;
       if (!first.mark.element) scrollTo({ left, top, behavior: "instant" });
       first.anchor.element?.scrollIntoView({ block: "center", behavior: "instant" });
     }
-    if (this.notebook.draft(id)) this.state.setShown(true);
+    if (this.store.draft(id)) this.state.setShown(true);
     this.open({ kind: "note", id, reviewing });
   }
 
   /** Takes a key that is meant for a card whose frame is still loading. */
   typeAhead({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): boolean {
-    const draft = this.notebook.draft(this.state.openNote);
+    const draft = this.store.draft(this.state.openNote);
     if (!draft || ctrlKey || metaKey) return false;
-    const write = (comment: string): void => this.notebook.put({ ...draft, comment });
+    const write = (comment: string): void => this.store.put({ ...draft, comment });
     if (key === "Enter" && shiftKey) write(`${draft.comment}\n`);
     else if (key === "Enter") this.confirm();
     else if (key === "Backspace") write(draft.comment.replace(/.$/u, ""));
@@ -77,38 +78,38 @@ export class Cards {
 
   /** What was typed stays in a draft, but an edit is given up. */
   close(): void {
-    const draft = this.notebook.draft(this.state.openNote);
-    this.notebook.edits.cancel();
+    const draft = this.store.draft(this.state.openNote);
+    this.store.edits.cancel();
     this.state.closeCard();
-    if (!draft || hasWords(draft) || !this.notebook.draft(draft.id)) return;
+    if (!draft || hasContent(draft) || !this.store.draft(draft.id)) return;
     // A label is nothing without its words.
     const labels = draft.marks.filter(({ type }) => type === "text");
-    if (labels.length) this.marker.erase(draft, labels);
+    if (labels.length) this.editor.erase(draft, labels);
   }
 
   /** Closes the card, and sends what is ready: an edit, or with the live switch on, a draft. */
   confirm(): void {
     const id = this.state.openNote;
-    const edited = this.notebook.edits.finish();
+    const edited = this.store.edits.finish();
     this.close();
     if (edited) this.act(edited.id, { kind: "edit", draft: edited });
-    else if (this.state.preferences.live && id && this.notebook.draft(id)) this.sender.sendLive(id);
+    else if (this.state.preferences.live && id && this.store.draft(id)) this.sender.sendLive(id);
   }
 
   /** The person has gone on to something else. */
   leave(): void {
-    if (!this.notebook.edits.isTouched) this.notebook.edits.putAside();
-    const draft = this.notebook.draft(this.state.openNote);
-    if (draft && (hasWords(draft) || draft === this.notebook.edits.open)) this.confirm();
+    if (!this.store.edits.isTouched) this.store.edits.suspend();
+    const draft = this.store.draft(this.state.openNote);
+    if (draft && (hasContent(draft) || draft === this.store.edits.open)) this.confirm();
     else this.close();
   }
 
   submit(): void {
-    const isEdit = Boolean(this.notebook.edits.open);
+    const isEdit = Boolean(this.store.edits.open);
     if (this.state.sending) return;
     if (isEdit) this.confirm();
     else this.close();
-    if (this.notebook.drafts.length) void this.sender.submit();
+    if (this.store.drafts.length) void this.sender.submit();
     else if (this.state.preferences.live) this.state.setShown(false);
     else if (!isEdit) this.state.showToast("Mark something first.");
   }
@@ -116,24 +117,24 @@ export class Cards {
   /** Goes to the next or previous note that awaits the person. */
   step(by: 1 | -1): void {
     const queue = by > 0 ? this.toReview : this.toReview.toReversed();
-    const from = this.notebook.entry(this.state.openNote)?.draft.number;
+    const from = this.store.pageNote(this.state.openNote)?.draft.number;
     const next = queue.find(({ draft }) => from && by * (draft.number - from) > 0) ?? queue[0];
     if (next) this.visit(next.draft.id, true);
     else this.leave();
   }
 
   acceptAll(): void {
-    for (const { stage, draft } of this.toReview) {
-      if (stage === "resolved") this.act(draft.id, { kind: "accept" });
+    for (const { status, draft } of this.toReview) {
+      if (status === "resolved") this.act(draft.id, { kind: "accept" });
     }
     this.step(1);
   }
 
   act(id: NoteId, action: NoteAction): void {
-    this.#settled.set(id, this.notebook.entry(id)?.note?.updatedAt);
+    this.#settled.set(id, this.store.pageNote(id)?.note?.updatedAt);
     this.refusals.delete(id);
     this.onChange.emit();
-    this.outside.act(id, action).catch((error) => this.refused(id, failureOf(error).message));
+    this.backend.act(id, action).catch((error) => this.refused(id, failureOf(error).message));
   }
 
   refused(id: NoteId, message: string): void {
@@ -144,7 +145,7 @@ export class Cards {
     else this.state.warn(message);
   }
 
-  hear(action: PanelAction): void {
+  handle(action: PanelAction): void {
     const { url, warn } = this.state;
     switch (action.type) {
       case "confirm":
@@ -163,26 +164,28 @@ export class Cards {
         return this.#actFromCard(action.id, action.action);
       case "edit":
         this.open({ kind: "note", id: action.id });
-        return this.notebook.edits.begin(action.id, this.notebook.entry(action.id)?.draft);
+        return this.store.edits.begin(action.id, this.store.pageNote(action.id)?.draft);
       case "open":
         return action.url === url ? this.visit(action.id) : location.assign(action.url);
       case "clear":
-        this.notebook.checkpoint();
-        return this.notebook.remove(this.notebook.drafts.map(({ id }) => id));
+        this.store.checkpoint();
+        return this.store.remove(this.store.drafts.map(({ id }) => id));
       case "discard":
-        this.notebook.checkpoint();
-        return this.notebook.remove([action.id]);
+        this.store.checkpoint();
+        return this.store.remove([action.id]);
       case "exportPicture":
-        return void this.outside.exportPicture().catch(warn);
+        return void this.backend.exportPicture().catch(warn);
       case "openInEditor":
-        return void this.outside.ask("openInEditor", { url, source: action.source }).catch(warn);
+        return void this.backend
+          .callHost("openInEditor", { url, source: action.source })
+          .catch(warn);
       case "route": {
         const { project, agent } = action;
-        const asked = this.outside.ask("route", { url, project, agent });
+        const asked = this.backend.callHost("route", { url, project, agent });
         return void asked.then((site) => this.state.setSite({ ...this.state.site, ...site }), warn);
       }
       default: {
-        const draft = this.notebook.draft(action.id);
+        const draft = this.store.draft(action.id);
         if (draft) this.#edit(draft, action);
       }
     }
@@ -197,16 +200,16 @@ export class Cards {
   }
 
   #edit(draft: Draft, action: PanelAction): void {
-    if (action.type === "change") this.notebook.put({ ...draft, ...action.change });
-    else if (action.type === "recolor") this.marker.recolor(draft, action.color);
-    else if (action.type === "alike") this.marker.chooseAlike(draft, action.chosen);
+    if (action.type === "change") this.store.put({ ...draft, ...action.change });
+    else if (action.type === "recolor") this.editor.recolor(draft, action.color);
+    else if (action.type === "alike") this.editor.chooseAlike(draft, action.chosen);
     else if (action.type === "walk") this.#walk(draft, action.to);
     else if (action.type === "tweak") {
       const { mark, anchor } = this.tracker.of(draft.id)[0]!;
       if (!anchor.element) return;
-      this.notebook.checkpoint(draft.id + action.action.property);
+      this.store.checkpoint(draft.id + action.action.property);
       const tweaks = tweaked(anchor.element, mark.tweaks, action.action);
-      this.notebook.put({ ...draft, marks: draft.marks.with(0, { ...mark, tweaks }) });
+      this.store.put({ ...draft, marks: draft.marks.with(0, { ...mark, tweaks }) });
     }
   }
 
@@ -215,6 +218,6 @@ export class Cards {
     const relative = last?.anchor.element && relativeOf(last.anchor.element, to);
     if (!relative) return;
     relative.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
-    this.marker.replace(draft, last.mark, sketchOf(relative));
+    this.editor.replace(draft, last.mark, sketchOf(relative));
   }
 }

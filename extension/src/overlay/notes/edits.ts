@@ -1,10 +1,10 @@
 // Edits of notes that were sent. One that a reload cut short is kept until its note is opened again.
 
-import type { Outside, SavedDraft } from "../../shared/outside.ts";
+import type { Backend, SavedDraft } from "../../shared/backend.ts";
 import type { Draft, NoteId } from "../../wire.ts";
 import type { State } from "../state.ts";
 
-export type DraftStorage = Pick<Outside, "saveDraft" | "dropDraft">;
+export type DraftStorage = Pick<Backend, "saveDraft" | "dropDraft">;
 
 export class Edits {
   /** The note as the person is editing it. */
@@ -18,7 +18,7 @@ export class Edits {
 
   constructor(
     private readonly state: State,
-    private readonly outside: DraftStorage,
+    private readonly backend: DraftStorage,
   ) {}
 
   load(saved: SavedDraft[]): void {
@@ -26,7 +26,7 @@ export class Edits {
     this.#kept = new Map(saved.map((one) => [one.draft.id, one]));
     if (own && this.#unsaved > 0) this.#kept.set(own.draft.id, own);
     // Another tab has gone on with it.
-    else if (own && own.draft.comment !== this.kept(own.draft.id)?.draft.comment) this.putAside();
+    else if (own && own.draft.comment !== this.kept(own.draft.id)?.draft.comment) this.suspend();
   }
 
   kept(id: NoteId): SavedDraft | undefined {
@@ -43,22 +43,22 @@ export class Edits {
     [this.open, this.isTouched] = [draft, true];
     this.#kept.set(draft.id, saved);
     this.#unsaved++;
-    void Promise.resolve(this.outside.saveDraft(saved)).then(() => this.#unsaved--);
+    void Promise.resolve(this.backend.saveDraft(saved)).then(() => this.#unsaved--);
   }
 
-  putAside(): void {
+  suspend(): void {
     [this.open, this.isTouched] = [undefined, false];
   }
 
   /** Gives the edit, if it changed anything. The outbox takes it from the drafts. */
   finish(): Draft | undefined {
     const { open } = this;
-    this.putAside();
+    this.suspend();
     return open && this.#kept.delete(open.id) ? open : undefined;
   }
 
   cancel(): void {
     const edited = this.finish();
-    if (edited) this.outside.dropDraft(edited.id);
+    if (edited) this.backend.dropDraft(edited.id);
   }
 }

@@ -2,27 +2,27 @@
 
 import { problems } from "../../page/context/problems.ts";
 import { createQueue } from "../../shared/async.ts";
-import type { Outside } from "../../shared/outside.ts";
-import { counted } from "../../shared/words.ts";
+import type { Backend } from "../../shared/backend.ts";
+import { counted } from "../../shared/text.ts";
 import type { NoteId } from "../../wire.ts";
 import type { State } from "../state.ts";
-import type { Marker } from "./marker.ts";
-import type { Notebook } from "./notebook.ts";
+import type { MarkEditor } from "./mark-editor.ts";
+import type { NoteStore } from "./store.ts";
 
 export class Sender {
   /** One sending at a time, so that no note is in two of them. */
-  #inTurn = createQueue();
+  #enqueue = createQueue();
 
   constructor(
     private readonly state: State,
-    private readonly notebook: Notebook,
-    private readonly marker: Pick<Marker, "finished">,
-    private readonly outside: Pick<Outside, "submit">,
+    private readonly store: NoteStore,
+    private readonly editor: Pick<MarkEditor, "finished">,
+    private readonly backend: Pick<Backend, "submit">,
   ) {}
 
   /** Sends this page's drafts, and puts the toolbar away. */
   async submit(): Promise<void> {
-    const ids = this.notebook.drafts.map(({ id }) => id);
+    const ids = this.store.drafts.map(({ id }) => id);
 
     this.state.beginSubmit();
     const isSent = await this.#send(ids, false);
@@ -39,30 +39,30 @@ export class Sender {
 
   #send(ids: NoteId[], live: boolean): Promise<boolean> {
     const { url } = this.state;
-    const unseal = this.notebook.seal(ids);
+    const unlock = this.store.lock(ids);
     const send = async (): Promise<boolean> => {
-      await this.marker.finished();
-      const notes = this.notebook.saved
+      await this.editor.finished();
+      const notes = this.store.saved
         .filter(({ draft }) => ids.includes(draft.id))
         .map(({ draft }) => ({
           ...draft,
           console: [...new Set([...draft.console, ...problems()])],
         }));
 
-      if (notes.length) await this.outside.submit({ url, title: document.title, live, notes });
-      this.notebook.handOver(url, notes);
+      if (notes.length) await this.backend.submit({ url, title: document.title, live, notes });
+      this.store.markSent(url, notes);
       return true;
     };
-    return this.#inTurn(send)
+    return this.#enqueue(send)
       .catch((error) => (this.state.warn(error), false))
-      .finally(unseal);
+      .finally(unlock);
   }
 
   #receipt(ids: NoteId[]): string {
-    const { link, route } = this.state.site;
+    const { connection, route } = this.state.site;
     const notes = counted(ids.length, "note");
-    if (link.state === "none") return `Handed over ${notes} as JSON`;
-    return link.state === "connected" && route.agents.length
+    if (connection.state === "none") return `Handed over ${notes} as JSON`;
+    return connection.state === "connected" && route.agents.length
       ? `Sent ${notes}`
       : `Saved ${notes} for when an agent connects`;
   }

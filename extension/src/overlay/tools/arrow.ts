@@ -2,7 +2,7 @@ import { arrow as icon } from "../../shared/icons.ts";
 import type { Point } from "../../wire.ts";
 import { boundsOf, distance, grow, minus, plus } from "../geometry.ts";
 import { elementAt } from "../hit/element.ts";
-import { PIN_SIZE } from "../marks/pinPlace.ts";
+import { PIN_SIZE } from "../marks/pin-position.ts";
 import { endsOf, isClick, type Tool } from "./tool.ts";
 
 type Ends = { start: Point; end: Point };
@@ -26,7 +26,7 @@ export const arrow: Tool = {
   name: "Arrow",
   icon,
   cursor: "crosshair",
-  asksForWords: false,
+  opensComment: false,
   preview: (gesture) => outlineOf(...endsOf(gesture)),
   finish(gesture) {
     const [start, end] = endsOf(gesture);

@@ -1,8 +1,8 @@
 import { box as icon } from "../../shared/icons.ts";
 import type { Rect } from "../../wire.ts";
 import { boundsOf, centerOf, cornersOf, plus, roundedPath } from "../geometry.ts";
-import { linksOf } from "../hit/area.ts";
-import { pinOnCorner } from "../marks/pinPlace.ts";
+import { elementsOf } from "../hit/area.ts";
+import { pinOnCorner } from "../marks/pin-position.ts";
 import { endsOf, isClick, type Tool } from "./tool.ts";
 
 const RADIUS = 6;
@@ -11,11 +11,11 @@ export const box: Tool = {
   name: "Box",
   icon,
   cursor: "crosshair",
-  asksForWords: false,
+  opensComment: false,
   preview: (gesture) => roundedPath(boundsOf(endsOf(gesture)), RADIUS),
   finish(gesture) {
     const position = boundsOf(endsOf(gesture));
-    return isClick(endsOf(gesture)) ? [] : [{ type: "circle", position, ...linksOf(position) }];
+    return isClick(endsOf(gesture)) ? [] : [{ type: "circle", position, ...elementsOf(position) }];
   },
   retrace: (position) => cornersOf(position as Rect),
   place(mark, anchor) {

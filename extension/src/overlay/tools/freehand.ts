@@ -2,8 +2,8 @@ import { getStrokePoints } from "perfect-freehand";
 import { pencil as icon } from "../../shared/icons.ts";
 import { LIMITS, type Point, type Position, type Rect } from "../../wire.ts";
 import { boundsOf, centerOf, least, plus } from "../geometry.ts";
-import { linksOf } from "../hit/area.ts";
-import { pinOnCorner } from "../marks/pinPlace.ts";
+import { elementsOf } from "../hit/area.ts";
+import { pinOnCorner } from "../marks/pin-position.ts";
 import { isClick, type Tool } from "./tool.ts";
 
 const pointsOf = (position: Position): Point[] => (position as { points: Point[] }).points;
@@ -35,13 +35,13 @@ export const freehand: Tool = {
   name: "Freehand",
   icon,
   cursor: "crosshair",
-  asksForWords: false,
+  opensComment: false,
   preview: outlineOf,
   finish(gesture) {
     if (isClick(gesture)) return [];
     const stride = Math.ceil(gesture.length / LIMITS.strokePoints);
     const points = gesture.filter((_, index) => index % stride === 0);
-    return [{ type: "freehand", position: { points }, ...linksOf(boundsOf(points)) }];
+    return [{ type: "freehand", position: { points }, ...elementsOf(boundsOf(points)) }];
   },
   retrace: pointsOf,
   place(mark, anchor) {

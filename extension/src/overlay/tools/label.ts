@@ -2,15 +2,15 @@ import { text as icon } from "../../shared/icons.ts";
 import type { Point } from "../../wire.ts";
 import { clamp, minus, plus, roundedPath } from "../geometry.ts";
 import { elementAt } from "../hit/element.ts";
-import { layOutLabel } from "../marks/lettering.ts";
-import { PIN_SIZE, pinOnCorner } from "../marks/pinPlace.ts";
+import { layOutLabel } from "../marks/label-text.ts";
+import { PIN_SIZE, pinOnCorner } from "../marks/pin-position.ts";
 import type { Tool } from "./tool.ts";
 
 export const label: Tool = {
   name: "Text label",
   icon,
   cursor: "text",
-  asksForWords: true,
+  opensComment: true,
   preview: () => "",
   finish: ([at]) => [{ type: "text", position: at!, element: elementAt(at!) }],
   retrace: (position) => [position as Point],

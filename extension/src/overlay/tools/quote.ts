@@ -1,5 +1,5 @@
 import { rectOf } from "../../page/rects.ts";
-import { holderOf, isElement, rootOf } from "../../page/tree.ts";
+import { hostOf, isElement, rootOf } from "../../page/tree.ts";
 import { quote as icon } from "../../shared/icons.ts";
 import type { Rect } from "../../wire.ts";
 import { minus, roundedPath, unionOf } from "../geometry.ts";
@@ -18,7 +18,7 @@ export const quote: Tool = {
   name: "Text selection",
   icon,
   cursor: "text",
-  asksForWords: true,
+  opensComment: true,
   preview(gesture) {
     const range = rangeOf(gesture);
     return range ? outlineOf(linesIn(range)) : "";
@@ -27,7 +27,7 @@ export const quote: Tool = {
     const range = rangeOf(gesture);
     if (!range) return [];
     const node = range.commonAncestorContainer;
-    const element = isElement(node) ? node : (node.parentElement ?? holderOf(rootOf(node))!);
+    const element = isElement(node) ? node : (node.parentElement ?? hostOf(rootOf(node))!);
     return [{ type: "textsel", position: rectOf(range), element, range }];
   },
   place(_mark, anchor) {

@@ -1,8 +1,8 @@
 import { rectOf } from "../../page/rects.ts";
 import { pointer as icon } from "../../shared/icons.ts";
 import { boundsOf, grow, ORIGIN, roundedPath } from "../geometry.ts";
+import { isCrossOriginFrame } from "../hit/cross-origin.ts";
 import { elementAt } from "../hit/element.ts";
-import { isForeign } from "../hit/foreign.ts";
 import { box } from "./box.ts";
 import { endsOf, isClick, type Sketch, type Tool } from "./tool.ts";
 
@@ -14,7 +14,7 @@ export const select: Tool = {
   name: "Select",
   icon,
   cursor: "default",
-  asksForWords: true,
+  opensComment: true,
   preview: (gesture) => (isClick(gesture) ? "" : roundedPath(boundsOf(endsOf(gesture)), 2)),
   finish(gesture) {
     if (isClick(gesture)) {
@@ -28,7 +28,7 @@ export const select: Tool = {
   },
   place(mark, anchor, words) {
     // Inside a frame from another origin, the element cannot be measured again.
-    if (isForeign(anchor.element) && mark.element!.tagName !== "iframe")
+    if (isCrossOriginFrame(anchor.element) && mark.element!.tagName !== "iframe")
       return box.place(mark, anchor, words);
     const bounds = anchor.visibleRect();
     if (!bounds) return undefined;

@@ -1,4 +1,4 @@
-import type { Sighting } from "../../shared/peek.ts";
+import type { FrameHit } from "../../shared/frame-hit.ts";
 import type { Mark, MarkKind, Point, Position, Rect } from "../../wire.ts";
 import { distance } from "../geometry.ts";
 import type { Anchor } from "../marks/anchor.ts";
@@ -13,11 +13,11 @@ export interface Sketch {
   encloses?: Element[];
   range?: Range;
   /** What is meant within `element`, when that is a frame from another origin. */
-  inside?: Sighting;
+  inside?: FrameHit;
 }
 
 /** Where a mark is now. */
-export interface Spot {
+export interface MarkLayout {
   /** An SVG path, to be moved by `shift`. It stays the same while the page scrolls. */
   outline: string;
   shift: Point;
@@ -34,7 +34,7 @@ export interface Tool {
   icon: string;
   cursor: string;
   /** Whether a new mark opens the comment field. */
-  asksForWords: boolean;
+  opensComment: boolean;
   /** An SVG path that shows the gesture so far. */
   preview(gesture: Gesture): string;
   /** The marks that a finished gesture makes, if any. */
@@ -42,7 +42,7 @@ export interface Tool {
   /** The gesture that would make this mark again, for moving it. */
   retrace?(position: Position): Gesture;
   /** Nothing, while the mark is scrolled out of its container. */
-  place(mark: Mark, anchor: Anchor, words: string): Spot | undefined;
+  place(mark: Mark, anchor: Anchor, words: string): MarkLayout | undefined;
 }
 
 /** A hand that only means to click still moves this far. */

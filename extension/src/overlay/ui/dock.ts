@@ -17,7 +17,7 @@ export class Dock {
   element = html("div", { class: "dock" });
   /** The viewport without its margins. */
   room = html("div", { class: "room" }, this.element);
-  #isDodging = false;
+  #isAvoiding = false;
 
   /** The handle by which the dock is moved. The toolbar shows it. */
   grip = html("button", { class: "grip", "aria-label": "Move the toolbar" }, icon(icons.grip));
@@ -33,13 +33,13 @@ export class Dock {
 
   /** Goes to the far edge while it would cover the target, if that helps. */
   avoid(target: Rect | undefined): void {
-    if (!target && !this.#isDodging) return;
+    if (!target && !this.#isAvoiding) return;
     const [room, box] = [rectOf(this.room), rectOf(this.element)];
     const covered = (y: number): number =>
       target ? areaOf(overlapOf(grow({ ...box, y: room.y + y * (room.h - box.h) }, 4), target)) : 0;
-    const isDodging = covered(this.#home.y) > 0 && covered(this.#farEdge) === 0;
-    if (isDodging === this.#isDodging) return;
-    this.#isDodging = isDodging;
+    const isAvoiding = covered(this.#home.y) > 0 && covered(this.#farEdge) === 0;
+    if (isAvoiding === this.#isAvoiding) return;
+    this.#isAvoiding = isAvoiding;
     this.#place();
   }
 
@@ -53,14 +53,14 @@ export class Dock {
 
   #place(): void {
     const { x, y: home } = this.#home;
-    const y = this.#isDodging ? this.#farEdge : home;
+    const y = this.#isAvoiding ? this.#farEdge : home;
     this.element.style.setProperty("--x", `${x * 100}%`);
     this.element.style.setProperty("--y", `${y * 100}%`);
     this.element.classList.toggle("high", y < 0.5);
   }
 
   #moveTo(x: number, y: number): void {
-    this.#isDodging = false;
+    this.#isAvoiding = false;
     this.state.setPreferences({ dock: { x: clamp(x, 0, 1), y: clamp(y, 0, 1) } });
     this.state.selectNote(undefined);
   }
@@ -94,7 +94,7 @@ function createQuestion(state: State): HTMLElement {
   const words = html("p", { role: "status", dir: "auto" });
   const dismiss = { name: "Dismiss the question", icon: icons.close, run: state.setQuestion };
   const close = buttonFor(state, dismiss, "square small");
-  const question = html("div", { class: "ask sheet" }, icon(icons.spark), words, close);
+  const question = html("div", { class: "agent-question sheet" }, icon(icons.spark), words, close);
   state.watch(() => {
     show(question, state.question && state.shown);
     setText(words, state.question ?? "");

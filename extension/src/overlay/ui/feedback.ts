@@ -2,7 +2,7 @@
 // canvas, since any change to the DOM has the browser go over a large page's paint again.
 
 import { rectOf } from "../../page/rects.ts";
-import type { Sighting } from "../../shared/peek.ts";
+import type { FrameHit } from "../../shared/frame-hit.ts";
 import type { Mark, Point, Rect } from "../../wire.ts";
 import { clamp, grow, ORIGIN, roundedPath } from "../geometry.ts";
 import { html, setAttributes } from "./dom.ts";
@@ -11,30 +11,30 @@ const ACCENT = "#635bf0";
 const TAG_HEIGHT = 22;
 const TAG_PADDING = 7;
 const TAG_FONT = '11px ui-monospace, "SF Mono", Menlo, Consolas, monospace';
-const MOST_LETTERS = 36;
-const MOST_PIXEL_RATIO = 2;
+const MAX_LETTERS = 36;
+const MAX_PIXEL_RATIO = 2;
 
 export function captionOf(element: Element): string {
   const id = element.getAttribute("id");
   const classes = [...element.classList].slice(0, 2).map((name) => `.${name}`);
   const caption = element.localName + (id ? `#${id}` : classes.join(""));
-  return caption.length > MOST_LETTERS ? `${caption.slice(0, MOST_LETTERS - 1)}…` : caption;
+  return caption.length > MAX_LETTERS ? `${caption.slice(0, MAX_LETTERS - 1)}…` : caption;
 }
 
 type Look = Pick<Mark, "type" | "color">;
 
 export class Feedback {
   element = html("canvas", { class: "feedback", role: "img", "aria-live": "polite", width: 0 });
-  #target: { element: Element; inside?: Sighting } | undefined;
+  #target: { element: Element; inside?: FrameHit } | undefined;
   #sketch: (Look & { outline: string; shift: Point }) | undefined;
   #isBlank = true;
   #isDue = false;
 
-  get #pen(): CanvasRenderingContext2D {
+  get #context(): CanvasRenderingContext2D {
     return this.element.getContext("2d")!;
   }
 
-  highlight(element: Element | undefined, inside?: Sighting): void {
+  highlight(element: Element | undefined, inside?: FrameHit): void {
     this.#target = element && { element, inside };
     this.place();
   }
@@ -68,46 +68,46 @@ export class Feedback {
     canvas.classList.toggle("drawing", Boolean(this.#sketch));
     if (wasBlank && this.#isBlank) return;
 
-    const ratio = Math.min(devicePixelRatio, MOST_PIXEL_RATIO);
+    const ratio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
     const { clientWidth: w, clientHeight: h } = canvas;
     setAttributes(canvas, { width: Math.round(w * ratio), height: Math.round(h * ratio) });
-    this.#pen.reset();
-    this.#pen.scale(ratio, ratio);
+    this.#context.reset();
+    this.#context.scale(ratio, ratio);
     if (target)
       this.#drawTarget(target.inside?.rect ?? rectOf(target.element), name!, { ...ORIGIN, w, h });
     this.#drawSketch();
   }
 
   #paint(outline: string, fill: string | undefined, stroke?: string, lineWidth = 0): void {
-    const [pen, path] = [this.#pen, new Path2D(outline)];
-    Object.assign(pen, { fillStyle: fill, strokeStyle: stroke, lineWidth });
-    if (fill) pen.fill(path);
-    if (stroke) pen.stroke(path);
+    const [context, path] = [this.#context, new Path2D(outline)];
+    Object.assign(context, { fillStyle: fill, strokeStyle: stroke, lineWidth });
+    if (fill) context.fill(path);
+    if (stroke) context.stroke(path);
   }
 
   #drawTarget(rect: Rect, name: string, viewport: Rect): void {
-    const pen = Object.assign(this.#pen, { font: TAG_FONT, textBaseline: "middle" });
+    const context = Object.assign(this.#context, { font: TAG_FONT, textBaseline: "middle" });
     // The white rims keep it clear on a page of any colour.
     this.#paint(roundedPath(grow(rect, 2), 4), undefined, "#fffc", 2);
     this.#paint(roundedPath(grow(rect, 1), 3), `${ACCENT}14`, ACCENT, 2);
 
     const words = `${name}  ${Math.round(rect.w)}×${Math.round(rect.h)}`;
-    const [w, h] = [pen.measureText(words).width + 2 * TAG_PADDING, TAG_HEIGHT];
+    const [w, h] = [context.measureText(words).width + 2 * TAG_PADDING, TAG_HEIGHT];
     const above = rect.y - h - 6;
     const x = Math.round(clamp(rect.x - 2, 4, viewport.w - w - 4));
     const y = Math.round(clamp(above > 0 ? above : rect.y + rect.h + 6, 4, viewport.h - h - 4));
     this.#paint(roundedPath({ x, y, w, h }, 6), "#4f46e5", "#fffc", 1);
-    pen.fillStyle = "#fff";
-    pen.fillText(words, x + TAG_PADDING, y + h / 2 + 0.5);
+    context.fillStyle = "#fff";
+    context.fillText(words, x + TAG_PADDING, y + h / 2 + 0.5);
   }
 
   /** As marks.css has the finished mark. */
   #drawSketch(): void {
     if (!this.#sketch) return;
     const { type, color, outline, shift } = this.#sketch;
-    const pen = Object.assign(this.#pen, { lineCap: "round", lineJoin: "round" });
-    pen.translate(shift.x, shift.y);
-    pen.setLineDash(type === "select" ? [4, 4] : []);
+    const context = Object.assign(this.#context, { lineCap: "round", lineJoin: "round" });
+    context.translate(shift.x, shift.y);
+    context.setLineDash(type === "select" ? [4, 4] : []);
     if (type === "select") this.#paint(outline, `${color}0d`, color, 1.5);
     else if (type === "text" || type === "textsel") this.#paint(outline, `${color}47`);
     else this.#paint(outline, undefined, color, 3);

@@ -1,7 +1,7 @@
 // The overlay's place in the page: one element with a closed shadow root, whose content is in the
 // top layer, above every z-index and clear of every transform.
 
-import { HOST_TAG, innerOf, type Root } from "../../page/tree.ts";
+import { HOST_TAG, innerRootOf, type Root } from "../../page/tree.ts";
 import { adoptStyles } from "../../shared/styles.ts";
 import { html } from "./dom.ts";
 import css from "./overlay.css";
@@ -26,26 +26,26 @@ export function createLayer(): Layer {
   root.append(surface);
 
   // The dialog that holds us may close, or a framework may remove what it does not know.
-  const vanishing = new ResizeObserver(() => {
+  const visibilityObserver = new ResizeObserver(() => {
     // Resizing inside the callback would raise an error in the page.
     if (!surface.checkVisibility()) requestAnimationFrame(raise);
   });
 
   function raise(): void {
-    const nest = findNest(host);
-    if (!host.isConnected) nest.append(host);
+    const container = findContainer(host);
+    if (!host.isConnected) container.append(host);
     // Unlike `append`, this keeps the frames loaded and the focus where it is.
-    else if (host.parentNode !== nest)
-      (nest.moveBefore ?? nest.insertBefore).call(nest, host, null);
+    else if (host.parentNode !== container)
+      (container.moveBefore ?? container.insertBefore).call(container, host, null);
     surface.togglePopover(false);
     surface.togglePopover(true);
-    vanishing.observe(surface);
+    visibilityObserver.observe(surface);
     // The top layer still inherits the page's CSS `zoom`.
     surface.style.zoom = `${Number(surface.style.zoom || 1) / surface.currentCSSZoom}`;
   }
 
   function destroy(): void {
-    vanishing.disconnect();
+    visibilityObserver.disconnect();
     host.remove();
   }
 
@@ -56,12 +56,13 @@ export function createLayer(): Layer {
  * All that is outside a modal dialog is inert, a click outside a popover closes it, and a focus
  * trap takes back the focus from outside. So the overlay lives inside the innermost of them.
  */
-function findNest(host: Element): Element {
+function findContainer(host: Element): Element {
   const modal = topModal(host) ?? document.documentElement;
   const open = [...modal.querySelectorAll(`${DISMISSIBLE}, [aria-modal=true]:focus-within`)];
-  const nest = open.findLast((box) => box.checkVisibility() && !box.closest("[inert]")) ?? modal;
+  const container =
+    open.findLast((box) => box.checkVisibility() && !box.closest("[inert]")) ?? modal;
   // A child of a shadow host is only drawn if it is given a slot.
-  return innerOf(nest) ? modal : nest;
+  return innerRootOf(container) ? modal : container;
 }
 
 /** The topmost modal's backdrop covers the viewport, so a hit test finds it in any shadow root. */
@@ -73,7 +74,7 @@ function topModal(host: Element): Element | undefined {
     const modal = hits.find((hit) => hit.matches("dialog:modal"));
     if (modal) return modal;
     for (const hit of hits) seen.add(hit);
-    scope = hits[0] && innerOf(hits[0]);
+    scope = hits[0] && innerRootOf(hits[0]);
   }
   return [...document.querySelectorAll("dialog:modal")].at(-1);
 }

@@ -13,21 +13,21 @@ import {
   viewportRect,
 } from "../geometry.ts";
 import { control, type Drag } from "../input/controls.ts";
-import { inkOn, paintLabel } from "../marks/lettering.ts";
-import { PIN_SIZE } from "../marks/pinPlace.ts";
-import type { Placed, Tracker } from "../marks/tracker.ts";
-import { type Entry, hasWords } from "../notes/notebook.ts";
+import { paintLabel, textColorOn } from "../marks/label-text.ts";
+import { PIN_SIZE } from "../marks/pin-position.ts";
+import type { PlacedMark, Tracker } from "../marks/tracker.ts";
+import { hasContent, type PageNote } from "../notes/store.ts";
 import type { State } from "../state.ts";
 import { html, icon, moveTo, setAttributes, show, svg } from "./dom.ts";
 
-const STAGES: Record<Entry["stage"], { words: string; badge?: string }> = {
+const STATUSES: Record<PageNote["status"], { words: string; badge?: string }> = {
   draft: { words: "draft" },
   queued: { words: "waiting to be sent", badge: icons.clock },
   sent: { words: "sent", badge: icons.send },
   seen: { words: "seen", badge: icons.eye },
   working: { words: "being worked on", badge: icons.spark },
   question: { words: "has a question", badge: icons.question },
-  resolved: { words: "resolved", badge: icons.check },
+  resolved: { words: "resolved", badge: icons.tick },
   dismissed: { words: "dismissed", badge: icons.close },
 };
 const UNFINISHED = { words: "edit not saved yet", badge: icons.pencil };
@@ -40,7 +40,7 @@ const PIN_REACH = 18;
 
 export interface PinActions {
   open(id: NoteId): void;
-  carry(placed: Placed, from: Point): Drag | undefined;
+  dragMark(placed: PlacedMark, from: Point): Drag | undefined;
 }
 
 interface Figure {
@@ -77,7 +77,7 @@ export class MarksView {
       const figure = old.get(placed.key) ?? { ink: this.#inks.appendChild(svg("path")) };
       old.delete(placed.key);
       this.#figures.set(placed.key, figure);
-      this.#dress(figure, placed, placed.entry.draft.id === this.state.openNote);
+      this.#render(figure, placed, placed.pageNote.draft.id === this.state.openNote);
     }
     for (const { ink, label, pin } of old.values()) {
       for (const part of [ink, label, pin]) part?.remove();
@@ -90,12 +90,12 @@ export class MarksView {
     const viewport = viewportRect();
     const room = grow(viewport, -PIN_SIZE / 2 - BADGE_REACH);
     const taken: Point[] = [];
-    const pinned = new Set<Entry>();
+    const pinned = new Set<PageNote>();
     let hasFollowed = false;
-    for (const { key, spot, entry } of this.tracker.placed) {
+    for (const { key, layout, pageNote } of this.tracker.placed) {
       const figure = this.#figures.get(key);
       if (!figure) continue;
-      const seen = spot && overlapOf(spot.bounds, viewport) ? spot : undefined;
+      const seen = layout && overlapOf(layout.bounds, viewport) ? layout : undefined;
       // A scroll moves most marks alike. The whole layer follows the first, and they stay put on it.
       if (seen && figure.shift && !hasFollowed) {
         this.#origin = plus(this.#origin, minus(seen.shift, figure.shift));
@@ -103,8 +103,8 @@ export class MarksView {
       }
       figure.shift = seen?.shift;
       // A note has one pin, on the first of its marks that is in view.
-      const pin = seen && !pinned.has(entry) ? freePlace(seen.pin, room, taken) : undefined;
-      if (pin) pinned.add(entry);
+      const pin = seen && !pinned.has(pageNote) ? freePlace(seen.pin, room, taken) : undefined;
+      if (pin) pinned.add(pageNote);
       if (seen && seen.outline !== figure.outline) {
         figure.ink.setAttribute("d", (figure.outline = seen.outline));
       }
@@ -124,35 +124,44 @@ export class MarksView {
     if (at) moveTo(part, at);
   }
 
-  #dress(figure: Figure, { key, entry, mark }: Placed, isOpen: boolean): void {
-    const { draft, stage, editable, isUnfinished, note } = entry;
-    const isMute = stage === "draft" && !hasWords(draft);
+  #render(figure: Figure, { key, pageNote, mark }: PlacedMark, isOpen: boolean): void {
+    const { draft, status, editable, isUnfinished, note } = pageNote;
+    const isEmpty = status === "draft" && !hasContent(draft);
     const words = mark.type === "text" ? draft.comment : "";
-    const holder = stage === "working" && !isUnfinished ? note?.holder?.name : undefined;
-    const look = [stage, editable, isUnfinished, isOpen, isMute, mark.color, words, holder].join();
+    const holder = status === "working" && !isUnfinished ? note?.holder?.name : undefined;
+    const look = [
+      status,
+      editable,
+      isUnfinished,
+      isOpen,
+      isEmpty,
+      mark.color,
+      words,
+      holder,
+    ].join();
     if (look === figure.look) return;
     figure.look = look;
 
     // Once a note is sent, only its pin stays, so that the fix can be seen.
-    const away = stage === "draft" || editable || isOpen ? "" : "away";
-    setAttributes(figure.ink, { class: `ink ${mark.type} ${away}`, color: mark.color });
+    const sentClass = status === "draft" || editable || isOpen ? "" : "sent-mark";
+    setAttributes(figure.ink, { class: `ink ${mark.type} ${sentClass}`, color: mark.color });
     if (mark.type === "text") {
       figure.label ??= this.#labels.appendChild(html("canvas"));
-      figure.label.className = away;
+      figure.label.className = sentClass;
       paintLabel(figure.label, words, mark.color);
     }
 
     const pin = (figure.pin ??= this.#createPin(key, draft.id));
-    const { badge, words: standing } = isUnfinished ? UNFINISHED : STAGES[stage];
-    const status = isMute ? "no comment yet" : standing + (holder ? ` by ${holder}` : "");
+    const { badge, words: description } = isUnfinished ? UNFINISHED : STATUSES[status];
+    const tip = isEmpty ? "no comment yet" : description + (holder ? ` by ${holder}` : "");
     setAttributes(pin, {
-      class: `pin ${stage} ${isMute ? "mute" : ""}`,
-      "aria-label": `Note ${draft.number}, ${status}`,
+      class: `pin ${status} ${isEmpty ? "empty" : ""}`,
+      "aria-label": `Note ${draft.number}, ${tip}`,
       "aria-expanded": isOpen,
-      "data-tip": status,
+      "data-tip": tip,
     });
     pin.style.setProperty("--mark", mark.color);
-    pin.style.setProperty("--on-mark", inkOn(mark.color));
+    pin.style.setProperty("--on-mark", textColorOn(mark.color));
     pin.replaceChildren(
       `${draft.number}`,
       badge ? html("span", { class: "badge" }, icon(badge)) : "",
@@ -160,10 +169,10 @@ export class MarksView {
   }
 
   #createPin(key: string, id: NoteId): HTMLElement {
-    const placed = (): Placed => this.tracker.placed.find((one) => one.key === key)!;
+    const placed = (): PlacedMark => this.tracker.placed.find((one) => one.key === key)!;
     return control(this.#pins.appendChild(html("button")), {
       press: () => this.actions.open(id),
-      drag: (from) => (this.state.marking ? this.actions.carry(placed(), from) : undefined),
+      drag: (from) => (this.state.marking ? this.actions.dragMark(placed(), from) : undefined),
     });
   }
 }

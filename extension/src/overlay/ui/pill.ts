@@ -1,17 +1,17 @@
 // What stays after Submit: how the notes stand, and the way into reviewing them.
 
 import * as icons from "../../shared/icons.ts";
-import { counted } from "../../shared/words.ts";
+import { counted } from "../../shared/text.ts";
 import type { Commands } from "../commands.ts";
 import type { Cards } from "../notes/cards.ts";
-import type { Entry, Notebook } from "../notes/notebook.ts";
+import type { NoteStore, PageNote } from "../notes/store.ts";
 import type { State } from "../state.ts";
 import { buttonFor } from "./button.ts";
 import { html, setText, show } from "./dom.ts";
 
-function summaryOf(entries: Entry[]): string {
-  const count = (stages: RegExp): number =>
-    entries.filter(({ stage }) => stages.test(stage)).length;
+function summaryOf(onPage: PageNote[]): string {
+  const count = (statuses: RegExp): number =>
+    onPage.filter(({ status }) => statuses.test(status)).length;
   const [toCheck, questions] = [count(/resolved|dismissed/), count(/question/)];
   const [working, waiting] = [count(/working/), count(/sent|seen|queued/)];
   const parts =
@@ -23,7 +23,7 @@ function summaryOf(entries: Entry[]): string {
 
 export function createPill(
   state: State,
-  notebook: Notebook,
+  store: NoteStore,
   commands: Commands,
   cards: Cards,
 ): HTMLElement {
@@ -44,14 +44,14 @@ export function createPill(
 
   state.watch(() => {
     const { toReview } = cards;
-    const text = summaryOf(notebook.entries);
+    const text = summaryOf(store.onPage);
     show(pill, state.shown ? toReview.length : text && !state.pinsHidden);
     setText(summary, text);
-    const isAsked = toReview.some(({ stage }) => stage === "question");
+    const isAsked = toReview.some(({ status }) => status === "question");
     light.className = `light ${isAsked ? "warn" : toReview.length ? "good" : "busy"}`;
     show(
       acceptAll,
-      toReview.some(({ stage }) => stage === "resolved"),
+      toReview.some(({ status }) => status === "resolved"),
     );
     for (const button of [annotate, hide]) show(button, !state.shown);
   });

@@ -1,20 +1,20 @@
 // The tools, and beneath them where the notes will go.
 
+import type { SiteState } from "../../shared/backend.ts";
 import * as icons from "../../shared/icons.ts";
-import type { SiteState } from "../../shared/outside.ts";
+import { baseName } from "../../shared/text.ts";
 import { MARK_COLORS } from "../../shared/theme.ts";
-import { baseName } from "../../shared/words.ts";
 import type { Command, Commands } from "../commands.ts";
 import { control } from "../input/controls.ts";
 import type { Cards } from "../notes/cards.ts";
-import { hasWords, type Notebook } from "../notes/notebook.ts";
+import { hasContent, type NoteStore } from "../notes/store.ts";
 import type { State } from "../state.ts";
 import { buttonFor } from "./button.ts";
 import { html, icon, setAttributes, setText, show } from "./dom.ts";
 
-function destinationOf({ link, route, agents }: SiteState): [light: string, words: string] {
-  if (link.state === "down") return ["bad", "Not connected"];
-  if (link.state !== "connected") return ["", "Connecting…"];
+function destinationOf({ connection, route, agents }: SiteState): [light: string, words: string] {
+  if (connection.state === "down") return ["bad", "Not connected"];
+  if (connection.state !== "connected") return ["", "Connecting…"];
   const listening = agents.filter(({ id }) =>
     route.agent ? id === route.agent : route.agents.includes(id),
   );
@@ -29,7 +29,7 @@ const group = (label: string, ...children: Node[]): HTMLElement =>
 
 export function createToolbar(
   state: State,
-  notebook: Notebook,
+  store: NoteStore,
   commands: Commands,
   cards: Cards,
   grip: Element,
@@ -59,11 +59,11 @@ export function createToolbar(
       group("Page", button(commands.browse), button(commands.freeze), button(commands.list)),
       submit,
     ),
-    createStatus(state, notebook, commands, cards),
+    createStatus(state, store, commands, cards),
   );
 
   state.watch(() => {
-    const { length } = notebook.drafts;
+    const { length } = store.drafts;
     show(toolbar, state.shown);
     show(count, length);
     setText(count, `${length}`);
@@ -86,7 +86,7 @@ export function createToolbar(
 
 function createStatus(
   state: State,
-  notebook: Notebook,
+  store: NoteStore,
   commands: Commands,
   cards: Cards,
 ): HTMLElement {
@@ -107,10 +107,10 @@ function createStatus(
   );
   const live = buttonFor(state, commands.live, "chip", html("span", { class: "switch" }), "Live");
   live.dataset.tip = "Send each note as you confirm it";
-  const wordless = () =>
-    notebook.drafts.filter((draft) => !hasWords(draft) && draft.id !== state.openNote);
+  const uncommented = () =>
+    store.drafts.filter((draft) => !hasContent(draft) && draft.id !== state.openNote);
   const reminder = control(html("button", { class: "chip reminder" }), {
-    press: () => cards.visit(wordless()[0]!.id),
+    press: () => cards.visit(uncommented()[0]!.id),
   });
 
   state.watch(() => {
@@ -119,8 +119,8 @@ function createStatus(
     light.className = `light ${lit}`;
     setText(agent, words);
     setText(project, baseName(site.route.project ?? ""));
-    for (const part of [destination, live]) show(part, site.link.state !== "none");
-    const { length } = wordless();
+    for (const part of [destination, live]) show(part, site.connection.state !== "none");
+    const { length } = uncommented();
     show(reminder, length);
     setText(reminder, `${length} without a comment`);
   });
@@ -130,7 +130,7 @@ function createStatus(
     { class: "row status" },
     destination,
     reminder,
-    html("span", { class: "spring" }),
+    html("span", { class: "spacer" }),
     live,
     buttonFor(state, commands.help, "square small"),
     buttonFor(state, commands.close, "square small"),

@@ -24,13 +24,13 @@ export const isWhole = (entry: Entry | undefined): boolean =>
   [entry?.texts, entry?.words, entry?.names, entry?.before, entry?.after].every(Array.isArray);
 
 /** An entry as it is now: what each in its list says, and its place among them. */
-export interface Standing {
+export interface ListPosition {
   list: string[];
   at: number;
 }
 
 /** `replaced` is by a new entry, and `displaced` by one that was there before. */
-export type Fate = "reworded" | "replaced" | "displaced";
+export type EntryChange = "reworded" | "replaced" | "displaced";
 
 /** An entry that keeps this share of its own words is the same. Less can be chance. */
 const KEPT_WORDS = 1 / 3;
@@ -39,20 +39,24 @@ const KEPT_WORDS = 1 / 3;
  * What became of an entry, if its own words are not in `now`. At an open end of a list, rewording
  * and replacing can make the same page, and then it counts as replaced.
  */
-export function fateOf(then: Entry, now: Content, find: () => Standing[]): Fate | undefined {
+export function changeOf(
+  then: Entry,
+  now: Content,
+  find: () => ListPosition[],
+): EntryChange | undefined {
   const kept = (key: keyof Content): number =>
-    then[key].filter((print) => now[key].includes(print)).length;
+    then[key].filter((hash) => now[key].includes(hash)).length;
   if (kept("texts") > 0 || kept("words") > KEPT_WORDS * then.words.length) return undefined;
 
   const { before, after, isLong } = then;
-  const standings = find();
-  const isKnown = (says: string): boolean => before.includes(says) || after.includes(says);
-  if (standings.some(({ list, at }) => isKnown(list[at]!))) return "displaced";
+  const positions = find();
+  const isKnown = (text: string): boolean => before.includes(text) || after.includes(text);
+  if (positions.some(({ list, at }) => isKnown(list[at]!))) return "displaced";
   const isOpenToNew = !after[0] || (isLong && !before[0]);
-  const isFlanked = ({ list, at }: Standing): boolean =>
+  const isFlanked = ({ list, at }: ListPosition): boolean =>
     list[at - 1] === before[0] && list[at + 1] === after[0];
-  if (kept("names") > 0 || (!isOpenToNew && standings.some(isFlanked)))
+  if (kept("names") > 0 || (!isOpenToNew && positions.some(isFlanked)))
     return isLong ? undefined : "reworded";
   // If its neighbours have new words too, the whole list was reworded.
-  return standings.some(({ list }) => list.some(isKnown)) ? "replaced" : undefined;
+  return positions.some(({ list }) => list.some(isKnown)) ? "replaced" : undefined;
 }

@@ -1,22 +1,28 @@
 // Reads the list entry that an element is, or is in.
 
-import { printOf } from "../hash.ts";
+import { hashOf } from "../hash.ts";
 import { classesOf, isStableId, TEST_IDS } from "../names.ts";
 import { isReadable, squeeze } from "../text.ts";
 import { isElement, lineageOf } from "../tree.ts";
-import { type Content, type Entry, type Fate, fateOf, type Standing } from "./entry.ts";
+import {
+  changeOf,
+  type Content,
+  type Entry,
+  type EntryChange,
+  type ListPosition,
+} from "./entry.ts";
+import { LONG_LIST, type PageIndex } from "./page-index.ts";
 import { Phrase } from "./similarity.ts";
-import { LONG_LIST, type Survey } from "./survey.ts";
 
 /** How far above an element its entry may be. */
 const DEPTH = 8;
 /** Nodes read of one entry, and entries read on each side of it. */
-const MOST_NODES = 120;
+const MAX_NODES = 120;
 const REACH = 30;
-const MOST_KEPT = 8;
+const MAX_KEPT = 8;
 const NEIGHBOURS_KEPT = 3;
 /** With one text of its own, a new entry is the very page that rewording makes. */
-const LEAST_TEXTS = 2;
+const MIN_TEXTS = 2;
 const PARTS = ["texts", "words", "names"] as const;
 
 /** Rows are striped by class. */
@@ -31,10 +37,9 @@ function namesOf(element: Element): string[] {
   return [...ids.map((id) => id.replace(/\d+/g, "")), ...addresses];
 }
 
-const printsOf = (all: Iterable<string>): string[] =>
-  [...new Set(all)].filter(Boolean).map(printOf);
+const hashesOf = (all: Iterable<string>): string[] => [...new Set(all)].filter(Boolean).map(hashOf);
 
-function printsIn(...elements: Element[]): Content {
+function hashesIn(...elements: Element[]): Content {
   const [texts, names]: [string[], string[]] = [[], []];
   let room = 0;
   const read = (node: Node): void => {
@@ -44,11 +49,11 @@ function printsIn(...elements: Element[]): Content {
     for (let child = node.firstChild; child && room-- > 0; child = child.nextSibling) read(child);
   };
   for (const element of elements) {
-    room = MOST_NODES;
+    room = MAX_NODES;
     read(element);
   }
   const { words } = new Phrase(texts.join(" "));
-  return { texts: printsOf(texts), words: printsOf(words), names: printsOf(names) };
+  return { texts: hashesOf(texts), words: hashesOf(words), names: hashesOf(names) };
 }
 
 interface List {
@@ -59,37 +64,37 @@ interface List {
 /** By the survey's own list of siblings, and so for as long as the survey holds. */
 const lists = new WeakMap<Element[], Map<string, List>>();
 
-function listOf(survey: Survey, entry: Element): List {
-  const kin = survey.kinOf(entry);
-  if (!lists.has(kin)) {
-    const kinds = [...Map.groupBy(kin, kindOf)];
-    lists.set(kin, new Map(kinds.map(([kind, entries]) => [kind, { entries }])));
+function listOf(page: PageIndex, entry: Element): List {
+  const sameTag = page.sameTagOf(entry);
+  if (!lists.has(sameTag)) {
+    const kinds = [...Map.groupBy(sameTag, kindOf)];
+    lists.set(sameTag, new Map(kinds.map(([kind, entries]) => [kind, { entries }])));
   }
-  return lists.get(kin)!.get(kindOf(entry)) ?? { entries: [] };
+  return lists.get(sameTag)!.get(kindOf(entry)) ?? { entries: [] };
 }
 
-const holdersOf = (element: Element): Element[] =>
+const ancestorsOf = (element: Element): Element[] =>
   [...lineageOf(element).take(DEPTH)].filter((holder) => !holder.matches("td, th, body, html"));
 
 /** The nearest entry that has texts of its own. */
-export function entryOf(survey: Survey, element: Element): Entry | undefined {
-  for (const entry of holdersOf(element)) {
-    const { entries } = listOf(survey, entry);
+export function entryOf(page: PageIndex, element: Element): Entry | undefined {
+  for (const entry of ancestorsOf(element)) {
+    const { entries } = listOf(page, entry);
     if (entries.length < 3) continue;
     const at = entries.indexOf(entry);
     const before = entries.slice(Math.max(0, at - REACH), at).toReversed();
     const after = entries.slice(at + 1, at + 1 + REACH);
     // The element's own come first, since they go with it wherever it is moved.
-    const own = printsIn(element, entry);
-    if (own.texts.length < LEAST_TEXTS) continue;
-    const others = printsIn(...before, ...after);
+    const own = hashesIn(element, entry);
+    if (own.texts.length < MIN_TEXTS) continue;
+    const others = hashesIn(...before, ...after);
     for (const part of PARTS) {
       const shared = new Set(others[part]);
-      own[part] = own[part].filter((print) => !shared.has(print)).slice(0, MOST_KEPT);
+      own[part] = own[part].filter((hash) => !shared.has(hash)).slice(0, MAX_KEPT);
     }
-    if (own.texts.length < LEAST_TEXTS) continue;
+    if (own.texts.length < MIN_TEXTS) continue;
     const says = (side: Element[]): string[] =>
-      side.slice(0, NEIGHBOURS_KEPT).map((other) => printOf(survey.wordsOf(other)));
+      side.slice(0, NEIGHBOURS_KEPT).map((other) => hashOf(page.wordsOf(other)));
     const isLong = entries.length >= LONG_LIST || entry.matches("tr") || undefined;
     return { ...own, kind: kindOf(entry), before: says(before), after: says(after), isLong };
   }
@@ -97,12 +102,16 @@ export function entryOf(survey: Survey, element: Element): Entry | undefined {
 }
 
 /** What became of `then`, to judge by the entry that an element stands in. */
-export function fateAround(survey: Survey, then: Entry, element: Element): Fate | undefined {
-  const alike = holdersOf(element).filter((holder) => kindOf(holder) === then.kind);
-  const standingOf = (entry: Element): Standing => {
-    const list = listOf(survey, entry);
-    list.says ??= list.entries.map((one) => printOf(survey.wordsOf(one)));
+export function changeAround(
+  page: PageIndex,
+  then: Entry,
+  element: Element,
+): EntryChange | undefined {
+  const alike = ancestorsOf(element).filter((holder) => kindOf(holder) === then.kind);
+  const positionOf = (entry: Element): ListPosition => {
+    const list = listOf(page, entry);
+    list.says ??= list.entries.map((one) => hashOf(page.wordsOf(one)));
     return { list: list.says, at: list.entries.indexOf(entry) };
   };
-  return fateOf(then, printsIn(element, ...alike), () => alike.map(standingOf));
+  return changeOf(then, hashesIn(element, ...alike), () => alike.map(positionOf));
 }

@@ -1,9 +1,9 @@
 // Picks the marked element out of a page's descriptions, or says that it is gone.
 
-import { PRINT_LENGTH, printOf } from "../hash.ts";
+import { HASH_LENGTH, hashOf } from "../hash.ts";
 import { isStableClass } from "../names.ts";
 import type { Anchor, Description, Outline } from "./description.ts";
-import { type Agreement, agreement, likeness, Profile, scoreOf } from "./likeness.ts";
+import { type Agreement, agreement, matchScore, Profile, scoreOf } from "./score.ts";
 import { Phrase } from "./similarity.ts";
 
 export interface Match {
@@ -17,13 +17,13 @@ export interface Match {
 const FINALISTS = 200;
 /** Rivals kept in full. Each adds about 400 bytes to a note. */
 const RIVALS = 5;
-const PRINTS = new RegExp(`.{${PRINT_LENGTH}}`, "g");
+const HASHES = new RegExp(`.{${HASH_LENGTH}}`, "g");
 /** With this many elements known from before, the page was edited and not redesigned. */
 const FAMILIAR = 2;
 /** On such a page most things stay exactly as they were, so each that did adds this much. */
 const UNTOUCHED = 0.1;
 /** A redesign leaves about this much of an element. Below it lies chance. */
-const LEAST_SCORE = 0.3;
+const MIN_SCORE = 0.3;
 /** A card that keeps less of its words than this, and has moved too, is another card. */
 const SAME_ITEM = 0.3;
 /** A text that resembles the old one less than this was replaced, not reworded. */
@@ -49,16 +49,16 @@ function finalists(target: Description, candidates: Description[]): number[] {
     (key) => target[key],
   );
   const [x, y] = target.box;
-  const glances = Float32Array.from(candidates, (other) => {
-    const says = other.text ?? other.label;
-    let glance = 1 / (1 + (Math.abs(other.box[0] - x) + Math.abs(other.box[1] - y)) / 300);
-    if (other.tag === target.tag) glance += 0.3;
-    if (says && words.test(says)) glance += 0.6;
-    for (const key of exact) if (other[key] === target[key]) glance += 1;
-    return glance;
+  const roughScores = Float32Array.from(candidates, (other) => {
+    const text = other.text ?? other.label;
+    let roughScore = 1 / (1 + (Math.abs(other.box[0] - x) + Math.abs(other.box[1] - y)) / 300);
+    if (other.tag === target.tag) roughScore += 0.3;
+    if (text && words.test(text)) roughScore += 0.6;
+    for (const key of exact) if (other[key] === target[key]) roughScore += 1;
+    return roughScore;
   });
-  const least = glances.toSorted().at(-FINALISTS)!;
-  return indices.filter((index) => glances[index]! >= least);
+  const least = roughScores.toSorted().at(-FINALISTS)!;
+  return indices.filter((index) => roughScores[index]! >= least);
 }
 
 function rank(target: Profile, candidates: Description[]): Scored[] {
@@ -75,35 +75,35 @@ const lookOf = ({ tag, text, inside, label, href, name, classes }: Outline): str
   [tag, text ?? inside, label, href, name, classes?.filter(isStableClass)].join("|");
 
 /** Whether two say the same and look the same. */
-export const isTwin = (one: Outline, other: Outline): boolean => lookOf(one) === lookOf(other);
+export const looksSame = (one: Outline, other: Outline): boolean => lookOf(one) === lookOf(other);
 
 /** Ever closer ways to know an element: by its look, then with its item, then its neighbours. */
-function printsOf(element: Description): string[] {
+function hashesOf(element: Description): string[] {
   const look = lookOf(element);
-  return [look, `${look}|${element.item}`, `${look}||${element.neighbours}`].map(printOf);
+  return [look, `${look}|${element.item}`, `${look}||${element.neighbours}`].map(hashOf);
 }
 
 /** An element around the target says less once that is deleted, but stays what and where it was. */
-const holderPrintOf = ({ tag, classes, path }: Description): string =>
-  printOf(lookOf({ tag, classes }) + path);
+const parentHashOf = ({ tag, classes, path }: Description): string =>
+  hashOf(lookOf({ tag, classes }) + path);
 
 /**
  * Records the target with what could be mistaken for it: `alike` are the elements that a search
  * for it turns up, and `near` those that could slide into its place. Neither holds the target.
  */
 export function anchorAmong(target: Description, alike: Description[], near: Outline[]): Anchor {
-  const own = printsOf(target);
-  const prints = new Set([
-    ...alike.flatMap((other) => printsOf(other).find((print) => !own.includes(print)) ?? []),
-    ...near.map((other) => printOf(lookOf(other))),
+  const own = hashesOf(target);
+  const hashes = new Set([
+    ...alike.flatMap((other) => hashesOf(other).find((hash) => !own.includes(hash)) ?? []),
+    ...near.map((other) => hashOf(lookOf(other))),
     ...alike
       .filter(({ path }) => target.path.startsWith(`${path}/`))
-      .filter((holder) => holderPrintOf(holder) !== holderPrintOf({ ...target, path: holder.path }))
-      .map(holderPrintOf),
+      .filter((holder) => parentHashOf(holder) !== parentHashOf({ ...target, path: holder.path }))
+      .map(parentHashOf),
   ]);
-  for (const print of [...own, holderPrintOf(target)]) prints.delete(print);
+  for (const hash of [...own, parentHashOf(target)]) hashes.delete(hash);
   const rivals = rank(new Profile(target), alike).slice(0, RIVALS);
-  return { target, rivals: rivals.map(({ profile }) => profile.of), others: [...prints].join("") };
+  return { target, rivals: rivals.map(({ profile }) => profile.of), others: [...hashes].join("") };
 }
 
 /** Whether it stands exactly where the target stood, with nothing around it disturbed. */
@@ -115,7 +115,7 @@ function isInPlace(target: Description, { profile }: Scored): boolean {
 /** How many aspects of it are exactly as they were: words, look, neighbours and insides. */
 function untouched(old: Description, now: Description): number {
   const same = [old.neighbours === now.neighbours, old.inside === now.inside];
-  return 2 * Number(isTwin(old, now)) + same.filter(Boolean).length;
+  return 2 * Number(looksSame(old, now)) + same.filter(Boolean).length;
 }
 
 /** Being of the same kind is not enough: it must say the same, or stand among the same things. */
@@ -161,7 +161,7 @@ function isSameItem(anchor: Anchor, candidate: Scored): boolean {
   if (!keys) {
     if (!now.item || (found.item ?? 1) >= SAME_ITEM) return true;
     if (now.tag === target.tag && hasOwnName(anchor, now)) return true;
-    const needsItem = !target.text || rivals.some((rival) => isTwin(rival, target));
+    const needsItem = !target.text || rivals.some((rival) => looksSame(rival, target));
     return needsItem
       ? placeTells && now.slot === target.slot
       : placeTells || found.text! >= SAME_WORDS;
@@ -180,11 +180,13 @@ function isClaimed(
   candidate: Scored,
   all: Scored[],
 ): boolean {
-  const isUnchanged = isTwin(target, candidate.profile.of);
+  const isUnchanged = looksSame(target, candidate.profile.of);
   return rivals.some((rival) => {
-    if (isUnchanged && !isTwin(target, rival.of)) return false;
-    const claim = likeness(rival, candidate.profile);
-    return claim > candidate.score && all.every(({ profile }) => likeness(rival, profile) <= claim);
+    if (isUnchanged && !looksSame(target, rival.of)) return false;
+    const claim = matchScore(rival, candidate.profile);
+    return (
+      claim > candidate.score && all.every(({ profile }) => matchScore(rival, profile) <= claim)
+    );
   });
 }
 
@@ -192,23 +194,23 @@ export function match(anchor: Anchor, candidates: Description[]): Match | null {
   const { target } = anchor;
   const ranked = rank(new Profile(target), candidates);
   const rivals = (anchor.rivals ?? []).map((rival) => new Profile(rival));
-  const others = new Set(anchor.others?.match(PRINTS));
+  const others = new Set(anchor.others?.match(HASHES));
   const isKnown = ({ profile: { of } }: Scored): boolean =>
-    [...printsOf(of), holderPrintOf(of)].some((print) => others.has(print));
+    [...hashesOf(of), parentHashOf(of)].some((hash) => others.has(hash));
   const known = new Set(ranked.filter(isKnown));
   const isFamiliar = known.size >= FAMILIAR;
-  const merit = (candidate: Scored): number =>
+  const adjustedScore = (candidate: Scored): number =>
     candidate.score + (isFamiliar ? UNTOUCHED * untouched(target, candidate.profile.of) : 0);
   const possible = ranked
-    .filter(({ score }) => score >= LEAST_SCORE)
+    .filter(({ score }) => score >= MIN_SCORE)
     .filter(
       (each) => isInPlace(target, each) || (!known.has(each) && hasEvidence(each, isFamiliar)),
     )
     .filter((each) => isSameItem(anchor, each))
-    .toSorted((one, other) => merit(other) - merit(one));
+    .toSorted((one, other) => adjustedScore(other) - adjustedScore(one));
   const at = possible.findIndex((candidate) => !isClaimed(target, rivals, candidate, ranked));
   const [best, next] = [possible[at], possible[at + 1]];
   if (!best) return null;
-  const lead = next ? Math.min(1, (merit(best) - merit(next)) / CLEAR_LEAD) : 1;
+  const lead = next ? Math.min(1, (adjustedScore(best) - adjustedScore(next)) / CLEAR_LEAD) : 1;
   return { index: best.index, confidence: best.score * (0.75 + lead / 4) };
 }

@@ -3,29 +3,29 @@
 
 import { TEST_IDS } from "../names.ts";
 import { isReadable } from "../text.ts";
-import { innerOf, lineageOf, ownChildrenOf, type Root } from "../tree.ts";
+import { innerRootOf, lineageOf, ownChildrenOf, type Root } from "../tree.ts";
 import type { Description } from "./description.ts";
+import { LABELS, type PageIndex } from "./page-index.ts";
 import { Phrase } from "./similarity.ts";
-import { LABELS, type Survey } from "./survey.ts";
 
 /** A clue that fits more elements than this tells nothing. */
 const COMMON = 24;
 /** Places followed up for each of the text, the item and the neighbours. */
 const LEADS = 5;
 const WORDS_TRIED = 10;
-const MOST_AROUND = 8;
+const MAX_AROUND = 8;
 const SURROUNDING = 50;
 
 const isLetter = (character = " "): boolean => /[a-z\d]/.test(character);
 
 /** The text nodes that hold a word, unless it is common. */
-export function nodesWith(survey: Survey, root: Root, word: string): Node[] | undefined {
-  const texts = survey.textIn(root);
+export function nodesWith(page: PageIndex, root: Root, word: string): Node[] | undefined {
+  const texts = page.textIn(root);
   if (!texts.holders.has(word)) texts.holders.set(word, search(texts, word));
   return texts.holders.get(word);
 }
 
-function search({ nodes, starts, text }: ReturnType<Survey["textIn"]>, word: string) {
+function search({ nodes, starts, text }: ReturnType<PageIndex["textIn"]>, word: string) {
   const found: Node[] = [];
   let node = 0;
   for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) {
@@ -37,10 +37,10 @@ function search({ nodes, starts, text }: ReturnType<Survey["textIn"]>, word: str
 }
 
 /** The elements that hold the rarest of these words, or several of them. */
-function saying(survey: Survey, root: Root, text: string | undefined): Element[] {
+function elementsWithWords(page: PageIndex, root: Root, text: string | undefined): Element[] {
   const votes = new Map<Element, number>();
   for (const word of [...new Phrase(text).words].slice(0, WORDS_TRIED)) {
-    const nodes = nodesWith(survey, root, word) ?? [];
+    const nodes = nodesWith(page, root, word) ?? [];
     for (const { parentElement } of nodes) {
       if (!parentElement || !isReadable(parentElement)) continue;
       votes.set(parentElement, (votes.get(parentElement) ?? 0) + 1 / nodes.length);
@@ -58,46 +58,47 @@ function fitting(root: ParentNode, selector: string): Element[] {
 }
 
 /** What stands at the old path, or as far along it as the page still goes, and close by. */
-function nearPath(survey: Survey, path: string): Element[] {
+function nearPath(page: PageIndex, path: string): Element[] {
   let at: Element | undefined;
   for (const [, tag, ordinal] of path.matchAll(/\/([^[]+)\[(\d+)\]/g)) {
-    const childrenIn = (parent: ParentNode | null) => parent && survey.familyOf(parent).get(tag!);
-    const kin = at ? (childrenIn(at) ?? childrenIn(innerOf(at))) : childrenIn(document);
-    if (!kin) break;
-    at = kin[Number(ordinal) - 1] ?? kin.at(-1);
+    const childrenIn = (parent: ParentNode | null) =>
+      parent && page.childrenByTag(parent).get(tag!);
+    const sameTag = at ? (childrenIn(at) ?? childrenIn(innerRootOf(at))) : childrenIn(document);
+    if (!sameTag) break;
+    at = sameTag[Number(ordinal) - 1] ?? sameTag.at(-1);
   }
   if (!at) return [];
   const around = [at, at.parentElement, at.previousElementSibling, at.nextElementSibling];
-  const siblings = take(ownChildrenOf(at.parentElement), MOST_AROUND);
+  const siblings = take(ownChildrenOf(at.parentElement), MAX_AROUND);
   const inside = [
-    ...take(ownChildrenOf(at), MOST_AROUND),
-    ...take(at.getElementsByTagName("*"), MOST_AROUND),
+    ...take(ownChildrenOf(at), MAX_AROUND),
+    ...take(at.getElementsByTagName("*"), MAX_AROUND),
   ];
   return [...around.filter((element) => element !== null), ...siblings, ...inside];
 }
 
 /** The closest elements of the target's kind to one that holds words from around it. */
-function kindNear(survey: Survey, landmark: Element, kind: string): Element[] {
-  const row = survey.rowOf(landmark);
+function kindNear(page: PageIndex, landmark: Element, kind: string): Element[] {
+  const row = page.rowOf(landmark);
   const near: Element[] = [];
   for (const around of lineageOf(landmark).take(6)) {
     const inside = fitting(around, kind);
     if (around.matches(kind)) near.push(around);
-    if (inside.length + near.length <= MOST_AROUND * 2) near.push(...inside);
+    if (inside.length + near.length <= MAX_AROUND * 2) near.push(...inside);
     if (around === row || (!row && near.length > 2)) break;
   }
   return near;
 }
 
-function inRoot(survey: Survey, root: Root, target: Description): Element[] {
+function inRoot(page: PageIndex, root: Root, target: Description): Element[] {
   const byAttribute = (names: string[], value?: string): Element[] =>
     value ? fitting(root, names.map((name) => `[${name}^="${CSS.escape(value)}"]`).join()) : [];
   const tag = CSS.escape(target.tag);
   const classes = (target.classes ?? []).slice(0, 3).map((name) => `.${CSS.escape(name)}`);
   const kind = [tag, classes.join("") || []].flat().join();
-  const own = saying(survey, root, target.text ?? target.label);
+  const own = elementsWithWords(page, root, target.text ?? target.label);
   const landmarks = [target.item, target.neighbours].flatMap((words) =>
-    saying(survey, root, words).slice(0, LEADS),
+    elementsWithWords(page, root, words).slice(0, LEADS),
   );
   return [
     ...byAttribute(TEST_IDS, target.testId),
@@ -108,13 +109,13 @@ function inRoot(survey: Survey, root: Root, target: Description): Element[] {
     ...fitting(root, tag + classes.join("")),
     ...own.slice(0, COMMON).map((element) => element.closest(kind) ?? element),
     ...own.slice(0, LEADS).flatMap((element) => [...lineageOf(element).take(4)]),
-    ...landmarks.flatMap((landmark) => kindNear(survey, landmark, kind)),
+    ...landmarks.flatMap((landmark) => kindNear(page, landmark, kind)),
   ];
 }
 
-export function shortlist(survey: Survey, roots: Root[], target: Description): Element[] {
-  const nominated = roots.flatMap((root) => inRoot(survey, root, target));
-  return [...new Set([...nearPath(survey, target.path), ...nominated])].filter(isCandidate);
+export function shortlist(page: PageIndex, roots: Root[], target: Description): Element[] {
+  const nominated = roots.flatMap((root) => inRoot(page, root, target));
+  return [...new Set([...nearPath(page, target.path), ...nominated])].filter(isCandidate);
 }
 
 /** The elements before and after it in the document, and those around it. */

@@ -1,7 +1,7 @@
 // Role and name by the common cases of HTML-AAM and accname. No browser gives them to a script,
 // and a full implementation is larger than this whole folder.
 
-import { isSilent, oneLine } from "./public.ts";
+import { hasPrivateText, oneLine } from "./public.ts";
 
 /** The first match wins. */
 const IMPLICIT_ROLES: Record<string, string> = {
@@ -45,15 +45,15 @@ export function roleOf(element: Element): string | undefined {
   );
 }
 
-function spoken(node: Node): string {
+function accessibleText(node: Node): string {
   if (node.nodeType === Node.TEXT_NODE) return node.nodeValue ?? "";
   if (node.nodeType !== Node.ELEMENT_NODE) return "";
   const element = node as Element;
-  if (isSilent(element) || element.matches("select,[aria-hidden=true],[hidden]")) return "";
+  if (hasPrivateText(element) || element.matches("select,[aria-hidden=true],[hidden]")) return "";
   return element.ariaLabel ?? element.getAttribute("alt") ?? content(element);
 }
 
-const content = (element: Element): string => [...element.childNodes].map(spoken).join("");
+const content = (element: Element): string => [...element.childNodes].map(accessibleText).join("");
 
 export function accessibleName(element: Element, role = ""): string | undefined {
   const names = [

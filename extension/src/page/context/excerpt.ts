@@ -1,5 +1,5 @@
 import { isElement, isIgnored } from "../tree.ts";
-import { isSilent, oneLine, publicAttributes } from "./public.ts";
+import { hasPrivateText, oneLine, publicAttributes } from "./public.ts";
 
 const DEPTH = 2;
 const CHILDREN = 5;
@@ -29,7 +29,8 @@ function markup(node: Node, depth: number): string {
       (isElement(child) && !isIgnored(child)) ||
       (child.nodeType === Node.TEXT_NODE && child.nodeValue?.trim()),
   );
-  const closed = isSilent(element) || tag === "svg" || (depth === 0 && element.firstElementChild);
+  const closed =
+    hasPrivateText(element) || tag === "svg" || (depth === 0 && element.firstElementChild);
   const shown = closed ? [] : children.slice(0, CHILDREN);
   const inside = shown.map((child) => markup(child, depth - 1)).join(" ");
   return `${opening}${inside}${shown.length < children.length ? "…" : ""}</${tag}>`;

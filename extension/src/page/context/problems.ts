@@ -4,7 +4,7 @@ import { detailOf, emit, LISTEN, LOGGED } from "../source/events.ts";
 import { isSecretName } from "../text.ts";
 import { oneLine, withoutSecrets } from "./public.ts";
 
-const MOST_LINES = 20;
+const MAX_LINES = 20;
 const URL_IN_TEXT = /[^\s"'<>]*[/?][^\s"'<>]+/g;
 const NAMED_VALUE =
   /(?<=([\w-]+)["']?\s?[:=]\s?["']?)(?:basic |bearer )?[^\s,"'&:=]+=*(?![^\s,"'&])/gi;
@@ -24,7 +24,7 @@ function record(text: string): void {
   const line = oneLine(safe, 300);
   lines.delete(line);
   lines.add(line);
-  if (lines.size > MOST_LINES) lines.delete([...lines][0]!);
+  if (lines.size > MAX_LINES) lines.delete([...lines][0]!);
 }
 
 function recordRequests(entries: PerformanceObserverEntryList): void {
@@ -47,14 +47,14 @@ export function watchProblems(watching: boolean): void {
   if (!watching) return;
 
   lines.clear();
-  const hear = (event: Event): void => record(detailOf(event));
+  const handle = (event: Event): void => record(detailOf(event));
   const requests = new PerformanceObserver(recordRequests);
-  addEventListener(LOGGED, hear);
+  addEventListener(LOGGED, handle);
   emit(window, LISTEN, "on");
   requests.observe({ type: "resource" });
   stop = () => {
     emit(window, LISTEN, "off");
-    removeEventListener(LOGGED, hear);
+    removeEventListener(LOGGED, handle);
     requests.disconnect();
   };
 }

@@ -4,12 +4,12 @@ import { attributesOf, clip, isReadable, squeeze } from "../text.ts";
 import { isElement } from "../tree.ts";
 
 /** Attributes that a person writes in markup. `value` and free-form `data-*` may hold secrets. */
-const TELLING =
+const PUBLIC_ATTRIBUTE =
   /^(id|class|name|type|role|for|href|src|action|alt|title|placeholder|disabled|hidden|open|required|aria-(?!value)[a-z]+|data-(test.*|cy|qa|slot|state))$/;
 const ADDRESSES = /^(href|src|action)$/;
 
 /** Whether its text is code, a secret or what was typed. */
-export const isSilent = (element: Element): boolean =>
+export const hasPrivateText = (element: Element): boolean =>
   !isReadable(element) || element.localName === "textarea";
 
 export const oneLine = (text: string, length: number): string => clip(squeeze(text), length);
@@ -27,7 +27,7 @@ export function withoutSecrets(url: string): string {
 
 export function publicAttributes(element: Element): [string, string][] {
   return attributesOf(element)
-    .filter(([name]) => TELLING.test(name))
+    .filter(([name]) => PUBLIC_ATTRIBUTE.test(name))
     .map(([name, value]) => [
       name,
       oneLine(ADDRESSES.test(name) ? withoutSecrets(value) : value, 300),
@@ -36,7 +36,7 @@ export function publicAttributes(element: Element): [string, string][] {
 
 /** The text nodes under an element that show words. */
 export function* wordsUnder(element: Element): Generator<Text> {
-  for (const node of isSilent(element) ? [] : element.childNodes) {
+  for (const node of hasPrivateText(element) ? [] : element.childNodes) {
     if (isElement(node)) yield* wordsUnder(node);
     else if (node.nodeType === Node.TEXT_NODE && node.nodeValue?.trim()) yield node as Text;
   }
@@ -46,5 +46,5 @@ export function* wordsUnder(element: Element): Generator<Text> {
 export function ownWords(element: Element): string {
   const texts = [...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE);
   const words = texts.map((text) => text.nodeValue).join("");
-  return isSilent(element) ? "" : words.trim();
+  return hasPrivateText(element) ? "" : words.trim();
 }

@@ -3,25 +3,28 @@
 import type { AppliedRule } from "../../wire.ts";
 import { oneLine, withoutSecrets } from "./public.ts";
 
-const MOST_RULES = 12;
+const MAX_RULES = 12;
 const ALWAYS = "display width height color font-family font-size font-weight".split(" ");
 /** Reported only when they are not at rest. */
 const WHEN_SET =
   "position z-index margin padding border border-radius background-color line-height text-align flex-direction justify-content align-items gap grid-template-columns overflow box-shadow transform".split(
     " ",
   );
-const AT_REST =
+const DEFAULT_VALUE =
   /^(|none|normal|auto|static|visible|start|row|0px( (none|solid) .*)?|rgba\(0, 0, 0, 0\))$/;
 
 export function stylesOf(element: Element): string {
   const style = getComputedStyle(element);
-  return [...ALWAYS, ...WHEN_SET.filter((name) => !AT_REST.test(style.getPropertyValue(name)))]
+  return [
+    ...ALWAYS,
+    ...WHEN_SET.filter((name) => !DEFAULT_VALUE.test(style.getPropertyValue(name))),
+  ]
     .map((name) => `${name}: ${oneLine(style.getPropertyValue(name), 100)}`)
     .join("; ");
 }
 
 /** Resets, and the rule by which the overlay makes everything clickable. */
-const UNTELLING = /^\*(,|$)|annotation-overlay/;
+const IGNORED_SELECTOR = /^\*(,|$)|annotation-overlay/;
 
 interface Scope {
   file?: string;
@@ -75,12 +78,12 @@ export function rulesFor(element: Element): AppliedRule[] {
   for (const sheet of [...(root.styleSheets ?? []), ...(root.adoptedStyleSheets ?? [])]) {
     visitSheet(sheet);
   }
-  return found.slice(-MOST_RULES);
+  return found.slice(-MAX_RULES);
 }
 
 function applies(element: Element, selector: string): boolean {
   try {
-    return !UNTELLING.test(selector) && element.matches(selector);
+    return !IGNORED_SELECTOR.test(selector) && element.matches(selector);
   } catch {
     return false;
   }

@@ -8,4 +8,4 @@ export type ProbedFrame = Omit<SourceFrame, "excerpt"> & {
   enclosing?: boolean;
 };
 
-export const MOST_FRAMES = 24;
+export const MAX_FRAMES = 24;

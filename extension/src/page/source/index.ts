@@ -3,14 +3,14 @@
 
 import type { SourceProbe, SourceTrail } from "../../wire.ts";
 import { ANSWER, ASK, detailOf, emit } from "./events.ts";
-import { MOST_FRAMES, type ProbedFrame } from "./frame.ts";
+import { MAX_FRAMES, type ProbedFrame } from "./frame.ts";
 import { mapsOf } from "./maps.ts";
 import { sketchOf } from "./sketch.ts";
 
 /** A page without a probe never answers. */
-const PATIENCE_MS = 2000;
+const TIMEOUT_MS = 2000;
 /** Submit waits for the trail, and must not wait for a host that is stuck. */
-const HOST_PATIENCE_MS = 5000;
+const HOST_TIMEOUT_MS = 5000;
 
 /**
  * The trail to keep on a marked element. `locate` is the host call of that name; without it, or
@@ -33,7 +33,7 @@ export async function trailOf(
       : frame,
   );
   const trail = { ...sketch, frames, enclosing: probed[0]?.enclosing };
-  const late = new Promise<never>((_, reject) => setTimeout(reject, HOST_PATIENCE_MS));
+  const late = new Promise<never>((_, reject) => setTimeout(reject, HOST_TIMEOUT_MS));
   const located = Promise.race([locate({ trail, maps }), late]);
   return located.catch(() => (maps.length > 0 ? sketch : trail));
 }
@@ -41,10 +41,10 @@ export async function trailOf(
 function ask(element: Element): Promise<ProbedFrame[]> {
   return new Promise((resolve) => {
     const id = Math.random().toString(36).slice(2);
-    const signal = AbortSignal.timeout(PATIENCE_MS);
+    const signal = AbortSignal.timeout(TIMEOUT_MS);
     signal.addEventListener("abort", () => resolve([]));
-    const hear = (event: Event): void => resolve(readFrames(detailOf(event)));
-    element.ownerDocument.addEventListener(ANSWER + id, hear, { once: true, signal });
+    const handle = (event: Event): void => resolve(readFrames(detailOf(event)));
+    element.ownerDocument.addEventListener(ANSWER + id, handle, { once: true, signal });
     emit(element, ASK, id);
   });
 }
@@ -58,7 +58,7 @@ const position = (value: unknown): number | undefined =>
 function readFrames(json: string): ProbedFrame[] {
   try {
     const frames: Record<string, unknown>[] = JSON.parse(json);
-    return frames.slice(0, MOST_FRAMES).map((frame) => ({
+    return frames.slice(0, MAX_FRAMES).map((frame) => ({
       file: words(frame.file) ?? "",
       line: position(frame.line),
       column: position(frame.column),

@@ -2,9 +2,9 @@
 
 import type { ScriptMap } from "../../wire.ts";
 
-const PATIENCE_MS = 8000;
+const TIMEOUT_MS = 8000;
 /** Leaves room in one message to the host. */
-const MOST_CHARACTERS = 24_000_000;
+const MAX_CHARACTERS = 24_000_000;
 const MAP_COMMENT = "//# sourceMappingURL=";
 
 /** The maps that could be had, in the order of their scripts. */
@@ -15,7 +15,7 @@ export async function mapsOf(scripts: string[]): Promise<ScriptMap[]> {
       json: await mapOf(script).catch(() => ""),
     })),
   );
-  let room = MOST_CHARACTERS;
+  let room = MAX_CHARACTERS;
   return maps.filter(({ json }) => json && (room -= json.length) > 0);
 }
 
@@ -44,7 +44,7 @@ async function read(address: string, cache: RequestCache): Promise<string> {
   const response = await fetch(new URL(address, location.href), {
     mode: "same-origin",
     cache,
-    signal: AbortSignal.timeout(PATIENCE_MS),
+    signal: AbortSignal.timeout(TIMEOUT_MS),
   });
   return response.ok ? response.text() : "";
 }

@@ -1,9 +1,9 @@
 // Runs in the page's world, where frameworks keep their debug data. It knows nothing of the
 // person's feedback, and nothing that it says is trusted.
 
-import { GATE_LISTENS, requeueBlurListeners } from "../blur.ts";
+import { OVERLAY_LISTENS, requeueBlurListeners } from "../blur.ts";
 import { ANSWER, ASK, detailOf, emit } from "./events.ts";
-import { MOST_FRAMES, type ProbedFrame } from "./frame.ts";
+import { MAX_FRAMES, type ProbedFrame } from "./frame.ts";
 import { angular } from "./probe/angular.ts";
 import { astro } from "./probe/astro.ts";
 import { reportErrors } from "./probe/errors.ts";
@@ -22,7 +22,7 @@ async function framesOf(element: Element): Promise<ProbedFrame[]> {
     try {
       // oxlint-disable-next-line no-await-in-loop -- the first framework with an answer wins
       const frames = await read(element);
-      if (frames?.some((frame) => frame.file)) return frames.slice(0, MOST_FRAMES);
+      if (frames?.some((frame) => frame.file)) return frames.slice(0, MAX_FRAMES);
     } catch {
       // Debug data is private to each framework and may change shape. The search remains.
     }
@@ -38,6 +38,6 @@ async function answer(event: Event): Promise<void> {
 if (!(INSTALLED in window)) {
   Object.defineProperty(window, INSTALLED, {});
   addEventListener(ASK, answer, true);
-  addEventListener(GATE_LISTENS, requeueBlurListeners);
+  addEventListener(OVERLAY_LISTENS, requeueBlurListeners);
   reportErrors();
 }

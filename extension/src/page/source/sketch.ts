@@ -5,7 +5,7 @@ import { oneLine, ownWords, publicAttributes, wordsUnder } from "../context/publ
 import { lineageOf, ownChildrenOf, rootOf } from "../tree.ts";
 import { vocabularyOf } from "./vocabulary.ts";
 
-const GENERATIONS = 6;
+const MAX_DEPTH = 6;
 
 /** A trail that has only what a search needs. */
 export function sketchOf(element: Element): SourceTrail {
@@ -19,7 +19,7 @@ export function sketchOf(element: Element): SourceTrail {
 /** The element, then its ancestors. */
 function sketchLineage(element: Element): ElementSketch[] {
   const own = lineageOf(element).filter((at) => rootOf(at) === rootOf(element));
-  return [...own.take(GENERATIONS)].map((at) => {
+  return [...own.take(MAX_DEPTH)].map((at) => {
     const siblings = at.parentElement ? ownChildrenOf(at.parentElement) : [at];
     const words = ownWords(at);
     return {

@@ -8,13 +8,13 @@ import { squeeze } from "../text.ts";
 /** Four bits to a hex digit. src/source/vocabulary.rs reads it. */
 const DIGITS = 2000;
 /** More would fill the filter, and take too long. */
-const MOST_WORDS = 2000;
-const MOST_ELEMENTS = 5000;
+const MAX_WORDS = 2000;
+const MAX_ELEMENTS = 5000;
 
 export function vocabularyOf(page: Document): string {
   const words = new Set<string>();
   const elements = page.getElementsByTagName("*");
-  for (let at = 0; at < MOST_ELEMENTS && words.size < MOST_WORDS; at++) {
+  for (let at = 0; at < MAX_ELEMENTS && words.size < MAX_WORDS; at++) {
     const element = elements[at];
     if (!element) break;
     const names = ["id", "name"].map((name) => element.getAttribute(name) ?? "");

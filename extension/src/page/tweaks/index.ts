@@ -23,7 +23,7 @@ const KINDS = new Map<string, TweakKind>([
   ["gap", "length"],
   ["border-radius", "length"],
 ]);
-const MOST_CHOICES = 80;
+const MAX_CHOICES = 80;
 
 function valueOf(element: Element, property: string, kind: TweakKind): string {
   if (kind !== "text") {
@@ -50,7 +50,7 @@ export function tweakFields(element: Element, tweaks: Tweak[]): TweakField[] {
       ...tweaks.find((tweak) => tweak.property === property),
       property,
       kind,
-      choices: choicesFor(element, property, kind, variables).slice(0, MOST_CHOICES),
+      choices: choicesFor(element, property, kind, variables).slice(0, MAX_CHOICES),
     }));
   });
 }

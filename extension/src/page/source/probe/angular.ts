@@ -1,6 +1,6 @@
 // Angular records each component's file, and no lines of its template.
 
-import { MOST_FRAMES, type ProbedFrame } from "../frame.ts";
+import { MAX_FRAMES, type ProbedFrame } from "../frame.ts";
 
 interface Component {
   constructor: { name: string; ɵcmp?: { debugInfo?: { className: string; filePath?: string } } };
@@ -18,7 +18,7 @@ export function angular(element: Element): ProbedFrame[] | undefined {
   const frames: ProbedFrame[] = [];
   let call: Partial<ProbedFrame> = {};
   let owner = ng.getOwningComponent(element);
-  while (owner && frames.length < MOST_FRAMES) {
+  while (owner && frames.length < MAX_FRAMES) {
     const { name, ɵcmp } = owner.constructor;
     frames.push({ ...call, file: ɵcmp?.debugInfo?.filePath ?? "" });
     const host = ng.getHostElement(owner);

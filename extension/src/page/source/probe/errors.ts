@@ -16,11 +16,11 @@ function format([first, ...rest]: unknown[]): string {
   return [opening, ...rest.map(describe)].join(" ");
 }
 
-function listen(hear: (line: string) => void): () => void {
+function listen(onLine: (line: string) => void): () => void {
   const listening = new AbortController();
   const { signal } = listening;
   const report = (line: string): void => {
-    if (!signal.aborted) hear(line);
+    if (!signal.aborted) onLine(line);
   };
   const original = console.error;
   const reporting = (...values: unknown[]): void => {
@@ -40,7 +40,7 @@ function listen(hear: (line: string) => void): () => void {
   };
 }
 
-const tell = (line: string): void => void emit(window, LOGGED, line);
+const notify = (line: string): void => void emit(window, LOGGED, line);
 
 /** How long errors from a page's start are kept for an overlay that has yet to ask. */
 const BACKLOG_MS = 10_000;
@@ -52,7 +52,7 @@ export function reportErrors(): void {
   let stop: (() => void) | undefined = stopBacklog;
   addEventListener(LISTEN, (event) => {
     stop?.();
-    stop = detailOf(event) === "on" ? listen(tell) : undefined;
-    if (stop) backlog.splice(0).forEach(tell);
+    stop = detailOf(event) === "on" ? listen(notify) : undefined;
+    if (stop) backlog.splice(0).forEach(notify);
   });
 }

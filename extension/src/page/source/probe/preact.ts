@@ -1,6 +1,6 @@
 // Preact keeps its tree on the container alone, under shortened names.
 
-import { MOST_FRAMES, type ProbedFrame } from "../frame.ts";
+import { MAX_FRAMES, type ProbedFrame } from "../frame.ts";
 import { type ComponentType, type JsxSource, nameOf, placeOf } from "./jsx.ts";
 
 interface VNode {
@@ -26,7 +26,7 @@ export function preact(element: Element): ProbedFrame[] | undefined {
     const vnode = find(root, element);
     if (!vnode) continue;
     const frames = [placeOf(vnode.__source)];
-    for (let at = vnode.__; at && frames.length < MOST_FRAMES; at = at.__) {
+    for (let at = vnode.__; at && frames.length < MAX_FRAMES; at = at.__) {
       // The root is a fragment, and so tells fragments from components.
       if (typeof at.type === "function" && at.type !== root?.type) {
         frames.push({ ...placeOf(at.__source), component: nameOf(at.type) });

@@ -1,6 +1,6 @@
 // React 18 keeps the compiler's source on each fiber. React 19 keeps a stack trace in its place.
 
-import { MOST_FRAMES, type ProbedFrame } from "../frame.ts";
+import { MAX_FRAMES, type ProbedFrame } from "../frame.ts";
 import { type ComponentType, type JsxSource, nameOf, placeOf } from "./jsx.ts";
 
 interface ReactElement {
@@ -30,7 +30,7 @@ export function react(element: Element): ProbedFrame[] | undefined {
   const frames: ProbedFrame[] = [];
   let at: Owner | undefined = Reflect.get(element, key);
   let props: Props | undefined = Reflect.get(element, key.replace("Fiber", "Props"));
-  while (at && frames.length < MOST_FRAMES) {
+  while (at && frames.length < MAX_FRAMES) {
     const stack = (latestStack(at, props) ?? at._debugStack ?? at.debugStack)?.stack;
     frames.push({
       ...(stack ? callerIn(stack) : placeOf(at._debugSource)),

@@ -2,7 +2,7 @@
 // and the way into that tree is a hot-reloadable component: reading it tracks a signal, whose
 // other observers are the component's instances.
 
-import { MOST_FRAMES, type ProbedFrame } from "../frame.ts";
+import { MAX_FRAMES, type ProbedFrame } from "../frame.ts";
 
 interface Computation {
   value?: unknown;
@@ -65,7 +65,7 @@ export async function solid(element: Element): Promise<ProbedFrame[] | undefined
     .flatMap((instance) => [...holders(instance, element)])
     .map((holder) => [...ownersOf(holder)])
     .toSorted((one, other) => other.length - one.length);
-  const around = innermost.flatMap(({ component }) => component ?? []).slice(0, MOST_FRAMES);
+  const around = innermost.flatMap(({ component }) => component ?? []).slice(0, MAX_FRAMES);
   return around.map(({ location }, index) => ({
     file: location?.replace(/:\d+:\d+$/, "") ?? "",
     component: around[index - 1]?.name.replace(REFRESHED, ""),

@@ -1,4 +1,4 @@
-import { MOST_FRAMES, type ProbedFrame } from "../frame.ts";
+import { MAX_FRAMES, type ProbedFrame } from "../frame.ts";
 
 interface Place {
   file: string;
@@ -25,7 +25,7 @@ export function svelte(element: Element): ProbedFrame[] | undefined {
   const meta: { loc: Place; parent?: Block } | undefined = Reflect.get(element, "__svelte_meta");
   if (!meta) return;
   const frames = [frameAt(meta.loc)];
-  for (let block = meta.parent; block && frames.length < MOST_FRAMES; block = block.parent) {
+  for (let block = meta.parent; block && frames.length < MAX_FRAMES; block = block.parent) {
     if (block.type === "component") frames.push(frameAt(block, block.componentTag));
   }
   return frames;

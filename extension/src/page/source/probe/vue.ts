@@ -1,6 +1,6 @@
 // Vue records each component's file, and no lines.
 
-import { MOST_FRAMES, type ProbedFrame } from "../frame.ts";
+import { MAX_FRAMES, type ProbedFrame } from "../frame.ts";
 
 interface VNode {
   /** The component whose template has it. For a slot's content, that is not the one around it. */
@@ -29,7 +29,7 @@ export function vue(element: Element): ProbedFrame[] | undefined {
   const frames: ProbedFrame[] = [];
   let component: string | undefined;
   let owner = vnode.ctx;
-  for (; owner && frames.length < MOST_FRAMES; owner = owner.vnode.ctx ?? owner.parent) {
+  for (; owner && frames.length < MAX_FRAMES; owner = owner.vnode.ctx ?? owner.parent) {
     frames.push({ file: owner.type.__file ?? "", component });
     component = nameOf(owner);
   }

@@ -1,0 +1,139 @@
+// Joins one page's overlay to the service worker.
+
+import { startOverlay } from "../overlay/index.ts";
+import { problems, watchProblems } from "../page/context/problems.ts";
+import type { Backend, Overlay, RequestContext } from "../shared/backend.ts";
+import { download } from "../shared/download.ts";
+import { failureOf } from "../shared/errors.ts";
+import { randomId } from "../shared/ids.ts";
+import type { OverlayForWorker, ShotId, WorkerForOverlay } from "../shared/messages.ts";
+import { connectToWorker, type Peer } from "../shared/peer.ts";
+import { capturePage } from "../verify/capture.ts";
+import { DeferredVerifications } from "../verify/deferred.ts";
+import { whyNotDisturb } from "../verify/do-not-disturb.ts";
+import { watchFormEdits } from "../verify/form-edits.ts";
+import { inspect } from "../verify/inspect.ts";
+import { FramedPanel } from "./framed-panel.ts";
+import { Screenshotter } from "./screenshotter.ts";
+import { SiteMirror } from "./site.ts";
+
+export function connectOverlay(onEnd: () => void): void {
+  const secret = randomId() + randomId() + randomId();
+  const stopWatchingForms = watchFormEdits();
+  const deferred = new DeferredVerifications(
+    () => contextUntil(Infinity),
+    (note, inspection) => backend.callHost("prove", { note, inspection }),
+  );
+  const site = new SiteMirror((state) => {
+    overlay.setSite(state);
+    deferred.update(state.notes);
+  });
+  let panel: FramedPanel | undefined;
+  let started = false;
+  let pageUrl = location.href;
+  // In the back-forward cache a page misses what becomes of its drafts.
+  let wasCached = false;
+  addEventListener("pageshow", (event) => (wasCached = event.isTrusted && event.persisted));
+
+  const worker: Peer<WorkerForOverlay> = connectToWorker<WorkerForOverlay, OverlayForWorker>(
+    `overlay:${secret}`,
+    {
+      start(preferences, drafts, shown) {
+        if (wasCached) overlay.setDrafts(drafts);
+        wasCached = false;
+        // On a later connection the overlay knows better than the restarted worker.
+        if (started) return worker.notify("report", pageUrl, overlay.shown);
+        started = true;
+        overlay.setPreferences(preferences);
+        overlay.setDrafts(drafts);
+        if (shown) overlay.setMode(true);
+      },
+      setDrafts: (drafts) => overlay.setDrafts(drafts),
+      changeSite: (change) => site.change(change),
+      changeNotes: (notes, removed) => site.changeNotes(notes, removed),
+      warn: (message, note) => overlay.warn(message, note),
+      toggle: () => overlay.setMode(!overlay.shown),
+      mayReload: (url) => url === pageUrl && whyNotDisturb(overlay.busy) === undefined,
+      answer(request, deadline) {
+        const context = contextUntil(deadline);
+        if (request.method === "capture") return capturePage(request, context);
+        if (request.method === "inspect")
+          return inspect(request.note, context, { reloadRefused: request.reload });
+        overlay.setMode(request.enabled, request.message ?? undefined);
+        return { enabled: overlay.shown, tabUrl: pageUrl };
+      },
+      handlePanelEvent: (event) => panel?.handle(event),
+    },
+    () => {
+      stopWatchingForms();
+      deferred.update([]);
+      overlay.destroy();
+      onEnd();
+    },
+  );
+  const screenshotter = new Screenshotter(worker, (keep) => overlay.hideForShot(keep));
+  const readShot = (shotId: ShotId) => worker.call("readShot", shotId);
+
+  const contextUntil = (deadline: number): RequestContext => ({
+    deadline,
+    get busy() {
+      return overlay.busy;
+    },
+    get url() {
+      return pageUrl;
+    },
+    whyNotDisturb: () => whyNotDisturb(overlay.busy),
+    problems() {
+      // Just after a reload, the overlay may not have asked for the page's errors yet.
+      watchProblems(true);
+      return problems();
+    },
+    screenshot: (measure) =>
+      screenshotter.take("page", measure, async (shotId, measured) => ({
+        base64: await readShot(shotId),
+        measured,
+      })),
+  });
+
+  const backend: Backend = {
+    report(url, shown) {
+      pageUrl = url;
+      worker.notify("report", url, shown);
+    },
+    savePreferences: (preferences) => worker.notify("savePreferences", preferences),
+    saveDraft(saved) {
+      return worker.call("saveDraft", saved).catch((error: unknown) => {
+        overlay.warn(`This draft will not survive a reload. ${failureOf(error).message}`);
+      });
+    },
+    dropDraft: (id) => worker.notify("dropDraft", id),
+    crop: (measure) =>
+      screenshotter
+        .take("nothing", measure, (shotId, areas) => worker.call("crop", shotId, areas, innerWidth))
+        .catch(() => []),
+    hitTest: (path, at) => worker.call("hitTest", path, at).catch(() => undefined),
+    async exportPicture() {
+      const base64 = await screenshotter.take("marks", () => {}, readShot);
+      download("annotations.png", Uint8Array.fromBase64(base64), "image/png");
+    },
+    async submit(sending) {
+      let sent: Promise<void> | undefined;
+      const send = (shotId: ShotId | null) =>
+        void (sent = worker.call("submit", randomId(), sending, shotId));
+      // The words matter more than the picture.
+      await screenshotter.take("marks", () => {}, send).catch(() => send(null));
+      await sent;
+    },
+    act: (note, action) => worker.call("act", randomId(), note, action),
+    callHost: (method, call) => worker.call("callHost", method, call) as Promise<never>,
+    createPanel(onAction) {
+      panel = new FramedPanel(
+        secret,
+        (panelState) => worker.notify("showPanel", panelState),
+        onAction,
+      );
+      return panel;
+    },
+  };
+  const overlay: Overlay = startOverlay(backend);
+}

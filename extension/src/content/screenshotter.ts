@@ -1,0 +1,60 @@
+// Takes a page's pictures one at a time, hiding the overlay only for the moment of each.
+
+import { createQueue, sleep } from "../shared/async.ts";
+import type { Overlay, ShotContent } from "../shared/backend.ts";
+import { hiddenTab } from "../shared/errors.ts";
+import type { ShotId, WorkerForOverlay } from "../shared/messages.ts";
+import type { Peer } from "../shared/peer.ts";
+
+/** The second frame proves that a change was handed to the compositor, the third that it was drawn. */
+const FRAMES = 3;
+
+export class Screenshotter {
+  #enqueue = createQueue();
+
+  constructor(
+    private worker: Peer<WorkerForOverlay>,
+    private hideForShot: Overlay["hideForShot"],
+  ) {}
+
+  /** `use` must hand the shot to the service worker at once, as the next one replaces it. */
+  async take<M, R>(
+    keep: ShotContent,
+    measure: () => M,
+    use: (shotId: ShotId, measured: M) => R,
+  ): Promise<Awaited<R>> {
+    // In an array, so that the queue does not wait for the promise that `use` may return.
+    const [used] = await this.#enqueue(async () => {
+      for (;;) {
+        const { result, measured } = await this.#attempt(keep, measure);
+        if ("shotId" in result) return [use(result.shotId, measured)] as const;
+        await sleep(result.waitMs);
+      }
+    });
+    return await used;
+  }
+
+  async #attempt<M>(keep: ShotContent, measure: () => M) {
+    if (document.hidden) throw hiddenTab();
+    const reveal = this.hideForShot(keep);
+    try {
+      await painted(FRAMES);
+      const measured = measure();
+      return { measured, result: await this.worker.call("captureTab") };
+    } finally {
+      reveal();
+    }
+  }
+}
+
+/** Waits until what was just changed is on the screen. A hidden tab never gets there. */
+function painted(frames: number): Promise<void> {
+  const stop = new AbortController();
+  return new Promise<void>((resolve, reject) => {
+    const next = (): unknown => (frames-- > 0 ? requestAnimationFrame(next) : resolve());
+    next();
+    document.addEventListener("visibilitychange", () => document.hidden && reject(hiddenTab()), {
+      signal: stop.signal,
+    });
+  }).finally(() => stop.abort());
+}

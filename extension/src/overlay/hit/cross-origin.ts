@@ -1,0 +1,49 @@
+// A frame from another origin is closed to this script. Where the extension has permission for that
+// origin, a small script in the frame says what is at a point. Elsewhere the frame is one element.
+
+import { placementIn } from "../../page/rects.ts";
+import type { Backend } from "../../shared/backend.ts";
+import { type FrameHit, pathOf } from "../../shared/frame-hit.ts";
+import type { MarkedElement, Point } from "../../wire.ts";
+
+export function isCrossOriginFrame(element: Element | undefined): element is HTMLIFrameElement {
+  return element?.localName === "iframe" && !(element as HTMLIFrameElement).contentDocument;
+}
+
+/** The answer's `rect` is in the top viewport. */
+export async function hitTestInside(
+  backend: Pick<Backend, "hitTest">,
+  frame: HTMLIFrameElement,
+  at: Point,
+): Promise<FrameHit | undefined> {
+  const { x, y, scaleX, scaleY } = placementIn(frame);
+  const path = frame.contentWindow && pathOf(frame.contentWindow);
+  const seen =
+    path && (await backend.hitTest(path, { x: (at.x - x) / scaleX, y: (at.y - y) / scaleY }));
+  if (!seen) return undefined;
+  const { rect } = seen;
+  return {
+    ...seen,
+    rect: {
+      x: x + rect.x * scaleX,
+      y: y + rect.y * scaleY,
+      w: rect.w * scaleX,
+      h: rect.h * scaleY,
+    },
+  };
+}
+
+/** It is named as the element inside, but found again and followed as the frame. */
+export function namedFromInside(frame: MarkedElement, inside: FrameHit): MarkedElement {
+  const through = (selector: string): string => `${frame.selector} >>> ${selector}`;
+  const fallbackSelectors = inside.fallbackSelectors.map((one) =>
+    one.type === "contentHash" ? one : { ...one, value: through(one.value) },
+  );
+  return {
+    ...frame,
+    ...inside,
+    rect: frame.rect,
+    selector: through(inside.selector),
+    fallbackSelectors,
+  };
+}

@@ -1,0 +1,257 @@
+// What the pointer does while the person marks: hover, draw, pick, move and scroll.
+
+import type { Backend } from "../../shared/backend.ts";
+import type { Direction } from "../../shared/keys.ts";
+import { Signal } from "../../shared/signal.ts";
+import type { Draft, Point } from "../../wire.ts";
+import { boundsOf, centerOf, gapTo, minus, plus } from "../geometry.ts";
+import { hitTestInside, isCrossOriginFrame } from "../hit/cross-origin.ts";
+import { elementAt } from "../hit/element.ts";
+import { relativeOf } from "../hit/relatives.ts";
+import { scrollInner } from "../hit/scrolling.ts";
+import { inkAt, markAround } from "../marks/picking.ts";
+import type { PlacedMark, Tracker } from "../marks/tracker.ts";
+import type { Cards } from "../notes/cards.ts";
+import type { MarkEditor } from "../notes/mark-editor.ts";
+import { hasContent, type NoteStore } from "../notes/store.ts";
+import type { State } from "../state.ts";
+import { TOOLS } from "../tools/index.ts";
+import { sketchOf } from "../tools/select.ts";
+import { type Gesture, isClick, type Sketch } from "../tools/tool.ts";
+import type { Feedback } from "../ui/feedback.ts";
+import type { Drag } from "./controls.ts";
+import type { Shield } from "./shield.ts";
+import { AdaptiveThrottle } from "./throttle.ts";
+
+/** A label this near a drawing that has no words yet is that drawing's label. */
+const LABEL_REACH = 40;
+const WHEEL_LINE = 16;
+
+export class PointerHandler {
+  /** The element that the arrow keys have walked to. */
+  walked: Element | undefined;
+  readonly onWalk = new Signal();
+  #pointer: Point | undefined;
+  #hovered: Element | undefined;
+  #isHitTesting = false;
+  #aim = new AdaptiveThrottle();
+
+  constructor(
+    private readonly state: State,
+    private readonly store: NoteStore,
+    private readonly tracker: Tracker,
+    private readonly editor: MarkEditor,
+    private readonly cards: Cards,
+    private readonly feedback: Feedback,
+    private readonly shield: Shield,
+    private readonly backend: Pick<Backend, "hitTest">,
+  ) {}
+
+  hover(at: Point | undefined): void {
+    const isStill = at && this.#pointer && isClick([at, this.#pointer]);
+    if (this.walked && isStill) return;
+    this.#pointer = at;
+    this.walked = undefined;
+    this.#aim.run(() => this.#aimAt(at));
+    if (!at) this.#aim.flush();
+  }
+
+  #aimAt(at: Point | undefined): void {
+    const picks = this.state.tool === "select" || this.state.tool === "text";
+    const ink = at && picks && inkAt(this.tracker.placed, at);
+    this.shield.setCursor(ink ? "move" : TOOLS[this.state.tool].cursor);
+    this.#hovered = at && !ink && this.state.tool === "select" ? elementAt(at) : undefined;
+    if (at && isCrossOriginFrame(this.#hovered)) void this.#hoverInside(this.#hovered, at);
+    else this.feedback.highlight(this.#hovered);
+  }
+
+  /** After a change of tool. */
+  rehover(): void {
+    this.walked = undefined;
+    this.hover(this.state.marking ? this.#pointer : undefined);
+  }
+
+  walk(direction: Direction): void {
+    this.#aim.flush();
+    const from = this.walked ?? this.#hovered;
+    const to = from ? relativeOf(from, direction) : relativeOf(document.body, "child");
+    this.walked = to ?? from;
+    to?.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+    this.feedback.highlight(this.walked);
+    this.onWalk.emit();
+  }
+
+  /** Marks the element that was walked to. */
+  pick(joins: boolean): void {
+    this.#commit([sketchOf(this.walked!)], joins);
+  }
+
+  press(at: Point, event: PointerEvent): Drag | undefined {
+    const joins = event.shiftKey || event.ctrlKey || event.metaKey;
+    const isReading =
+      this.state.help || (this.state.card && !this.store.draft(this.state.openNote));
+    if (joins && !this.store.edits.open) this.cards.close();
+    else this.cards.leave();
+    this.state.setHelp(false);
+    this.shield.focus();
+    if (isReading) return undefined;
+    const picks = this.state.tool === "select" || this.state.tool === "text";
+    const ink = picks && !joins && inkAt(this.tracker.placed, at);
+    if (ink) return this.dragMark(ink, at, () => this.state.selectNote(ink.pageNote.draft.id));
+    const drawing = this.#draw(at, joins);
+    return event.pointerType === "touch" && picks ? this.#tapOrPan(at, drawing) : drawing;
+  }
+
+  doubleClick(at: Point): void {
+    const placed = !this.state.card && markAround(this.tracker.placed, at);
+    if (placed) this.cards.open({ kind: "note", id: placed.pageNote.draft.id });
+  }
+
+  wheel(event: WheelEvent, at: Point): void {
+    const unit = event.deltaMode ? WHEEL_LINE : 1;
+    const [x, y] = [event.deltaX * unit, event.deltaY * unit];
+    const by = event.shiftKey && !x ? { x: y, y: 0 } : { x, y };
+    // What is left to the browser zooms, or scrolls the page.
+    if (!event.ctrlKey && scrollInner(at, by)) event.preventDefault();
+    this.rehover();
+  }
+
+  pan(from: Point): Drag {
+    let last = from;
+    return {
+      move(at) {
+        const by = minus(last, at);
+        last = at;
+        if (!scrollInner(from, by)) scrollBy({ left: by.x, top: by.y, behavior: "instant" });
+      },
+    };
+  }
+
+  /** Moves a mark by making it again elsewhere, so that it links to what is there. */
+  dragMark(
+    { pageNote, mark, layout }: PlacedMark,
+    from: Point,
+    clicked?: () => void,
+  ): Drag | undefined {
+    const tool = TOOLS[mark.type];
+    if (!pageNote.editable || !layout || mark.type === "textsel") return undefined;
+    const gestureAt = (at: Point): Gesture => {
+      const by = plus(minus(at, from), layout.shift);
+      return tool.retrace?.(mark.position).map((point) => plus(point, by)) ?? [at];
+    };
+    return {
+      move: (at) => {
+        if (isClick([from, at])) return;
+        if (!tool.retrace) this.#highlightAt(at);
+        else this.feedback.sketch(mark, layout.outline, plus(minus(at, from), layout.shift));
+      },
+      end: (at) => {
+        this.#clearFeedback();
+        if (isClick([from, at])) return clicked?.();
+        const [sketch] = tool.finish(gestureAt(at));
+        const now = this.tracker
+          .of(pageNote.draft.id)
+          .find((one) => one.mark.position === mark.position);
+        if (sketch && now) this.editor.replace(now.pageNote.draft, now.mark, sketch);
+      },
+      cancel: () => this.#clearFeedback(),
+    };
+  }
+
+  #draw(from: Point, joins: boolean): Drag {
+    const [type, { color }] = [this.state.tool, this.state.preferences];
+    const tool = TOOLS[type];
+    const gesture = [from];
+    return {
+      move: (at) => {
+        gesture.push(at);
+        if (isClick(gesture)) return;
+        this.#highlightAt(type === "arrow" ? at : undefined);
+        this.feedback.sketch({ type, color }, tool.preview(gesture));
+      },
+      end: (at) => {
+        gesture.push(at);
+        this.#clearFeedback();
+        const walked = isClick(gesture) && this.walked;
+        const sketches = walked ? [sketchOf(walked)] : tool.finish(gesture);
+        const aim = type === "arrow" ? at : centerOf(boundsOf(gesture));
+        if (walked || sketches.length !== 1) this.#commit(sketches, joins);
+        else this.#lookInside(sketches[0]!, aim, (sketch) => this.#commit([sketch], joins));
+      },
+      cancel: () => this.#clearFeedback(),
+    };
+  }
+
+  #highlightAt(at: Point | undefined): void {
+    this.#aim.run(() => this.feedback.highlight(at && elementAt(at)));
+  }
+
+  #clearFeedback(): void {
+    this.#aim.cancel();
+    this.feedback.clear();
+  }
+
+  async #hoverInside(frame: HTMLIFrameElement, at: Point): Promise<void> {
+    if (this.#isHitTesting) return;
+    this.#isHitTesting = true;
+    const inside = await hitTestInside(this.backend, frame, at);
+    this.#isHitTesting = false;
+    if (this.#hovered === frame) this.feedback.highlight(frame, inside);
+    if (this.#pointer !== at) this.hover(this.#pointer);
+  }
+
+  /** Goes on at once, unless the mark is on a frame from another origin. */
+  #lookInside(sketch: Sketch, aim: Point, then: (sketch: Sketch) => void): void {
+    if (!isCrossOriginFrame(sketch.element)) return then(sketch);
+    void hitTestInside(this.backend, sketch.element, aim).then((inside) => {
+      const position = inside && sketch.type === "select" ? inside.rect : sketch.position;
+      then({ ...sketch, position, inside });
+    });
+  }
+
+  /** A finger that moves means to scroll. */
+  #tapOrPan(from: Point, tap: Drag): Drag {
+    const pan = this.pan(from);
+    let hasMoved = false;
+    return {
+      move(at) {
+        hasMoved ||= !isClick([from, at]);
+        if (hasMoved) pan.move(at);
+      },
+      end: () => hasMoved || tap.end!(from),
+    };
+  }
+
+  #commit(sketches: Sketch[], joins: boolean): void {
+    const [first] = sketches;
+    this.walked = undefined;
+    this.#clearFeedback();
+    if (!first) return;
+    const draft = joins ? this.store.draft(this.state.current) : this.#labelled(first);
+    const twin = this.tracker.placed.find(
+      ({ pageNote, mark, anchor }) =>
+        sketches.length === 1 &&
+        first.type === "select" &&
+        mark.type === "select" &&
+        anchor.element === first.element &&
+        (!first.inside || mark.element!.selector.endsWith(`> ${first.inside.selector}`)) &&
+        (draft ? pageNote.draft.id === draft.id : pageNote.editable),
+    );
+    if (twin && draft) this.editor.erase(draft, [twin.mark]);
+    const id = twin ? twin.pageNote.draft.id : this.editor.add(sketches, draft);
+    if (TOOLS[this.state.tool].opensComment || first.type === "select")
+      this.cards.open({ kind: "note", id });
+  }
+
+  #labelled({ type, position }: Sketch): Draft | undefined {
+    const draft = this.store.draft(this.state.current);
+    if (type !== "text" || !draft || hasContent(draft)) return undefined;
+    const isBeside = ({ mark, layout }: PlacedMark): boolean => {
+      if (!layout || TOOLS[mark.type].opensComment) return false;
+      const near = mark.type === "arrow" ? { ...layout.pin, w: 0, h: 0 } : layout.bounds;
+      const gap = gapTo(near, position as Point);
+      return gap > 0 && gap < LABEL_REACH;
+    };
+    return this.tracker.of(draft.id).some(isBeside) ? draft : undefined;
+  }
+}

@@ -1,0 +1,33 @@
+/** Work that took a millisecond is not repeated for this many. */
+const PAUSE_PER_MS = 20;
+const MAX_PAUSE_MS = 50;
+
+/**
+ * Follows the pointer on every frame where that is cheap. On a huge page, where a hit test takes
+ * milliseconds, it skips frames, and always ends on the latest position.
+ */
+export class AdaptiveThrottle {
+  #waiting: (() => void) | undefined;
+  #timer: number | undefined;
+  #freeAt = 0;
+
+  run(work: () => void): void {
+    this.cancel();
+    this.#waiting = work;
+    const wait = this.#freeAt - performance.now();
+    if (wait > 0) this.#timer = setTimeout(() => this.flush(), wait);
+    else this.flush();
+  }
+
+  flush(): void {
+    const [work, start] = [this.#waiting, performance.now()];
+    this.cancel();
+    work?.();
+    this.#freeAt = start + Math.min(MAX_PAUSE_MS, PAUSE_PER_MS * (performance.now() - start));
+  }
+
+  cancel(): void {
+    clearTimeout(this.#timer);
+    this.#waiting = undefined;
+  }
+}

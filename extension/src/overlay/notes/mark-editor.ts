@@ -1,0 +1,195 @@
+// Turns sketches into the marks of drafts.
+
+import { lookAlikes } from "../../page/alike.ts";
+import { contextOf } from "../../page/context/index.ts";
+import { problems } from "../../page/context/problems.ts";
+import { describe, describeQuickly, nameOf } from "../../page/describe.ts";
+import { quoteOf } from "../../page/quote.ts";
+import { trailOf } from "../../page/source/index.ts";
+import { withoutPreviews } from "../../page/tweaks/preview.ts";
+import { viewportNow } from "../../page/viewport.ts";
+import type { Backend } from "../../shared/backend.ts";
+import { randomId } from "../../shared/ids.ts";
+import {
+  type Draft,
+  LIMITS,
+  type Mark,
+  type NoteId,
+  type Position,
+  type Rect,
+  type SourceProbe,
+} from "../../wire.ts";
+import { areaOf, grow, overlapOf, unionOf, viewportRect } from "../geometry.ts";
+import { namedFromInside } from "../hit/cross-origin.ts";
+import type { PlacedMark, Tracker } from "../marks/tracker.ts";
+import type { State } from "../state.ts";
+import { sketchOf } from "../tools/select.ts";
+import type { Sketch } from "../tools/tool.ts";
+import type { NoteStore } from "./store.ts";
+
+const CROP_MARGIN = 16;
+const MAX_ENCLOSED = 20;
+/** Of many marks made at once, these get their styles and source. */
+const MAX_IN_DETAIL = 5;
+/** Once marks made at once have taken this long, the rest are described in haste. */
+const TIMEOUT_MS = 400;
+
+function markOf(sketch: Sketch, color: string, inDetail: boolean, due: number): Mark {
+  const describer = inDetail || performance.now() < due ? describe : describeQuickly;
+  const { type, position, element, from, region, encloses = [], range, inside } = sketch;
+  const described = element && {
+    ...describer(element),
+    context: inDetail ? contextOf(element) : undefined,
+  };
+  return {
+    type,
+    color,
+    position,
+    element: described && inside ? namedFromInside(described, inside) : described,
+    from: from && describer(from),
+    region: region && nameOf(region),
+    encloses: encloses.slice(0, MAX_ENCLOSED).map(nameOf),
+    quote: range && quoteOf(range),
+    tweaks: [],
+  };
+}
+
+export class MarkEditor {
+  /** The person's last clicks on the page. */
+  steps: string[] = [];
+  #unfinished = new Set<Promise<unknown>>();
+  /** A mark is known by its position, which a recolouring keeps. */
+  #uncropped = new Set<Position>();
+
+  constructor(
+    private readonly state: State,
+    private readonly store: NoteStore,
+    private readonly tracker: Tracker,
+    private readonly backend: Pick<Backend, "callHost" | "crop">,
+  ) {}
+
+  /** Makes a note of the sketches, or adds them to `draft`. */
+  add(sketches: Sketch[], draft: Draft = this.#blank()): NoteId {
+    this.#splice(draft, draft.marks.length, 0, sketches);
+    return draft.id;
+  }
+
+  replace(draft: Draft, mark: Mark, sketch: Sketch): void {
+    this.#splice(draft, draft.marks.indexOf(mark), 1, [sketch]);
+  }
+
+  /** A note goes with its last mark. */
+  erase(draft: Draft, marks: Mark[]): void {
+    const left = draft.marks.filter((mark) => !marks.includes(mark));
+    this.store.checkpoint();
+    if (left.length) this.store.put({ ...draft, marks: left });
+    else this.store.remove([draft.id]);
+  }
+
+  recolor(draft: Draft, color: string): void {
+    this.store.checkpoint();
+    this.store.put({ ...draft, marks: draft.marks.map((mark) => ({ ...mark, color })) });
+  }
+
+  /** Marks every element like the note's first one, or only that one again. */
+  chooseAlike(draft: Draft, chosen: boolean): void {
+    const elements = this.tracker.of(draft.id).map(({ anchor }) => anchor.element);
+    const alike = elements[0] ? lookAlikes(elements[0]) : [];
+    if (chosen) this.add(alike.filter((one) => !elements.includes(one)).map(sketchOf), draft);
+    else
+      this.erase(
+        draft,
+        draft.marks.filter((_, at) => at > 0 && alike.includes(elements[at]!)),
+      );
+  }
+
+  /** Resolves once every mark has its crop and its source. */
+  async finished(): Promise<void> {
+    await Promise.allSettled(this.#unfinished);
+  }
+
+  #blank(): Draft {
+    return {
+      id: randomId(),
+      number: this.store.nextNumber(),
+      comment: "",
+      marks: [],
+      viewport: viewportNow(),
+      references: [],
+      steps: this.steps,
+      console: problems(),
+    };
+  }
+
+  #splice(draft: Draft, at: number, replaced: number, all: Sketch[]): void {
+    const sketches = all.slice(0, LIMITS.marks - draft.marks.length + replaced);
+    if (sketches.length < all.length)
+      this.state.warn(`A note holds at most ${LIMITS.marks} marks.`);
+    const color = draft.marks[0]?.color ?? this.state.preferences.color;
+    const due = performance.now() + TIMEOUT_MS;
+    const marks = withoutPreviews(() =>
+      sketches.map((sketch, index) => markOf(sketch, color, index < MAX_IN_DETAIL, due)),
+    );
+    for (const [index, mark] of marks.entries()) {
+      this.tracker.expect(mark, sketches[index]!);
+      const { element, inside } = sketches[index]!;
+      if (element && !inside && index < MAX_IN_DETAIL)
+        this.#trackPending(this.#trace(draft.id, mark, element));
+    }
+    this.store.checkpoint();
+    // A mark on empty space follows the page from where the note says that it was scrolled to.
+    const viewport = draft.marks.length === replaced ? viewportNow() : draft.viewport;
+    this.store.put({ ...draft, viewport, marks: draft.marks.toSpliced(at, replaced, ...marks) });
+    this.state.selectNote(draft.id);
+    const isCropping = this.#uncropped.size > 0;
+    if (marks[0]) this.#uncropped.add(marks[0].position);
+    if (!isCropping) this.#trackPending(this.#crop());
+  }
+
+  #trackPending(work: Promise<void>): void {
+    this.#unfinished.add(work);
+    // A note is worth sending without its crop or its source.
+    void work.catch(() => {}).then(() => this.#unfinished.delete(work));
+  }
+
+  async #trace(id: NoteId, mark: Mark, element: Element): Promise<void> {
+    const { url, site } = this.state;
+    const locate = (probe: SourceProbe) => this.backend.callHost("locate", { url, probe });
+    // Wrapped, so that previews are off only while it reads the element, and not while it waits.
+    const [tracing] = withoutPreviews(
+      () => [trailOf(element, site.connection.state === "none" ? undefined : locate)] as const,
+    );
+    const trail = await tracing;
+    this.store.amend(id, mark, (now) => ({ ...now, element: { ...now.element!, trail } }));
+  }
+
+  /** The browser allows two photographs a second, so marks that wait share the next one. */
+  async #crop(): Promise<void> {
+    while (this.#uncropped.size > 0) {
+      let asked = [...this.#uncropped];
+      let taken: { placed: PlacedMark; area: Rect }[] = [];
+      // oxlint-disable-next-line no-await-in-loop -- one photograph at a time
+      const crops = await this.backend.crop(() => {
+        asked = [...this.#uncropped];
+        this.tracker.place();
+        taken = this.tracker.placed.flatMap((placed) => {
+          const isWanted = placed.layout && this.#uncropped.has(placed.mark.position);
+          const area = isWanted && overlapOf(grow(subjectOf(placed), CROP_MARGIN), viewportRect());
+          return area && areaOf(area) >= 1 ? { placed, area } : [];
+        });
+        return taken.map(({ area }) => area);
+      });
+      for (const position of asked) this.#uncropped.delete(position);
+      for (const [index, crop] of crops.entries()) {
+        const { pageNote, mark } = taken[index]!.placed;
+        this.store.amend(pageNote.draft.id, mark, (now) => ({ ...now, crop }));
+      }
+    }
+  }
+}
+
+/** What an arrow or a label points at is in its picture too. */
+function subjectOf({ mark, layout, anchor }: PlacedMark): Rect {
+  const target = /arrow|^text$/.test(mark.type) ? anchor.visibleRect() : undefined;
+  return unionOf([layout!.bounds, target ?? layout!.bounds]);
+}

@@ -1,0 +1,30 @@
+let last: { href: string; route: string } | undefined;
+
+/** The page's address without credentials, or a fragment that is only an anchor. */
+export function currentPageUrl(): string {
+  // Decided once for each address, so that the page's later changes cannot move the notes.
+  if (last?.href !== location.href) {
+    const url = new URL(location.href);
+    url.username = url.password = "";
+    if (isAnchor(url.hash.slice(1))) url.hash = "";
+    last = { href: location.href, route: url.href };
+  }
+  return last.route;
+}
+
+function isAnchor(fragment: string): boolean {
+  if (/^(top)?$/.test(fragment)) return true;
+  if (/^[/!]/.test(fragment)) return false;
+  const name = new URLSearchParams(`id=${fragment}`).get("id")!;
+  const target = document.getElementById(name) ?? document.getElementsByName(name)[0];
+  return Boolean(target) && !isOneOfViews(target!);
+}
+
+/** Tabs show one of several sections, and each is a page of its own to the person. */
+function isOneOfViews(target: Element): boolean {
+  const isHiddenPeer = (other: Element): boolean =>
+    other.localName === target.localName && other.id !== "" && !other.checkVisibility();
+  return (
+    target.role === "tabpanel" || [...(target.parentElement?.children ?? [])].some(isHiddenPeer)
+  );
+}

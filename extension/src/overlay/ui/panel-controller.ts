@@ -1,0 +1,205 @@
+// Gives the panel its view, and keeps it beside what it is about.
+
+import { lookAlikes } from "../../page/alike.ts";
+import { rectOf } from "../../page/rects.ts";
+import { tweakFields } from "../../page/tweaks/index.ts";
+import type { Backend, SavedDraft } from "../../shared/backend.ts";
+import type { Panel, PanelView, TweakField } from "../../shared/panel.ts";
+import { Signal } from "../../shared/signal.ts";
+import type { Location, Rect, Tweak } from "../../wire.ts";
+import { areaOf, clamp, grow, least, overlapOf, unionOf } from "../geometry.ts";
+import { pinRect } from "../marks/pin-position.ts";
+import type { PlacedMark, Tracker } from "../marks/tracker.ts";
+import type { Cards } from "../notes/cards.ts";
+import type { NoteStore, PageNote } from "../notes/store.ts";
+import type { State } from "../state.ts";
+import { trimForPanel } from "./trim-for-panel.ts";
+
+const GAP = 8;
+const REFOCUS_PAUSE_MS = 100;
+
+/** What takes a while to find out about the open note's element. */
+interface CardDetails {
+  key: string;
+  location?: Location;
+  alike?: Element[];
+  tweaked?: { tweaks: Tweak[]; fields: TweakField[] };
+}
+
+export class PanelController {
+  #made: Panel | undefined;
+  #refocusedAt = -Infinity;
+  #details: CardDetails | undefined;
+  #shown: string | undefined;
+  /** A detail that the card was waiting for has arrived. */
+  readonly onDetails = new Signal();
+
+  constructor(
+    private readonly state: State,
+    private readonly store: NoteStore,
+    private readonly tracker: Tracker,
+    private readonly cards: Cards,
+    private readonly backend: Pick<Backend, "callHost" | "createPanel">,
+    private readonly surface: HTMLElement,
+    private readonly dock: Element,
+  ) {}
+
+  /** Its frame takes a while to load, so this is best done before a card is wanted. */
+  prepare(): void {
+    void this.#panel;
+  }
+
+  get #panel(): Panel {
+    if (!this.#made) {
+      this.#made = this.backend.createPanel((action) => this.cards.handle(action));
+      this.#made.element.classList.add("panel");
+      this.surface.append(this.#made.element);
+      new ResizeObserver(() => this.place()).observe(this.#made.element);
+    }
+    return this.#made;
+  }
+
+  get isLoading(): boolean {
+    return !this.#made || Boolean(this.#made.loading);
+  }
+
+  /** After the page has taken the focus from an open card. A trap that insists is let be. */
+  refocus(): void {
+    if (performance.now() - this.#refocusedAt < REFOCUS_PAUSE_MS) return;
+    this.#refocusedAt = performance.now();
+    setTimeout(() => this.#shown && this.#panel.element.focus({ preventScroll: true }));
+  }
+
+  update(): void {
+    const view = this.#view();
+    if (this.state.card && !view) {
+      this.store.edits.suspend();
+      return this.cards.close();
+    }
+    // Each view crosses to the extension's frame, so an unchanged one is not sent again.
+    const shown = view && JSON.stringify([view, this.state.theme]);
+    if (shown === this.#shown) return;
+    this.#shown = shown;
+    if (view) this.#panel.show(view, this.state.theme);
+    else this.#panel.hide();
+    this.place();
+  }
+
+  place(): void {
+    if (!this.#shown) return;
+    const [room, dock] = [grow(rectOf(this.surface), -GAP), grow(rectOf(this.dock), GAP)];
+    const { offsetWidth: w, offsetHeight: h } = this.#panel.element;
+    const layouts = this.tracker.of(this.state.openNote).flatMap(({ layout }) => layout ?? []);
+    const marked = layouts.flatMap(({ bounds }, at) =>
+      at ? bounds : [bounds, pinRect(layouts[0]!.pin)],
+    );
+    const about = layouts[0] ? grow(unionOf(marked), GAP) : dock;
+    const [right, bottom] = [about.x + about.w, about.y + about.h];
+    // Under a wide element, the card stays near the pin.
+    const x = layouts[0] ? Math.max(about.x + GAP - 2, right - w - GAP) : right - w - GAP;
+    const places = [
+      { x: right, y: about.y + GAP },
+      { x, y: bottom },
+      { x: about.x - w, y: about.y + GAP },
+      { x, y: about.y - h },
+    ];
+    const fitted = (layouts[0] ? places : [places[3]!, places[1]!]).map((place): Rect => ({
+      x: clamp(place.x, room.x, room.x + room.w - w),
+      y: clamp(place.y, room.y, room.y + room.h - h),
+      w,
+      h,
+    }));
+    const covered = (rect: Rect): number =>
+      4 * areaOf(overlapOf(rect, about)) + areaOf(overlapOf(rect, dock));
+    const best = least(fitted, (rect) => Math.round(covered(rect) / 100))!;
+    this.#panel.element.style.left = `${Math.round(best.x)}px`;
+    this.#panel.element.style.top = `${Math.round(best.y)}px`;
+  }
+
+  #view(): PanelView | undefined {
+    const { card, url } = this.state;
+    const { connection, route, agents, notes, queued } = this.state.site;
+    if (card?.kind !== "note") this.#details = undefined;
+    if (card?.kind === "picker") return { kind: "picker", connection, route, agents };
+    if (card?.kind === "list") {
+      const listed = (all: SavedDraft[]) =>
+        all.map((one) => ({ ...one, draft: trimForPanel(one.draft) }));
+      const rows = {
+        notes: notes.map(trimForPanel),
+        queued: listed(queued),
+        drafts: listed(this.store.saved),
+      };
+      return { kind: "list", url, connection, ...rows, lost: this.tracker.lost };
+    }
+    const placed = this.tracker.of(this.state.openNote);
+    return placed[0] && this.#noteView(placed[0].pageNote, placed);
+  }
+
+  #noteView({ draft, note, editable, refusal }: PageNote, placed: PlacedMark[]): PanelView {
+    const { location, alike } = this.#lookUp(placed[0]!);
+    if (editable) {
+      const { mark, anchor } = placed[0]!;
+      const marked = new Set(placed.map((one) => one.anchor.element));
+      return {
+        kind: "comment",
+        draft: trimForPanel(draft),
+        sent: Boolean(note),
+        refusal,
+        location,
+        alike: alike && { count: alike.length, chosen: alike.every((one) => marked.has(one)) },
+        tweaks: anchor.element && this.#tweakFields(anchor.element, mark.tweaks),
+      };
+    }
+    if (!note)
+      return { kind: "queued", draft: trimForPanel(draft), connection: this.state.site.connection };
+    const queue = this.cards.toReview;
+    const index = queue.findIndex((pageNote) => pageNote.draft.id === note.id);
+    const isReview = this.state.card?.kind === "note" && this.state.card.reviewing && index >= 0;
+    const review = isReview ? { index, total: queue.length } : undefined;
+    const { lost } = placed[0]!.anchor;
+    return {
+      kind: "thread",
+      note: trimForPanel(note),
+      location,
+      review,
+      lost,
+      refusal: this.cards.refusals.get(note.id),
+    };
+  }
+
+  /** It reads all of the element's styles, which is too much for every keystroke. */
+  #tweakFields(element: Element, tweaks: Tweak[]): TweakField[] {
+    const details = this.#details!;
+    if (details.tweaked?.tweaks !== tweaks)
+      details.tweaked = { tweaks, fields: tweakFields(element, tweaks) };
+    return details.tweaked.fields;
+  }
+
+  /** The card opens at once, and these follow. */
+  #lookUp({ key, pageNote, mark, anchor: { element } }: PlacedMark): CardDetails {
+    if (this.#details?.key !== key) this.#details = { key };
+    const details = this.#details;
+    const learn = (more: Partial<CardDetails>): void =>
+      void (Object.assign(details, more), this.onDetails.emit());
+    if (pageNote.editable && mark.type === "select" && element && !("alike" in details)) {
+      details.alike = undefined;
+      setTimeout(() => {
+        const alike = lookAlikes(element);
+        if (alike.length > 1) learn({ alike });
+      });
+    }
+    if (
+      mark.element?.trail &&
+      this.state.site.connection.state === "connected" &&
+      !("location" in details)
+    ) {
+      details.location = undefined;
+      // Without an answer the card only lacks its line of code.
+      this.backend.callHost("place", { url: this.state.url, element: mark.element }).then(
+        (location) => learn({ location }),
+        () => {},
+      );
+    }
+    return details;
+  }
+}

@@ -1,0 +1,199 @@
+// Puts the overlay's parts on the page, and hands the pointer and the focus back and forth.
+
+import { rectOf } from "../page/rects.ts";
+import { wordsOf } from "../page/text.ts";
+import type { Backend, ShotContent } from "../shared/backend.ts";
+import { createCommands } from "./commands.ts";
+import { freeze } from "./freeze.ts";
+import { restorePointerEvents } from "./hit/element.ts";
+import { EventRouter } from "./input/event-router.ts";
+import { PointerHandler } from "./input/pointer-handler.ts";
+import { createShield } from "./input/shield.ts";
+import type { Tracker } from "./marks/tracker.ts";
+import type { Cards } from "./notes/cards.ts";
+import type { MarkEditor } from "./notes/mark-editor.ts";
+import type { NoteStore } from "./notes/store.ts";
+import type { State } from "./state.ts";
+import { Dock } from "./ui/dock.ts";
+import { setAttributes, show } from "./ui/dom.ts";
+import { captionOf, Feedback } from "./ui/feedback.ts";
+import { createHelp } from "./ui/help.ts";
+import { createLayer } from "./ui/layer.ts";
+import { MarksView } from "./ui/marks.ts";
+import { PanelController } from "./ui/panel-controller.ts";
+import { createPill } from "./ui/pill.ts";
+import { createToolbar } from "./ui/toolbar.ts";
+
+const MAX_STEPS = 5;
+
+export class OverlayView {
+  #lifetime = new AbortController();
+  #layer = createLayer();
+  #feedback = new Feedback();
+  #shield = createShield((view) => {
+    this.#router.listenToShield(view);
+    if (this.state.marking && !this.state.card) this.#shield.focus();
+  });
+  #input: PointerHandler;
+  #router: EventRouter;
+  #marks: MarksView;
+  #dock: Dock;
+  #panel: PanelController;
+  /** Nothing is added to the page until there is something to show. */
+  #isMounted = false;
+
+  constructor(
+    private readonly state: State,
+    store: NoteStore,
+    private readonly tracker: Tracker,
+    private readonly editor: MarkEditor,
+    cards: Cards,
+    backend: Backend,
+  ) {
+    const { root, surface } = this.#layer;
+    const input = new PointerHandler(
+      state,
+      store,
+      tracker,
+      editor,
+      cards,
+      this.#feedback,
+      this.#shield,
+      backend,
+    );
+    this.#input = input;
+    const commands = createCommands(state, store, editor, cards, input);
+    const key = (event: KeyboardEvent, isOurs: boolean): boolean => {
+      const isTyped = isOurs && this.#panel.isLoading && cards.typeAhead(event);
+      return isTyped || commands.press(event, isOurs, root.activeElement);
+    };
+    this.#router = new EventRouter(state, this.#layer, input, {
+      key,
+      pageFocus: () => {
+        // It may be a dialog that has just opened.
+        if (state.shown) this.#layer.raise();
+        if (state.card) this.#panel.refocus();
+      },
+      pagePress: () => state.card && cards.leave(),
+      pageClick: (event) => this.#recordPageClick(event),
+    });
+    this.#router.listenTo(window);
+    this.#marks = new MarksView(state, tracker, {
+      open: (id) => (state.openNote === id ? cards.leave() : cards.open({ kind: "note", id })),
+      dragMark: (placed, from) => input.dragMark(placed, from),
+    });
+    this.#dock = new Dock(state);
+    this.#dock.element.append(
+      createPill(state, store, commands, cards),
+      createToolbar(state, store, commands, cards, this.#dock.grip),
+    );
+    this.#panel = new PanelController(
+      state,
+      store,
+      tracker,
+      cards,
+      backend,
+      surface,
+      this.#dock.element,
+    );
+    state.dependOn(input.onWalk, this.#panel.onDetails);
+    tracker.onLayout.listen(() => this.#place());
+    const help = createHelp(state, commands);
+    // In the order of the Tab key.
+    surface.append(this.#feedback.element, this.#dock.room, help, this.#marks.element);
+
+    // The order matters: the page's state is noted before the shield or a card disturbs it.
+    let unfreeze: (() => void) | undefined;
+    state.on(["frozen"], () => (unfreeze = state.frozen ? freeze() : void unfreeze?.()));
+    state.on(["holdsFocus"], () => state.holdsFocus && this.#router.borrowFocus());
+    state.watch(() => this.#update());
+    state.on(["marking", "hasCard"], () => this.#passFocus());
+    state.on(["tool", "marking"], () => input.rehover());
+    const listening = { capture: true, signal: this.#lifetime.signal };
+    for (const type of ["toggle", "fullscreenchange"]) {
+      addEventListener(type, () => this.#isMounted && this.#layer.raise(), listening);
+    }
+    addEventListener(
+      "scrollend",
+      () => input.walked || this.isDragging || input.rehover(),
+      listening,
+    );
+  }
+
+  get isDragging(): boolean {
+    return this.#router.isDragging;
+  }
+
+  /** After the marks were measured. */
+  #place(): void {
+    if (!this.#isMounted) return;
+    const { walked } = this.#input;
+    const target = walked
+      ? rectOf(walked)
+      : this.tracker.of(this.state.openNote ?? this.state.current)[0]?.layout?.bounds;
+    this.#dock.avoid(target);
+    this.#panel.place();
+    this.#feedback.place();
+    this.#marks.place();
+  }
+
+  hideForShot(keep: ShotContent | undefined): void {
+    setAttributes(this.#layer.surface, { "data-keep": keep });
+  }
+
+  destroy(): void {
+    this.#lifetime.abort();
+    this.#router.destroy();
+    this.#layer.destroy();
+    restorePointerEvents();
+  }
+
+  #update(): void {
+    const { surface } = this.#layer;
+    const isWanted = this.state.shown || this.state.toast || this.tracker.placed.length > 0;
+    if (this.#lifetime.signal.aborted || !(this.#isMounted || isWanted)) return;
+    setAttributes(surface, { "data-theme": this.state.theme });
+    if (!this.#isMounted || (this.state.marking && this.#shield.element.hidden)) {
+      this.#layer.raise();
+      this.#router.listenTo(window);
+    }
+    if (!this.#isMounted) this.#mount();
+
+    show(this.#shield.element, this.state.marking);
+    this.#marks.update();
+    this.#panel.update();
+  }
+
+  /** Creating the two iframes takes as long as all the rest, so it waits for the first paint. */
+  #mount(): void {
+    this.#isMounted = true;
+    const addFrames = (): void => {
+      this.#layer.surface.prepend(this.#shield.element);
+      this.#panel.prepare();
+    };
+    requestAnimationFrame(() => requestAnimationFrame(addFrames));
+  }
+
+  #passFocus(): void {
+    const { marking, card } = this.state;
+    if (!marking) {
+      this.#router.cancelDrag();
+      restorePointerEvents();
+    }
+    if (card) return;
+    if (marking) this.#shield.focus();
+    else this.#router.returnFocus();
+  }
+
+  /** A note says how the person got to what they marked. It never holds a field's value. */
+  #recordPageClick(event: MouseEvent): void {
+    if (!this.state.shown) return;
+    const hit = event.composedPath()[0] as Element;
+    const clicked = hit.closest?.("a, button, summary, label, [role]") ?? hit;
+    if (!clicked.localName) return;
+    const isField = clicked.matches("input, textarea, select, :read-write");
+    const words = clicked.ariaLabel ?? (isField ? "" : wordsOf(clicked, 40));
+    const step = `click ${captionOf(clicked)}${words && ` "${words}"`}`;
+    this.editor.steps = [...this.editor.steps, step].slice(-MAX_STEPS);
+  }
+}

@@ -1,0 +1,145 @@
+// The overlay's one way to the outside. The extension and the standalone script each implement it.
+
+import type {
+  AgentInfo,
+  Crop,
+  Draft,
+  HostAnswers,
+  HostCall,
+  NoteId,
+  PersonAction,
+  Point,
+  Rect,
+  Site,
+} from "../wire.ts";
+import type { FrameHit } from "./frame-hit.ts";
+import type { Panel, PanelAction } from "./panel.ts";
+
+/** The link to the native host. The standalone script has `none`. */
+export type HostConnection =
+  { state: "connected" | "connecting" | "none" } | { state: "down"; reason: string };
+
+/** A note, or an edit of one, that the host does not have yet. */
+export interface SavedDraft {
+  /** Its page's route. */
+  url: string;
+  draft: Draft;
+  /** Whether it is an unfinished edit of the sent note that has its id. `false` if that has gone. */
+  isEdit?: boolean;
+  /** Why the host handed it back. */
+  refusal?: string;
+}
+
+/** All that is known of the page's origin, but for its drafts. */
+export interface SiteState extends Site {
+  connection: HostConnection;
+  /** Every running agent. `route.agents` names those that would get a note from here. */
+  agents: AgentInfo[];
+  /** Submitted, and waiting in the outbox. */
+  queued: SavedDraft[];
+}
+
+/** What the overlay remembers across pages. */
+export interface Preferences {
+  color: string;
+  live: boolean;
+  /** The toolbar's position, from 0 to 1 across the space available to it. */
+  dock: Point;
+}
+
+/** One press of Submit, or one mark sent by the live switch. */
+export interface Sending {
+  url: string;
+  title: string;
+  live: boolean;
+  notes: Draft[];
+}
+
+/** The pictures of an edit are added on the way. */
+export type NoteAction = Exclude<PersonAction, { kind: "edit" }> | { kind: "edit"; draft: Draft };
+
+export type HostMethod = HostCall["method"];
+export type HostArguments<M extends HostMethod> = Omit<Extract<HostCall, { method: M }>, "method">;
+/** The calls that a page's overlay may make directly. */
+export type AllowedMethod = "route" | "locate" | "place" | "openInEditor" | "prove";
+
+/** Promises reject with a `Refusal`, whose message is fit to show. */
+export interface Backend {
+  /** Call when the route changes and when the toolbar is shown or hidden. */
+  report(url: string, shown: boolean): void;
+  savePreferences(preferences: Preferences): void;
+  /** Cheap enough for each keystroke. Never rejects. */
+  saveDraft(saved: SavedDraft): void | Promise<void>;
+  dropDraft(id: NoteId): void;
+  /**
+   * Photographs parts of the viewport without the overlay. `measure` is called at the moment of the
+   * picture. Empty if no picture can be taken.
+   */
+  crop(measure: () => Rect[]): Promise<Crop[]>;
+  /** What is at a point of a frame from another origin. Absent without permission for it. */
+  hitTest(path: string, at: Point): Promise<FrameHit | undefined>;
+  /** Photographs the viewport with the marks, and saves it as a PNG file. */
+  exportPicture(): Promise<void>;
+  /** Takes the picture and moves the drafts to the outbox. Resolves once they are safe there. */
+  submit(sending: Sending): Promise<void>;
+  /** Goes through the outbox as well. A refusal arrives later, at `Overlay.warn`. */
+  act(note: NoteId, action: NoteAction): Promise<void>;
+  callHost<M extends AllowedMethod>(method: M, call: HostArguments<M>): Promise<HostAnswers[M]>;
+  /** Call once, and put its `element` in the shadow root at once. */
+  createPanel(onAction: (action: PanelAction) => void): Panel;
+}
+
+/** The overlay, as the outside drives it: `startOverlay(outside)` in overlay/index.ts. */
+export interface Overlay {
+  /** Whether the toolbar is shown. */
+  readonly shown: boolean;
+  /** Whether the person is in the middle of a mark or a comment. */
+  readonly busy: boolean;
+  /** `message` is the agent's question. */
+  setMode(shown: boolean, message?: string): void;
+  /** Comes first of all. */
+  setPreferences(preferences: Partial<Preferences>): void;
+  /** The origin's drafts: at the start, and when another tab or a refusal changed them. */
+  setDrafts(drafts: SavedDraft[]): void;
+  setSite(site: SiteState): void;
+  /** With `note`, the host has refused what the person did to that note. */
+  warn(message: string, note?: NoteId): void;
+  /**
+   * Hides the toolbar and the panel for a picture, at once and without moving the focus. With
+   * `nothing` the marks go too, and with `page` so do the previews of tweaks. Returns what undoes
+   * it. The caller waits for the paint, and never overlaps two calls.
+   */
+  hideForShot(keep: ShotContent): () => void;
+  /** Deletes this page's drafts. */
+  clear(): void;
+  submit(): void;
+  /** Leaves the page as it was, since a newer copy of the extension is taking over. */
+  destroy(): void;
+}
+
+export type ShotContent = "marks" | "nothing" | "page";
+
+/** What an agent's request may use of the page's overlay. */
+export interface RequestContext {
+  /** A PNG of the viewport without the overlay and its previews, and a measure of that moment. */
+  screenshot<T>(measure: () => T): Promise<{ base64: string; measured: T }>;
+  /** Whether the person is in the middle of a mark or a comment. */
+  readonly busy: boolean;
+  /** Why the page may be neither reloaded nor scrolled now, if there is a reason. */
+  whyNotDisturb(): string | undefined;
+  /** The page's console errors and failed requests. */
+  problems(): string[];
+  /** The page's route. */
+  readonly url: string;
+  /** When the agent stops waiting, in epoch milliseconds. */
+  deadline: number;
+}
+
+export const EMPTY_SITE: SiteState = {
+  connection: { state: "connecting" },
+  agents: [],
+  queued: [],
+  notes: [],
+  numbers: [],
+  route: { reason: "unknown", agents: [], choices: [] },
+};

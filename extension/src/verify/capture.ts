@@ -1,0 +1,123 @@
+// An agent's picture of the viewport, of one element or of the whole page. The host stitches it.
+
+import { rectOf } from "../page/rects.ts";
+import { resolve } from "../page/selector.ts";
+import { isIgnored, isShown, queryDeep } from "../page/tree.ts";
+import type { RequestContext } from "../shared/backend.ts";
+import { AppError, hiddenTab } from "../shared/errors.ts";
+import type { Capture, Rect, Tile } from "../wire.ts";
+import { reveal, scrollPageTo, shareInView, WHOLE, withScrollRestored } from "./scrolling.ts";
+
+/** The browser allows two pictures a second. */
+const TILE_MS = 550;
+const MAX_TILES = 30;
+
+const pageBox = (): Element => document.scrollingElement ?? document.documentElement;
+const viewOfPage = (): Rect => ({ x: scrollX, y: scrollY, w: innerWidth, h: innerHeight });
+
+async function tile(context: RequestContext): Promise<Tile> {
+  const { base64, measured } = await context.screenshot(viewOfPage);
+  return { base64, area: measured };
+}
+
+function refuseIfBusy(context: RequestContext): void {
+  if (!context.busy) return;
+  const cause = "This picture needs scrolling, and the person is marking the page.";
+  throw new AppError("conflict", `${cause} Try again later, or capture only the viewport.`);
+}
+
+/** Keeps fixed and sticky elements from repeating down the picture, without touching the DOM. */
+function unpin(subject: Element): Animation[] {
+  return queryDeep("*").flatMap((element) => {
+    const { position } = getComputedStyle(element);
+    if (!/fixed|sticky/.test(position) || isIgnored(element) || element.contains(subject))
+      return [];
+    const frame = position === "fixed" ? { opacity: 0 } : { top: "auto", bottom: "auto" };
+    return element.animate(frame, { fill: "forwards" });
+  });
+}
+
+/** Photographs the page from the top of `clip` to its bottom. */
+async function tilesDown(subject: Element, clip: Rect, context: RequestContext): Promise<Tile[]> {
+  const step = pageBox().clientHeight;
+  const count = Math.ceil(Math.floor(clip.h) / step);
+  const most = Math.min(MAX_TILES, Math.floor((context.deadline - Date.now()) / TILE_MS));
+  if (count > most) {
+    const cause = `This is ${count} screens long, and at most ${most} can be photographed.`;
+    throw new AppError("tooLarge", `${cause} Capture a part of it with selector.`);
+  }
+  const tiles: Tile[] = [];
+  let unpinned = clip.y > 0 ? unpin(subject) : undefined;
+  try {
+    for (let index = 0; index < count; index++) {
+      if (index > 0) unpinned ??= unpin(subject);
+      await scrollPageTo(scrollX, clip.y + index * step);
+      // The last tile overlaps the one above it, which must be the one seen.
+      tiles.unshift(await tile(context));
+    }
+  } finally {
+    for (const animation of unpinned ?? []) animation.cancel();
+  }
+  return tiles;
+}
+
+function shownElement(selector: string): Element {
+  let element: Element | null;
+  try {
+    element = resolve(selector);
+  } catch {
+    const advice = "Use CSS, with ` >>> ` to step into a shadow root or a frame.";
+    throw new AppError("invalid", `This is not a valid selector. ${advice}`);
+  }
+  if (!element)
+    throw new AppError("notFound", "No element matches this selector. Check it, or leave it out.");
+  const { w, h } = rectOf(element);
+  if (isShown(element) && w >= 1 && h >= 1) return element;
+  throw new AppError(
+    "notFound",
+    "This element is not shown. Ask the person to open what holds it.",
+  );
+}
+
+async function captureElement(
+  element: Element,
+  context: RequestContext,
+): Promise<Omit<Capture, "tabUrl">> {
+  const isTall = rectOf(element).h > innerHeight && pageBox().scrollHeight > innerHeight;
+  if (isTall || (await shareInView(element)) < WHOLE) {
+    refuseIfBusy(context);
+    await reveal(element);
+  }
+  const onPage = (): Rect => {
+    const { x, y, w, h } = rectOf(element);
+    const [left, right] = [Math.max(0, x), Math.min(innerWidth, x + w)];
+    const [top, bottom] = [
+      Math.max(0, y + scrollY),
+      Math.min(pageBox().scrollHeight, y + h + scrollY),
+    ];
+    return { x: left + scrollX, y: top, w: right - left, h: bottom - top };
+  };
+  if (isTall) return { clip: onPage(), tiles: await tilesDown(element, onPage(), context) };
+  const { base64, measured } = await context.screenshot(() => [viewOfPage(), onPage()] as const);
+  const [area, clip] = measured;
+  if (clip.w >= 1 && clip.h >= 1) return { tiles: [{ base64, area }], clip };
+  throw new AppError("notFound", "This element lies outside the page. Ask the person to open it.");
+}
+
+export async function capturePage(
+  { selector, fullPage }: { selector?: string | null; fullPage: boolean },
+  context: RequestContext,
+): Promise<Capture> {
+  if (document.hidden) throw hiddenTab();
+  const tabUrl = context.url;
+  if (selector) {
+    const element = shownElement(selector);
+    return { tabUrl, ...(await withScrollRestored(() => captureElement(element, context))) };
+  }
+  const page = pageBox();
+  if (!fullPage || page.scrollHeight <= page.clientHeight)
+    return { tabUrl, tiles: [await tile(context)] };
+  refuseIfBusy(context);
+  const clip = { x: scrollX, y: 0, w: page.clientWidth, h: page.scrollHeight };
+  return { tabUrl, clip, tiles: await withScrollRestored(() => tilesDown(page, clip, context)) };
+}

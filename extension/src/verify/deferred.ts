@@ -1,0 +1,66 @@
+// Checks that had to wait, since their element was in a closed dialog or on another route.
+
+import { findAll } from "../page/find.ts";
+import { isShown, observeChanges } from "../page/tree.ts";
+import type { RequestContext } from "../shared/backend.ts";
+import type { Inspection, Note, NoteId } from "../wire.ts";
+import { inspect } from "./inspect.ts";
+
+/** After a change, so that a busy page costs a few searches a second and no more. */
+const DELAY_MS = 300;
+/** CSS alone can open a menu, and then only input tells of it. */
+const INPUT = ["pointerover", "pointerup", "focusin", "toggle", "visibilitychange"];
+
+const isWaiting = ({ proof, marks }: Note): boolean =>
+  proof?.verdict === "notShown" && !!marks[0]?.element;
+
+/** Watches the page only while a check is waiting. */
+export class DeferredVerifications {
+  #waiting: Note[] = [];
+  #isDue = false;
+  #watch: AbortController | undefined;
+
+  constructor(
+    private readonly context: () => RequestContext,
+    private readonly prove: (note: NoteId, inspection: Inspection) => Promise<unknown>,
+  ) {}
+
+  /** Call with the site's notes whenever they change, and with none to stop. */
+  update(notes: Note[]): void {
+    this.#waiting = notes.filter(isWaiting);
+    this.#watch?.abort();
+    if (this.#waiting.length === 0) return;
+    const { signal } = (this.#watch = new AbortController());
+    const changes = observeChanges(this.#soon);
+    signal.addEventListener("abort", () => changes.disconnect());
+    for (const type of INPUT) addEventListener(type, this.#soon, { capture: true, signal });
+    this.#soon();
+  }
+
+  #soon = (): void => {
+    if (this.#isDue) return;
+    this.#isDue = true;
+    setTimeout(() => {
+      // A check that fails stays waiting, and the next change tries it again.
+      this.#verifyVisible()
+        .catch(() => {})
+        .finally(() => (this.#isDue = false));
+    }, DELAY_MS);
+  };
+
+  async #verifyVisible(): Promise<void> {
+    const context = this.context();
+    const here = this.#waiting.filter(({ url }) => !document.hidden && url === context.url);
+    const found = await findAll(here.map(({ marks }) => marks[0]!.element!));
+    for (const [index, note] of here.entries()) {
+      const element = found[index]?.element;
+      if (!element || !isShown(element)) continue;
+      const inspection = await inspect(note, context, {
+        noScrollReason: "the person is using the page",
+      });
+      if (inspection.findings[0]!.presence === "notShown") continue;
+      await this.prove(note.id, inspection);
+      this.#waiting = this.#waiting.filter((other) => other !== note);
+    }
+  }
+}

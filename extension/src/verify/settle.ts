@@ -1,0 +1,56 @@
+// Waits for a page to stop changing.
+
+import { observeChanges } from "../page/tree.ts";
+import { sleep } from "../shared/async.ts";
+
+/** Without a change for this long, a page counts as settled. */
+const QUIET_MS = 50;
+/** This soon after loading, a page may still be fetching what it shows, so it must be quiet for longer. */
+const FRESH_LOAD_MS = 2000;
+const FRESH_LOAD_QUIET_MS = 200;
+const MAX_WAIT_MS = 1000;
+const MAX_ANIMATION_MS = 2000;
+const MAX_LOAD_MS = 5000;
+
+/** Spinners and slow progress bars are not waited for. */
+const isAnimating = (): boolean =>
+  document
+    .getAnimations()
+    .some(
+      ({ playState, effect }) =>
+        playState === "running" && Number(effect?.getComputedTiming().endTime) <= MAX_ANIMATION_MS,
+    );
+
+const loadedAt = (): number => performance.getEntriesByType("navigation")[0]?.duration ?? 0;
+
+const isLoading = (): boolean =>
+  document.readyState !== "complete" || document.fonts.status === "loading";
+
+/**
+ * Resolves to whether the page settled in time. An empty shell is quiet too, so a young page also
+ * gets until the end of its youth to satisfy `isReady`.
+ */
+export async function settle(deadline: number, isReady: () => boolean): Promise<boolean> {
+  const isFreshLoad = isLoading() || performance.now() - loadedAt() < FRESH_LOAD_MS;
+  const quiet = isFreshLoad ? FRESH_LOAD_QUIET_MS : QUIET_MS;
+  const maxWait = Math.min(isFreshLoad ? MAX_LOAD_MS : MAX_WAIT_MS, (deadline - Date.now()) / 2);
+  const start = performance.now();
+  const mayWait = (): boolean =>
+    performance.now() - start < maxWait + (isAnimating() ? MAX_ANIMATION_MS : 0);
+  let changedAt = start;
+  const changes = observeChanges(() => (changedAt = performance.now()));
+  try {
+    do {
+      await sleep(Math.max(changedAt + quiet - performance.now(), 0));
+      // A hidden tab's animations stand still.
+      if (isLoading() || (!document.hidden && isAnimating())) changedAt = performance.now();
+      else if (performance.now() - changedAt >= quiet - 1) {
+        if (!isFreshLoad || performance.now() - start > FRESH_LOAD_MS || isReady()) return true;
+        changedAt = performance.now();
+      }
+    } while (mayWait());
+    return false;
+  } finally {
+    changes.disconnect();
+  }
+}
