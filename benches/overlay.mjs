@@ -4,7 +4,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { centerOf, pageOf, withHands } from "../tests/overlay/stage.mjs";
+import { centerOf, pageOf, withGestures } from "../tests/overlay/fixture.mjs";
 import { startWorld, storedIn, until } from "../tests/support/index.mjs";
 import { median } from "./peers/measure.mjs";
 import { busyMs } from "./scale/pages.mjs";
@@ -28,7 +28,7 @@ const pageWith = (elements) =>
 /** From the service worker hearing the button, to the frame that has the toolbar in it. */
 async function openingTime(browser, url) {
   const worker = await browser.worker();
-  const tab = withHands(await browser.open(url));
+  const tab = withGestures(await browser.open(url));
   await pause(GLANCE_MS);
   await worker.evaluate(() => {
     globalThis.pressed = new Promise((resolve) =>
@@ -79,7 +79,7 @@ async function drawMarks(browser, tab) {
 
 /** The frames that are dropped while every mark finds its element again after a hot update. */
 async function droppedFrames(browser, url) {
-  const tab = withHands(await browser.open(url));
+  const tab = withGestures(await browser.open(url));
   await drawMarks(browser, tab);
   const counts = [];
   for (let run = 0; run < UPDATES; run++) {
@@ -109,7 +109,7 @@ async function updateAndCountDrops(run) {
 }
 
 async function frameCosts(browser, url) {
-  const tab = withHands(await browser.open(url));
+  const tab = withGestures(await browser.open(url));
   const { mouse, keyboard } = tab.page;
   await tab.cdp.send("Performance.enable", { timeDomain: "threadTicks" });
   // Not through Playwright, which runs a script in the page for each step of a drag.

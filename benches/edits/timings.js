@@ -1,7 +1,5 @@
 // Runs in the page: times the matcher on a table of 10,000 elements.
 
-import { match } from "../../extension/src/page/anchor/match.ts";
-import { PageIndex } from "../../extension/src/page/anchor/page-index.ts";
 import { describe } from "../../extension/src/page/describe.ts";
 import { find, findAll } from "../../extension/src/page/find.ts";
 
@@ -45,11 +43,6 @@ export async function measure() {
 
   await render(true);
   const findMs = await medianMs(marked.slice(90, 111), find);
-  const pageIndex = new PageIndex();
-  const descriptions = [...document.body.querySelectorAll("*")].map(pageIndex.describe);
-  const matchMs = await medianMs(marked.slice(90, 111), ({ anchor }) =>
-    match(JSON.parse(anchor), descriptions),
-  );
 
   await render(true);
   const start = performance.now();
@@ -58,10 +51,9 @@ export async function measure() {
   const pinsRight = numbers.filter((n, at) => found[at]?.element === buttonOf(n)).length;
   const anchorBytes = marked[100].anchor.length;
   return {
-    elements: descriptions.length,
+    elements: document.body.querySelectorAll("*").length,
     describeMs,
     findMs,
-    matchMs,
     pinsRight,
     pinsMs,
     anchorBytes,

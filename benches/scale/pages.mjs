@@ -1,7 +1,7 @@
 // Overlay actions as the main thread's milliseconds for each, and browser tools as the agent waits.
 
 import { setTimeout as pause } from "node:timers/promises";
-import { around, centerOf, pageOf, withHands } from "../../tests/overlay/stage.mjs";
+import { around, centerOf, pageOf, withGestures } from "../../tests/overlay/fixture.mjs";
 import { medianOf, time } from "../peers/measure.mjs";
 
 /** Long enough for an action's late work, and for the browser's quota of pictures. */
@@ -24,7 +24,7 @@ export async function timePage(world, elements, args = []) {
   const cards = Array.from({ length: elements / ELEMENTS_A_CARD }, card).join("");
   const origin = await world.serve({ "/": pageOf(`<main>${cards}</main>`, STYLE) });
   const agent = await world.agent();
-  const tab = withHands(await (await world.browser({ args })).open(origin));
+  const tab = withGestures(await (await world.browser({ args })).open(origin));
   const { keyboard, mouse } = tab.page;
   const [button, third, title] = await Promise.all(
     ["button", ".card:nth-child(3)", ".card:nth-child(4) a"].map(tab.rectOf),

@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 
 import { test } from "node:test";
 import { readPng, until } from "../support/index.mjs";
-import { around, centerOf, RED, useStage, withHands } from "./stage.mjs";
+import { around, centerOf, RED, useFixture, withGestures } from "./fixture.mjs";
 
-const stage = useStage();
+const fixture = useFixture();
 const SHOP = `<h1>Shop</h1><div style="display:flex;gap:80px;margin:60px">
   <button id="one">One</button><a id="two" href="#">Two</a><span id="three">Three</span></div>`;
 const selectorsOf = (note) => [note, ...(note.marks ?? [])].map(({ selector }) => selector);
@@ -16,7 +16,7 @@ async function holding(tab, key, work) {
 }
 
 test("a click with Shift or Ctrl adds an element to the note, and another takes it out", async () => {
-  const tab = await stage.annotate(
+  const tab = await fixture.annotate(
     `<div style="margin-left:400px">${SHOP.replace("flex", "grid;width:80px")}</div>`,
   );
   await tab.pick("#one");
@@ -25,7 +25,7 @@ test("a click with Shift or Ctrl adds an element to the note, and another takes 
   await holding(tab, "Control", () => tab.pick("#three"));
   await holding(tab, "Shift", () => tab.pick("#two"));
   await tab.say("these");
-  const notes = await stage.submit(tab);
+  const notes = await fixture.submit(tab);
   assert.deepEqual(
     notes.map((note) => [note.comment, selectorsOf(note)]),
     [["Align these", ["#one", "#three"]]],
@@ -33,7 +33,7 @@ test("a click with Shift or Ctrl adds an element to the note, and another takes 
 });
 
 test("a drag takes the elements inside it, a box lists them, and an arrow links both ends", async () => {
-  const tab = await stage.annotate(SHOP);
+  const tab = await fixture.annotate(SHOP);
   const [one, two, three] = await Promise.all(["#one", "#two", "#three"].map(tab.rectOf));
   await tab.drag(around(one)[0], around(two)[1]);
   await tab.say("Both");
@@ -41,7 +41,7 @@ test("a drag takes the elements inside it, a box lists them, and an arrow links 
   await tab.drag(around(two, 30)[0], around(three, 30)[1]);
   await tab.page.keyboard.press("1");
   await tab.drag(centerOf(three), centerOf(one));
-  const [drag, box, arrow] = await stage.submit(tab);
+  const [drag, box, arrow] = await fixture.submit(tab);
   assert.deepEqual(selectorsOf(drag), ["#one", "#two"]);
   assert.deepEqual(
     box.encloses.map(({ selector }) => selector),
@@ -51,11 +51,11 @@ test("a drag takes the elements inside it, a box lists them, and an arrow links 
 });
 
 test("marks made faster than the browser takes photographs all get their crops", async () => {
-  const tab = await stage.annotate(SHOP);
+  const tab = await fixture.annotate(SHOP);
   await tab.page.keyboard.press("2");
   const widths = [40, 50, 60, 70, 80, 90];
   for (const w of widths) await tab.drag({ x: 100, y: w * 6 }, { x: 100 + w, y: w * 6 + 20 });
-  const notes = await stage.submit(tab);
+  const notes = await fixture.submit(tab);
   assert.deepEqual(
     notes.map(({ cropPath }) => readPng(cropPath).width - 32),
     widths,
@@ -63,7 +63,7 @@ test("marks made faster than the browser takes photographs all get their crops",
 });
 
 test("a label beside a new box is that box's label", async () => {
-  const tab = await stage.annotate(SHOP);
+  const tab = await fixture.annotate(SHOP);
   const corners = around(await tab.rectOf("#one"));
   await tab.page.keyboard.press("2");
   await tab.drag(...corners);
@@ -71,7 +71,7 @@ test("a label beside a new box is that box's label", async () => {
   await tab.note({ x: corners[0].x, y: corners[1].y + 20 }, "Wider");
   await tab.clickOn({ x: 700, y: 400 });
   await tab.say("");
-  const [note, ...others] = await stage.submit(tab);
+  const [note, ...others] = await fixture.submit(tab);
   assert.deepEqual(
     [note.type, note.comment, note.marks[0].type, others],
     ["circle", "Wider", "text", []],
@@ -83,7 +83,7 @@ test("all 40 like it is one step, and one undo", async () => {
     { length: 40 },
     (_, at) => `<li>Item ${at} <button class="buy">Buy</button></li>`,
   );
-  const tab = await stage.annotate(`<ul>${items.join("")}</ul>`);
+  const tab = await fixture.annotate(`<ul>${items.join("")}</ul>`);
   await tab.pick(".buy >> nth=2");
   await (await tab.panel()).getByRole("button", { name: "All 40 like it" }).press("Enter");
   await until(async () => (await tab.all(".marks .select")).length > 10);
@@ -93,13 +93,13 @@ test("all 40 like it is one step, and one undo", async () => {
   await tab.count(".marks .select", 1);
   await tab.page.keyboard.press("Control+Shift+z");
   await tab.count(".pin", 1);
-  const [note] = await stage.submit(tab);
+  const [note] = await fixture.submit(tab);
   assert.equal(1 + note.marks.length + (note.marksOmitted ?? 0), 40);
   assert.equal(note.comment, "Rounder");
 });
 
 test("the arrow keys walk from the hovered element, and from the open card, which names it", async () => {
-  const tab = await stage.annotate(
+  const tab = await fixture.annotate(
     `<section id="card"><p id="text"><b id="word">Word</b></p><p id="next">Next</p></section>`,
   );
   const { mouse, keyboard } = tab.page;
@@ -113,13 +113,13 @@ test("the arrow keys walk from the hovered element, and from the open card, whic
   await keyboard.press("ArrowRight");
   await (await tab.panel()).getByText("Next").waitFor();
   await tab.say("Walked");
-  assert.equal((await stage.submit(tab))[0].selector, "#next");
+  assert.equal((await fixture.submit(tab))[0].selector, "#next");
 });
 
 test("pins cover no text", async () => {
   const sentence = "The quick brown fox jumps over the lazy dog. ".repeat(4);
   const tab =
-    await stage.annotate(`<h1>Title</h1><p style="width:400px">${sentence}<a href="#">a link</a> ${sentence}</p>
+    await fixture.annotate(`<h1>Title</h1><p style="width:400px">${sentence}<a href="#">a link</a> ${sentence}</p>
     <table><tr><td>Name<td>Price<tr><td id="cell">Apple<td>1.20</table>`);
   for (const target of ["h1", "a", "#cell"]) await tab.note(target);
   const covering = await tab.page.evaluate(
@@ -148,7 +148,7 @@ test("pins cover no text", async () => {
 });
 
 test("marks without words are pointed out, open by a double click, and do not block Submit", async () => {
-  const tab = await stage.annotate(SHOP);
+  const tab = await fixture.annotate(SHOP);
   await tab.page.keyboard.press("2");
   for (const target of ["#one", "#two", "#three"])
     await tab.drag(...around(await tab.rectOf(target)));
@@ -158,7 +158,7 @@ test("marks without words are pointed out, open by a double click, and do not bl
   await tab.page.mouse.dblclick(x, y);
   await tab.say("Second");
   await tab.find(".reminder", /1 without a comment/);
-  const notes = await stage.submit(tab);
+  const notes = await fixture.submit(tab);
   assert.deepEqual(
     notes.map(({ comment }) => comment ?? ""),
     ["First", "Second", ""],
@@ -166,7 +166,7 @@ test("marks without words are pointed out, open by a double click, and do not bl
 });
 
 test("marks can be moved, edited, recoloured, labelled and deleted, and undo keeps the words", async () => {
-  const tab = await stage.annotate(SHOP);
+  const tab = await fixture.annotate(SHOP);
   const { keyboard } = tab.page;
   const [one, two, three] = await Promise.all(["#one", "#two", "#three"].map(tab.rectOf));
   await tab.note("h1", "Move me");
@@ -195,7 +195,7 @@ test("marks can be moved, edited, recoloured, labelled and deleted, and undo kee
   await tab.click(".pin", /Note 1/);
   await tab.say(" here");
 
-  const notes = await stage.submit(tab);
+  const notes = await fixture.submit(tab);
   assert.deepEqual(
     notes.map(({ selector, comment, color, intent, severity }) => [
       selector,
@@ -213,7 +213,7 @@ test("marks can be moved, edited, recoloured, labelled and deleted, and undo kee
 
 for (const how of ["paste", "drop"]) {
   test(`a picture given by ${how} reaches the agent`, async () => {
-    const tab = await stage.annotate(SHOP);
+    const tab = await fixture.annotate(SHOP);
     await tab.pick("#one");
     const panel = await tab.panel();
     await panel.getByRole("textbox").evaluate(async (field, type) => {
@@ -228,13 +228,13 @@ for (const how of ["paste", "drop"]) {
     }, how);
     await panel.locator("img").waitFor();
     await tab.say("Like this");
-    const [{ referencePaths }] = await stage.submit(tab);
+    const [{ referencePaths }] = await fixture.submit(tab);
     assert.equal(readPng(referencePaths[0]).width, 30);
   });
 }
 
 test("freezing pauses animations and video, and lets them go on afterwards", async () => {
-  const tab = await stage.annotate(`<style>@keyframes spin{to{rotate:1turn}}</style>
+  const tab = await fixture.annotate(`<style>@keyframes spin{to{rotate:1turn}}</style>
     <p style="animation:spin 9s infinite">CSS</p><p id="scripted">Script</p><video muted></video><canvas></canvas>`);
   await tab.page.evaluate(async () => {
     scripted.animate({ opacity: [1, 0] }, { duration: 9000, iterations: Infinity });
@@ -262,7 +262,7 @@ for (const [name, closed, open] of [
 ]) {
   test(`freezing holds open a menu that :hover shows by ${name}`, async () => {
     const tab =
-      await stage.annotate(`<style>ul{position:absolute;${closed}} nav:hover ul{${open}}</style>
+      await fixture.annotate(`<style>ul{position:absolute;${closed}} nav:hover ul{${open}}</style>
       <nav style="width:200px"><b>Menu</b><ul><li id="item">Item</li></ul></nav>`);
     const { page } = tab;
     await page.keyboard.press("b");
@@ -279,13 +279,13 @@ for (const [name, closed, open] of [
       page.evaluate(() => !document.querySelector("nav:hover") && document.getAnimations().length),
     );
     await tab.note("#item");
-    assert.equal((await stage.submit(tab))[0].selector, "#item");
+    assert.equal((await fixture.submit(tab))[0].selector, "#item");
     await page.locator("#item").waitFor({ state: "hidden" });
   });
 }
 
 test("the list shows this page's and this site's notes, goes to one, and exports a picture", async () => {
-  const tab = await stage.annotate(`${SHOP}<p id="far" style="margin:2000px 0">Far</p>`);
+  const tab = await fixture.annotate(`${SHOP}<p id="far" style="margin:2000px 0">Far</p>`);
   const { page } = tab;
   await page.evaluate(() => history.pushState(null, "", "/other"));
   await tab.note("#two", "Elsewhere");
@@ -315,7 +315,7 @@ test("the list shows this page's and this site's notes, goes to one, and exports
 });
 
 test("notes that came back together all go once the faulty one is mended", async () => {
-  const tab = await stage.annotate(SHOP);
+  const tab = await fixture.annotate(SHOP);
   await tab.note("#one", "Fine");
   await tab.pick("#two");
   await tab.page.keyboard.insertText("x".repeat(20_001));
@@ -327,16 +327,16 @@ test("notes that came back together all go once the faulty one is mended", async
   await tab.typing();
   await tab.page.keyboard.press("Control+a");
   await tab.say("Short");
-  assert.equal((await stage.submit(tab)).length, 2);
+  assert.equal((await fixture.submit(tab)).length, 2);
   await tab.open();
   await tab.find(".primary", /^Submit0$/);
 });
 
 test("an edit of a sent note goes out when the person moves on to another pin", async () => {
-  const tab = await stage.annotate(SHOP);
+  const tab = await fixture.annotate(SHOP);
   await tab.note("#one", "First");
   await tab.note("#three", "Third");
-  await stage.submit(tab);
+  await fixture.submit(tab);
   await tab.click(".pin", /Note 2/);
   const panel = await tab.panel();
   await panel.getByRole("button", { name: /^Edit/ }).press("Enter");
@@ -345,14 +345,14 @@ test("an edit of a sent note goes out when the person moves on to another pin", 
   await tab.page.keyboard.type(" too");
   await tab.click(".pin", /Note 1/);
   assert.deepEqual(
-    (await stage.received()).map(({ comment }) => comment),
+    (await fixture.received()).map(({ comment }) => comment),
     ["Third too"],
   );
 });
 
 test("drafts and half-typed comments survive a reload, a hot update and a restart", async () => {
-  const origin = await stage.world.serve({ "/": `<!doctype html><main>${SHOP}</main>` });
-  let tab = withHands(await stage.browser.annotate(origin));
+  const origin = await fixture.world.serve({ "/": `<!doctype html><main>${SHOP}</main>` });
+  let tab = withGestures(await fixture.browser.annotate(origin));
   await tab.note("#one", "Done");
   await tab.pick("#two");
   await tab.page.keyboard.type("Half");
@@ -362,16 +362,16 @@ test("drafts and half-typed comments survive a reload, a hot update and a restar
       .setHTMLUnsafe(`<h2>New</h2>${document.querySelector("main").innerHTML}`),
   );
   await tab.page.keyboard.type(" typ");
-  await until(async () => (await stage.drafts(tab)).at(-1).comment === "Half typ");
+  await until(async () => (await fixture.drafts(tab)).at(-1).comment === "Half typ");
   await tab.page.reload();
   await tab.count(".pin", 2);
 
-  await stage.browser.close();
-  stage.browser = await stage.world.browser();
-  tab = withHands(await stage.browser.annotate(origin));
+  await fixture.browser.close();
+  fixture.browser = await fixture.world.browser();
+  tab = withGestures(await fixture.browser.annotate(origin));
   await tab.click(".pin", /Note 2/);
   await tab.say("ed");
-  const notes = await stage.submit(tab);
+  const notes = await fixture.submit(tab);
   assert.deepEqual(
     notes.map(({ selector, comment }) => [selector, comment]),
     [

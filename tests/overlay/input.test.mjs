@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { until } from "../support/index.mjs";
-import { around, centerOf, useStage } from "./stage.mjs";
+import { around, centerOf, useFixture } from "./fixture.mjs";
 
-const stage = useStage();
+const fixture = useFixture();
 
 /** It listens before the overlay does, in the capturing phase, on the window. */
 const LISTENING = `<a id="link" href="?away">Away</a> <input id="field" autofocus> <p id="text">Some words</p>
@@ -17,7 +17,7 @@ const heard = (tab) => tab.page.evaluate(() => window.heard.splice(0));
 const isOn = (tab, name) => tab.find("[aria-pressed=true]", name);
 
 test("the page hears no click or key while one marks, and all of them afterwards", async () => {
-  const tab = await stage.annotate(LISTENING);
+  const tab = await fixture.annotate(LISTENING);
   const { page } = tab;
   await page.keyboard.type("gk/ 2");
   await tab.drag(...around(await tab.rectOf("#text")));
@@ -37,7 +37,7 @@ test("the page hears no click or key while one marks, and all of them afterwards
 });
 
 test("a click on the toolbar does not reach the page's document", async () => {
-  const tab = await stage.annotate(`<script>heard = [];
+  const tab = await fixture.annotate(`<script>heard = [];
     for (const type of ["pointerdown", "mousedown", "click"]) document.addEventListener(type, () => heard.push(type), true)</script>`);
   await tab.click("button", /^Arrow/);
   await isOn(tab, /Arrow/);
@@ -45,7 +45,7 @@ test("a click on the toolbar does not reach the page's document", async () => {
 });
 
 test("browsing gives the page its input, keeps the pins, and notes the clicks but no values", async () => {
-  const tab = await stage.annotate(
+  const tab = await fixture.annotate(
     `<h1>Title</h1><button id="more" onclick="extra.hidden = false">More</button><input id="field"><p id="extra" hidden>Extra</p>`,
   );
   const { page } = tab;
@@ -59,12 +59,12 @@ test("browsing gives the page its input, keeps the pins, and notes the clicks bu
   await tab.find(".pin", /Note 1/);
   await page.keyboard.press("Alt+b");
   await tab.note("#extra");
-  const [, { steps }] = await stage.submit(tab);
+  const [, { steps }] = await fixture.submit(tab);
   assert.deepEqual(steps, ["click input#field", "click input#field", `click button#more "More"`]);
 });
 
 test("events that the page makes up do nothing, and it cannot read a label", async () => {
-  const tab = await stage.annotate(`<h1>Title</h1>`);
+  const tab = await fixture.annotate(`<h1>Title</h1>`);
   await tab.page.keyboard.press("3");
   await tab.note("h1", "zebra");
   const submit = centerOf(await tab.find(".primary"));
@@ -87,7 +87,7 @@ test("events that the page makes up do nothing, and it cannot read a label", asy
 });
 
 test("Escape cancels the drawing, then the help, then the overlay, and Ctrl+Shift+A toggles it", async () => {
-  const tab = await stage.annotate(`<h1>Title</h1>`);
+  const tab = await fixture.annotate(`<h1>Title</h1>`);
   const { mouse, keyboard } = tab.page;
   await keyboard.press("2");
   await mouse.move(100, 100);
@@ -117,7 +117,7 @@ for (const [layout, two, z, y] of [
   ["Persian", "۲", { key: "ظ", code: "KeyZ" }, { key: "غ", code: "KeyY" }],
 ]) {
   test(`the keys work on the ${layout} layout`, async () => {
-    const tab = await stage.annotate(`<h1>Title</h1>`);
+    const tab = await fixture.annotate(`<h1>Title</h1>`);
     const press = (key) => tab.cdp.send("Input.dispatchKeyEvent", { type: "rawKeyDown", ...key });
     await press({ key: two, code: "Digit2" });
     await isOn(tab, /Box/);
@@ -131,7 +131,7 @@ for (const [layout, two, z, y] of [
 }
 
 test("the Enter that ends a composition does not confirm", async () => {
-  const tab = await stage.annotate(`<h1>Title</h1>`);
+  const tab = await fixture.annotate(`<h1>Title</h1>`);
   await tab.pick("h1");
   const panel = await tab.panel();
   await tab.cdp.send("Input.imeSetComposition", {
@@ -145,23 +145,23 @@ test("the Enter that ends a composition does not confirm", async () => {
   await tab.page.keyboard.insertText("日本");
   await tab.page.keyboard.press("Shift+Enter");
   await tab.say("ok");
-  const [{ comment }] = await stage.submit(tab);
+  const [{ comment }] = await fixture.submit(tab);
   assert.equal(comment, "日本\nok");
 });
 
 test("a card takes the focus back from a page that grabs it", async () => {
-  const tab = await stage.annotate(LISTENING);
+  const tab = await fixture.annotate(LISTENING);
   await tab.pick("#text");
   await tab.page.keyboard.type("Before ");
   await tab.page.evaluate(() => document.querySelector("#field").focus());
   await until(() => tab.page.evaluate(() => document.activeElement.matches("annotation-overlay")));
   await tab.say("after");
   assert.deepEqual(await heard(tab), []);
-  assert.equal((await stage.submit(tab))[0].comment, "Before after");
+  assert.equal((await fixture.submit(tab))[0].comment, "Before after");
 });
 
 test("a pen draws", async () => {
-  const tab = await stage.annotate(`<h1>Title</h1>`);
+  const tab = await fixture.annotate(`<h1>Title</h1>`);
   await tab.page.keyboard.press("4");
   const [from, to] = around(await tab.rectOf("h1"));
   for (const [type, at] of [
@@ -172,12 +172,12 @@ test("a pen draws", async () => {
     const pen = { pointerType: "pen", button: "left", buttons: 1, force: 0.5, clickCount: 1 };
     await tab.cdp.send("Input.dispatchMouseEvent", { type, ...at, ...pen });
   }
-  const [{ type, tagName }] = await stage.submit(tab);
+  const [{ type, tagName }] = await fixture.submit(tab);
   assert.deepEqual([type, tagName], ["freehand", "h1"]);
 });
 
 test("on a phone a tap selects, a swipe scrolls, and a finger draws", async () => {
-  const tab = await stage.visit(
+  const tab = await fixture.visit(
     `<meta name="viewport" content="width=device-width"><h1>Title</h1><p style="margin:200px 0 2000px">Text</p>`,
   );
   const phone = { width: 360, height: 700, deviceScaleFactor: 2, mobile: true };
@@ -206,7 +206,7 @@ test("on a phone a tap selects, a swipe scrolls, and a finger draws", async () =
   await touch(...around(await tab.rectOf("p")));
   await tab.find(".pin", /Note 2/);
   await tap(/^Submit/, async () => (await tab.all("[role=toolbar]")).length === 0);
-  const notes = await stage.received();
+  const notes = await fixture.received();
   assert.deepEqual(
     notes.map(({ type, tagName }) => [type, tagName]),
     [
@@ -217,7 +217,7 @@ test("on a phone a tap selects, a swipe scrolls, and a finger draws", async () =
 });
 
 test("a note can be made and sent with the keyboard alone", async () => {
-  const tab = await stage.annotate(`<main><h1>Title</h1><p>First</p><p>Second</p></main>`);
+  const tab = await fixture.annotate(`<main><h1>Title</h1><p>First</p><p>Second</p></main>`);
   const { keyboard } = tab.page;
   const focused = () =>
     tab.inOverlay(({ activeElement }) => activeElement?.ariaLabel ?? activeElement?.textContent);
@@ -237,6 +237,6 @@ test("a note can be made and sent with the keyboard alone", async () => {
   await isOn(tab, /Box/);
   await until(async () => (await keyboard.press("Tab"), /Submit/.test(await focused())));
   await keyboard.press("Enter");
-  const [{ comment, elementText }] = await stage.received();
+  const [{ comment, elementText }] = await fixture.received();
   assert.deepEqual([comment, elementText], ["By keys", "First"]);
 });

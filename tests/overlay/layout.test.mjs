@@ -2,15 +2,15 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { readPng, until } from "../support/index.mjs";
 import { appOf } from "./apps/index.mjs";
-import { around, centerOf, pageOf, RED, useStage } from "./stage.mjs";
+import { around, centerOf, pageOf, RED, useFixture } from "./fixture.mjs";
 
-const stage = useStage();
+const fixture = useFixture();
 const middleOf = (tab, selector) => async () => centerOf(await tab.rectOf(selector));
 const rows = (count) =>
   Array.from({ length: count }, (_, at) => `<p id="row-${at}">Row ${at}</p>`).join("");
 
 test("marks follow rows in a scrolling box, and hide when they leave it", async () => {
-  const tab = await stage.annotate(
+  const tab = await fixture.annotate(
     `<div id="list" style="margin-top:200px;width:300px;height:240px;overflow:auto">${rows(40)}</div>`,
   );
   const { page } = tab;
@@ -35,7 +35,7 @@ for (const [name, style] of Object.entries({
   transformed: "transform:translate(30vw, 40px) rotate(10deg) scale(1.5)",
 })) {
   test(`a mark follows an element that is ${name} through scroll and resize`, async () => {
-    const tab = await stage.annotate(
+    const tab = await fixture.annotate(
       `<div style="height:3000px;padding-top:260px"><p id="it" style="width:120px;margin:auto;${style}">Target</p></div>`,
     );
     await tab.note("#it");
@@ -48,12 +48,12 @@ for (const [name, style] of Object.entries({
 }
 
 test("a mark on empty space has no element, and scrolls with the page", async () => {
-  const tab = await stage.annotate(`<h1 style="margin-bottom:3000px">Title</h1><p>End</p>`);
+  const tab = await fixture.annotate(`<h1 style="margin-bottom:3000px">Title</h1><p>End</p>`);
   await tab.drag({ x: 300, y: 300 }, { x: 500, y: 400 });
   await tab.say("Put a chart here");
   await tab.page.evaluate(() => scrollTo(0, 100));
   await tab.follows(".circle", () => ({ x: 400, y: 250 }));
-  const [{ selector, position }] = await stage.submit(tab);
+  const [{ selector, position }] = await fixture.submit(tab);
   assert.deepEqual([selector, position], [undefined, { x: 300, y: 300, w: 200, h: 100 }]);
 });
 
@@ -68,7 +68,7 @@ const emulate = (metrics) => (tab) =>
   });
 
 async function zoom(factor) {
-  const worker = await stage.browser.worker();
+  const worker = await fixture.browser.worker();
   await worker.evaluate(async (to) => {
     const [{ id }] = await chrome.tabs.query({ active: true });
     await chrome.tabs.setZoomSettings(id, { scope: "per-tab" });
@@ -88,7 +88,7 @@ for (const [name, prepare] of Object.entries({
   "a CSS zoom on the root": (tab) => tab.page.addStyleTag({ content: "html{zoom:1.25}" }),
 })) {
   test(`the crop hits its element at ${name}, also after scrolling away`, async () => {
-    const tab = await stage.visit(`<meta name="viewport" content="width=device-width">${SWATCH}`);
+    const tab = await fixture.visit(`<meta name="viewport" content="width=device-width">${SWATCH}`);
     await prepare(tab);
     const { x, y, width, height } = await tab.page.evaluate(() => {
       it.scrollIntoView({ block: "center" });
@@ -97,9 +97,9 @@ for (const [name, prepare] of Object.entries({
     await tab.open();
     await tab.note(centerOf({ x, y, w: width, h: height }));
     await tab.follows(".select", () => centerOf({ x, y, w: width, h: height }));
-    await stage.cropped(tab);
+    await fixture.cropped(tab);
     await tab.page.evaluate(() => scrollTo(0, 0));
-    const [{ cropPath }] = await stage.submit(tab);
+    const [{ cropPath }] = await fixture.submit(tab);
 
     const crop = readPng(cropPath);
     const scale = crop.width / (width + 32);
@@ -113,7 +113,7 @@ for (const [name, prepare] of Object.entries({
 test("it works under a strict policy with Trusted Types, and breaks none of it", async () => {
   const policy =
     "default-src 'none'; frame-src 'none'; require-trusted-types-for 'script'; trusted-types 'none'";
-  const tab = await stage.visit((_request, response) =>
+  const tab = await fixture.visit((_request, response) =>
     response
       .writeHead(200, { "content-type": "text/html", "content-security-policy": policy })
       .end(`<h1>Title</h1>`),
@@ -125,7 +125,7 @@ test("it works under a strict policy with Trusted Types, and breaks none of it",
   );
   await tab.open();
   await tab.note("h1", "Still works");
-  const [{ comment }] = await stage.submit(tab);
+  const [{ comment }] = await fixture.submit(tab);
   assert.deepEqual([comment, complaints], ["Still works", []]);
 });
 
@@ -134,10 +134,10 @@ test("resets, a root font size of 62.5% and a transformed root leave the overlay
     await tab.all(".toolbar, .toolbar button"),
     (await tab.all(".layer"))[0].w,
   ];
-  const plain = await stage.annotate(`<h1>Title</h1>`);
+  const plain = await fixture.annotate(`<h1>Title</h1>`);
   await plain.find(".project", /./);
   const expected = await look(plain);
-  const tab = await stage.annotate(`<h1>Title</h1><style>
+  const tab = await fixture.annotate(`<h1>Title</h1><style>
     * , ::before, ::after { all: unset !important; display: block !important; line-height: 3 !important; letter-spacing: 4px !important }
     head, style, :not(:defined) { display: none !important; opacity: 0 !important }
     html:root { font-size: 62.5% !important; transform: translateX(30px) !important; --surface: red }
@@ -145,19 +145,19 @@ test("resets, a root font size of 62.5% and a transformed root leave the overlay
   await tab.find(".project", /./);
   assert.deepEqual(await look(tab), expected);
   await tab.note("h1");
-  assert.equal((await stage.submit(tab))[0].tagName, "h1");
+  assert.equal((await fixture.submit(tab))[0].tagName, "h1");
 });
 
 test("a page hydrates without complaint while it is being marked", async () => {
   const html = `<!doctype html><html lang="en"><head><title>Shop</title></head><body><button id="buy">Buy</button><button id="wish">Wish</button><script src="/app.js"></script></body></html>`;
-  const tab = await stage.annotate(await appOf("hydrated", html));
+  const tab = await fixture.annotate(await appOf("hydrated", html));
   await tab.note("#buy");
   await tab.page.evaluate(() => void window.hydrate());
   await until(() => tab.page.evaluate(() => window.hydrated));
   await tab.note("#wish");
   assert.deepEqual(await tab.page.evaluate(() => window.problems), []);
   assert.deepEqual(
-    (await stage.submit(tab)).map(({ selector }) => selector),
+    (await fixture.submit(tab)).map(({ selector }) => selector),
     ["#buy", "#wish"],
   );
 });
@@ -165,7 +165,7 @@ test("a page hydrates without complaint while it is being marked", async () => {
 for (const part of ["body", "documentElement"]) {
   test(`marks find their elements again when the ${part} is replaced`, async () => {
     const body = `<h1>Title</h1><button id="buy">Buy</button>`;
-    const tab = await stage.annotate(body);
+    const tab = await fixture.annotate(body);
     await tab.note("#buy");
     await tab.page.evaluate(
       ([name, html]) =>
@@ -175,7 +175,7 @@ for (const part of ["body", "documentElement"]) {
     await tab.follows(".select", middleOf(tab, "#buy"));
     await tab.ready();
     await tab.note("h1");
-    assert.equal((await stage.submit(tab)).length, 2);
+    assert.equal((await fixture.submit(tab)).length, 2);
   });
 }
 
@@ -186,7 +186,7 @@ for (const [kind, there] of Object.entries({
   query: "/?tab=2",
 })) {
   test(`with routing by ${kind}, each route keeps its own notes`, async () => {
-    const tab = await stage.annotate(
+    const tab = await fixture.annotate(
       `<h1 id="title">Title</h1><p>Text</p><section id="billing" hidden></section>`,
     );
     const { page } = tab;
@@ -198,7 +198,7 @@ for (const [kind, there] of Object.entries({
     await page.evaluate(() => (location.hash = "title"));
     await tab.follows(".select", middleOf(tab, "h1"));
     await tab.count(".pin", 1);
-    const notes = await stage.submit(tab);
+    const notes = await fixture.submit(tab);
     assert.deepEqual(
       notes.map(({ comment, url }) => [comment, url]),
       [["Home", new URL("/", page.url()).href]],
@@ -206,7 +206,7 @@ for (const [kind, there] of Object.entries({
 
     await page.evaluate((url) => history.pushState(null, "", url), there);
     await tab.open();
-    const [{ comment, number, url }] = await stage.submit(tab);
+    const [{ comment, number, url }] = await fixture.submit(tab);
     assert.deepEqual([comment, number, url], ["There", 1, page.url()]);
   });
 }

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { appOf } from "./apps/index.mjs";
-import { useStage } from "./stage.mjs";
+import { useFixture } from "./fixture.mjs";
 
-const stage = useStage();
+const fixture = useFixture();
 const FORM = `<input aria-label="Name"> <button class="target">Save</button>`;
 
 /** Uses the toolbar, the page outside and the keys, then comments on the target. */
@@ -19,7 +19,7 @@ async function markInside(tab) {
   await tab.gone(".panel");
   await page.keyboard.press("Enter");
   await tab.say("blue");
-  const [note, ...others] = await stage.submit(tab);
+  const [note, ...others] = await fixture.submit(tab);
 
   assert.deepEqual([note.comment, note.elementText, others], ["Make it blue", "Save", []]);
   assert.ok(note.classes.includes("target"));
@@ -34,7 +34,7 @@ for (const [library, kinds] of Object.entries({
   let app;
   for (const kind of kinds) {
     test(`a ${library} ${kind} stays open while one comments in it`, async () => {
-      const tab = await stage.visit((app ??= await appOf(library)), `/?${kind}`);
+      const tab = await fixture.visit((app ??= await appOf(library)), `/?${kind}`);
       await tab.page.locator("#open")[kind === "tooltip" ? "hover" : "click"]();
       await tab.page.locator(".target").waitFor();
       await tab.open();
@@ -54,14 +54,14 @@ for (const [name, html] of Object.entries({
     <div id="box"><template shadowrootmode="open"><dialog><slot></slot></dialog></template>${FORM}</div>`,
 })) {
   test(`${name} stays open while one comments in it`, async () => {
-    const tab = await stage.visit(html);
+    const tab = await fixture.visit(html);
     await tab.page.click("#open");
     await tab.open();
     await markInside(tab);
   });
 
   test(`${name} can be opened while browsing, and then marked`, async () => {
-    const tab = await stage.annotate(html);
+    const tab = await fixture.annotate(html);
     await tab.click("button", /^Browse/);
     await tab.page.click("#open");
     await markInside(tab);
@@ -69,7 +69,7 @@ for (const [name, html] of Object.entries({
 }
 
 test("the overlay goes on after the dialog that held it is closed or removed", async () => {
-  const tab = await stage.annotate(
+  const tab = await fixture.annotate(
     `<h1>Title</h1><p>Text</p><dialog id="one">One</dialog><dialog id="two">Two</dialog>`,
   );
   for (const [id, end, target] of [
@@ -84,7 +84,7 @@ test("the overlay goes on after the dialog that held it is closed or removed", a
     await tab.ready();
     await tab.note(target);
   }
-  const notes = await stage.submit(tab);
+  const notes = await fixture.submit(tab);
   assert.deepEqual(
     notes.map(({ tagName }) => tagName),
     ["dialog", "h1", "dialog", "p"],

@@ -4,19 +4,19 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { until } from "../support/index.mjs";
-import { around, pageOf, useStage } from "./stage.mjs";
+import { around, pageOf, useFixture } from "./fixture.mjs";
 
-const stage = useStage();
+const fixture = useFixture();
 let script;
 
 async function visit() {
   if (!script) {
-    const out = join(stage.world.dir, "bundle");
+    const out = join(fixture.world.dir, "bundle");
     execFileSync(process.execPath, [join(import.meta.dirname, "../../extension/build.mjs"), out]);
     script = readFileSync(join(out, "annotation-overlay.js"), "utf8");
   }
   const body = `<h1>Shop</h1><button id="buy">Buy</button><textarea></textarea><script src="/overlay.js"></script>`;
-  const tab = await stage.visit({
+  const tab = await fixture.visit({
     "/": pageOf(body, `<meta charset="utf-8">`),
     "/overlay.js": script,
   });
@@ -67,8 +67,8 @@ test("its submit returns the JSON and copies it, and import takes that to the ag
   assert.equal(await tab.page.inputValue("textarea"), input);
   assert.deepEqual(await tab.notes(), []);
 
-  const { code, stderr } = await stage.world.run(["import", "-"], { input });
+  const { code, stderr } = await fixture.world.run(["import", "-"], { input });
   assert.equal(code, 0, stderr);
-  const [{ comment: words, selector }] = await stage.received();
+  const [{ comment: words, selector }] = await fixture.received();
   assert.deepEqual([words, selector], ["From the script", "#buy"]);
 });

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { EXTENSION_ID } from "../support/browser.mjs";
-import { centerOf, pageOf, useStage } from "./stage.mjs";
+import { centerOf, pageOf, useFixture } from "./fixture.mjs";
 
-const stage = useStage();
+const fixture = useFixture();
 const AT = "position:absolute;left:100px;top:100px;width:200px;height:60px;margin:0";
 const MIDDLE = { x: 200, y: 130 };
 const FULL = "position:fixed;inset:0";
@@ -58,15 +58,15 @@ for (const [name, html, expected] of [
   ],
 ]) {
   test(`${name} can be picked`, async () => {
-    const tab = await stage.annotate(html);
+    const tab = await fixture.annotate(html);
     await tab.note(MIDDLE);
-    const [{ selector }] = await stage.submit(tab);
+    const [{ selector }] = await fixture.submit(tab);
     assert.equal(selector, expected);
   });
 }
 
 test("an element in nested, scaled frames is picked, quoted, and followed as they scroll", async () => {
-  const tab = await stage.annotate({
+  const tab = await fixture.annotate({
     "/": pageOf(
       `<iframe id="outer" src="/outer" width="900" height="700" style="scale:.75;border:6px solid"></iframe>`,
     ),
@@ -90,24 +90,24 @@ test("an element in nested, scaled frames is picked, quoted, and followed as the
     .locator("html")
     .evaluate((html) => new Promise((done) => setInterval(() => html.scrollTop && done())));
   await tab.follows(".select", middle);
-  const notes = await stage.submit(tab);
+  const notes = await fixture.submit(tab);
   assert.equal(notes[0].selector, "#outer >>> #inner >>> #it");
   assert.equal(notes[1].selectedText, "Some words");
 });
 
 test("a cross-origin frame is picked as an element, and gets no click", async () => {
-  const other = await stage.world.serve({
+  const other = await fixture.world.serve({
     "/": `<body onclick="document.title = 'clicked'" style="height:99px">`,
   });
-  const tab = await stage.annotate(`<iframe id="it" src="${other}" style="${AT}"></iframe>`);
+  const tab = await fixture.annotate(`<iframe id="it" src="${other}" style="${AT}"></iframe>`);
   await tab.note(MIDDLE);
-  const [{ selector }] = await stage.submit(tab);
+  const [{ selector }] = await fixture.submit(tab);
   assert.equal(selector, "#it");
   assert.equal(await tab.page.frame({ url: `${other}/` }).title(), "");
 });
 
 test("right-to-left text is quoted, and the toolbar keeps its order", async () => {
-  const tab = await stage.annotate({
+  const tab = await fixture.annotate({
     "/": `<!doctype html><html dir="rtl"><p style="margin:80px;font-size:24px">שלום <span>עולם יפה</span> מאוד</p>`,
   });
   const { x, y, w, h } = await tab.rectOf("span");
@@ -116,12 +116,12 @@ test("right-to-left text is quoted, and the toolbar keeps its order", async () =
   await tab.say("x");
   await tab.follows(".textsel", async () => centerOf({ x, y, w, h }));
   assert.ok((await tab.find("button", /^Arrow/)).x < (await tab.find("button", /^Box/)).x);
-  const [{ selectedText }] = await stage.submit(tab);
+  const [{ selectedText }] = await fixture.submit(tab);
   assert.equal(selectedText, "עולם יפה");
 });
 
 test("with the optional permission, a cross-origin frame is picked from inside", async () => {
-  const { browser } = stage;
+  const { browser } = fixture;
   const { page: settings } = await browser.open("chrome://extensions");
   await settings.evaluate(
     (id) => chrome.developerPrivate.addHostPermission(id, "<all_urls>"),
@@ -131,10 +131,10 @@ test("with the optional permission, a cross-origin frame is picked from inside",
   await status.getByRole("switch", { checked: false }).click();
   await status.getByRole("switch", { checked: true }).waitFor();
 
-  const other = await stage.world.serve({
+  const other = await fixture.world.serve({
     "/": pageOf(`<button id="pay">Pay</button><p>Terms</p>`),
   });
-  const tab = await stage.annotate(
+  const tab = await fixture.annotate(
     `<iframe></iframe><iframe id="it" src="${other.replace("127.0.0.1", "shop.test")}" height="300" style="border:0;margin-bottom:2000px"></iframe>`,
   );
   const frame = tab.page.frameLocator("#it");
@@ -146,7 +146,7 @@ test("with the optional permission, a cross-origin frame is picked from inside",
   await tab.page.evaluate(() => scrollTo(0, 30));
   await tab.follows(".select", middle);
   await tab.note(frame.locator("p"));
-  const notes = await stage.submit(tab);
+  const notes = await fixture.submit(tab);
   assert.deepEqual(
     notes.map(({ selector, elementText }) => [selector, elementText]),
     [

@@ -3,14 +3,14 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { test } from "node:test";
 import { until } from "../support/index.mjs";
-import { centerOf, useStage } from "./stage.mjs";
+import { centerOf, useFixture } from "./fixture.mjs";
 
-const stage = useStage();
+const fixture = useFixture();
 const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 const overlaps = (a, b) => a.x < b.x + b.w && b.x < a.x + a.w && a.y < b.y + b.h && b.y < a.y + a.h;
 
 test("nothing runs on a page until asked", async () => {
-  const tab = await stage.visit(`<h1>Title</h1>`);
+  const tab = await fixture.visit(`<h1>Title</h1>`);
   const scripts = [];
   tab.cdp.on(
     "Debugger.scriptParsed",
@@ -23,22 +23,22 @@ test("nothing runs on a page until asked", async () => {
 });
 
 test("the toolbar can be dragged, and is there again on the next page", async () => {
-  const tab = await stage.annotate(`<h1>Title</h1>`);
+  const tab = await fixture.annotate(`<h1>Title</h1>`);
   const home = centerOf(await tab.find(".grip"));
   const there = { x: 100, y: 300 };
   const isThere = (on) =>
     until(async () => Math.abs(centerOf(await on.find(".grip")).y - there.y) < 2);
   await tab.drag(home, there);
   await isThere(tab);
-  await until(async () => (await stage.stored("settings"))[0].dock.y < 1);
-  const next = await stage.annotate(`<h1>Next</h1>`);
+  await until(async () => (await fixture.stored("settings"))[0].dock.y < 1);
+  const next = await fixture.annotate(`<h1>Next</h1>`);
   await isThere(next);
   await next.drag(there, { x: home.x, y: home.y + 50 });
-  await until(async () => (await stage.stored("settings"))[0].dock.y === 1);
+  await until(async () => (await fixture.stored("settings"))[0].dock.y === 1);
 });
 
 test("neither the toolbar nor the card covers the target", async () => {
-  const tab = await stage.annotate(
+  const tab = await fixture.annotate(
     `<p id="it" style="position:fixed;inset:auto 40px 20px;background:tan">Cookies</p>`,
   );
   const target = await tab.rectOf("#it");
@@ -50,7 +50,7 @@ test("neither the toolbar nor the card covers the target", async () => {
 });
 
 test("everything fits a viewport of 320 pixels", async () => {
-  const tab = await stage.visit(`<h1>Title</h1>`);
+  const tab = await fixture.visit(`<h1>Title</h1>`);
   await tab.page.setViewportSize({ width: 320, height: 568 });
   await tab.open();
   const fits = async (selector) => {
@@ -90,7 +90,7 @@ async function violations(tab) {
 for (const colorScheme of ["light", "dark"]) {
   test(`axe finds nothing in the ${colorScheme} theme`, async () => {
     const lines = ["a", "b", "c", "d", "e"];
-    const tab = await stage.visit(
+    const tab = await fixture.visit(
       lines.map((id) => `<p id="${id}" style="width:99px;margin:50px">${id}</p>`).join(""),
     );
     await tab.page.emulateMedia({ colorScheme });
@@ -105,20 +105,20 @@ for (const colorScheme of ["light", "dark"]) {
     await tab.page.keyboard.press("?");
     assert.deepEqual(await violations(tab), []);
 
-    const [first, second, third] = await stage.submit(tab);
-    await stage.agent.call("resolve", { annotationId: first.id, summary: "Done" });
-    await stage.agent.call("reply", { annotationId: second.id, message: "Which?" });
-    await stage.agent.call("acknowledge", { annotationId: third.id });
+    const [first, second, third] = await fixture.submit(tab);
+    await fixture.agent.call("resolve", { annotationId: first.id, summary: "Done" });
+    await fixture.agent.call("reply", { annotationId: second.id, message: "Which?" });
+    await fixture.agent.call("acknowledge", { annotationId: third.id });
     await tab.find(".pill", /1 to check, 1 question/);
     assert.deepEqual(await violations(tab), []);
   });
 }
 
 test("with reduced motion nothing moves", async () => {
-  const tab = await stage.annotate(`<h1>Title</h1>`);
+  const tab = await fixture.annotate(`<h1>Title</h1>`);
   await tab.note("h1");
-  const [{ id }] = await stage.submit(tab);
-  await stage.agent.call("acknowledge", { annotationId: id });
+  const [{ id }] = await fixture.submit(tab);
+  await fixture.agent.call("acknowledge", { annotationId: id });
   await tab.find(".pin.working");
   const moving = () => tab.inOverlay((root) => root.getAnimations().length);
   assert.ok(await moving());

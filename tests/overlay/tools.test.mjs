@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { readPng } from "../support/index.mjs";
-import { ADMIN_TEMPLATE, around, centerOf, RED, useStage } from "./stage.mjs";
+import { ADMIN_TEMPLATE, around, centerOf, RED, useFixture } from "./fixture.mjs";
 
-const stage = useStage();
+const fixture = useFixture();
 
 test("each of the six tools reaches the agent with its element, and shows in the picture", async () => {
-  const tab = await stage.annotate(ADMIN_TEMPLATE, "/index.html");
+  const tab = await fixture.annotate(ADMIN_TEMPLATE, "/index.html");
   const { page } = tab;
   const targets = {
     arrow: page.getByText("Generate Report"),
@@ -43,9 +43,9 @@ test("each of the six tools reaches the agent with its element, and shows in the
   await tab.drag({ x: x + 1, y: y + h / 2 }, { x: x + w - 1, y: y + h / 2 });
   await tab.say("Say Overview");
   const toolbar = await tab.find("[role=toolbar] .primary");
-  await stage.submit(tab);
+  await fixture.submit(tab);
 
-  const read = await stage.agent.call("read_annotations", { detail: "full" });
+  const read = await fixture.agent.call("read_annotations", { detail: "full" });
   const notes = read.annotations.toSorted((a, b) => a.number - b.number);
   assert.deepEqual(
     notes.map(({ type, comment, color }) => [type, comment ?? "", color]),

@@ -1,5 +1,5 @@
 const FIRST_MS = 100;
-/** Under the half minute after which the browser stops an idle service worker. */
+/** Under 30 s, after which the browser stops an idle service worker. */
 const MAX_MS = 20_000;
 
 /** Runs `retry` later, waiting twice as long each time until it is reset. */

@@ -1,4 +1,4 @@
-// The extension's icon: what waits for the person, else what is open.
+// The extension's badge: what awaits the user, or else the open notes.
 
 import { counted } from "../shared/text.ts";
 import { host } from "./host.ts";
@@ -29,7 +29,7 @@ export function paintBadge(): void {
   void chrome.action.setTitle({ title });
 }
 
-/** Says something on one tab's icon, until it navigates or `clearNotice` is called. */
+/** Shows a notice on one tab's icon, until it navigates or `clearNotice` is called. */
 export async function showNotice(tabId: number, title: string): Promise<void> {
   await Promise.allSettled([
     chrome.action.setBadgeText({ tabId, text: "!" }),
@@ -39,7 +39,7 @@ export async function showNotice(tabId: number, title: string): Promise<void> {
 
 export async function clearNotice(tabId: number): Promise<void> {
   if ((await chrome.action.getBadgeText({ tabId })) !== "!") return;
-  // Null, which the typings leave out, brings back what the other tabs show.
+  // Null, which the typings omit, restores the default badge.
   await Promise.allSettled([
     chrome.action.setBadgeText({ tabId, text: null as never }),
     chrome.action.setTitle({ tabId, title: TITLE }),

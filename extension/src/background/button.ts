@@ -1,4 +1,4 @@
-// The extension's button and its shortcut: the one way in which a tab is first opened.
+// The extension's button and its shortcut: the only way to open a tab to the overlay.
 
 import { failureOf } from "../shared/errors.ts";
 import type { Failure } from "../wire.ts";
@@ -46,7 +46,7 @@ export async function follow(tabId: number, tab: chrome.tabs.Tab): Promise<void>
   if (!scripts.has(tabId)) await Promise.allSettled([listenEarly(tabId), inject(tabId)]);
 }
 
-/** A broken fix throws while the page starts, before the overlay is there to hear it. */
+/** Injects the probe early, to catch errors thrown while the page starts. */
 function listenEarly(tabId: number): Promise<unknown> {
   const probe = { target: { tabId }, files: ["probe.js"], injectImmediately: true };
   return chrome.scripting.executeScript({ ...probe, world: "MAIN" });

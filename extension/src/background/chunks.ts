@@ -1,4 +1,4 @@
-// Long messages cross the native port in pieces, as in src/protocol/frame.rs.
+// Long messages cross the native port in chunks, as in src/protocol/frame.rs.
 
 import { AppError } from "../shared/errors.ts";
 import { type FromExtension, LIMITS, type ToExtension } from "../wire.ts";
@@ -11,7 +11,7 @@ export interface Chunk {
 
 const CHUNK_UNITS = 1 << 20;
 
-/** The frames that carry `message`. Half a surrogate pair, which the host refuses, is replaced. */
+/** Splits `message` into frames. Replaces lone surrogates, which the host rejects. */
 export function framesOf(message: FromExtension): object[] {
   const json = JSON.stringify(message, (_key, value: unknown) =>
     typeof value === "string" ? value.toWellFormed() : value,
@@ -30,7 +30,7 @@ export function framesOf(message: FromExtension): object[] {
   return chunks;
 }
 
-/** A listener for frames, which hands on whole messages. */
+/** A port listener that reassembles chunks into messages. */
 export function joinFrames(receive: (message: ToExtension) => void) {
   let joined = "";
   return (frame: ToExtension | Chunk): void => {

@@ -1,4 +1,4 @@
-// The pages whose overlay is running, and how one is brought to run.
+// Tracks the running content scripts, and injects new ones.
 
 import { sleep } from "../shared/async.ts";
 import { AppError } from "../shared/errors.ts";
@@ -22,7 +22,7 @@ export const onStarted = new Signal<[ContentScript]>();
 export const onStopped = new Signal<[ContentScript]>();
 
 const START_MS = 20_000;
-/** A page's process can hear of the button's grant a moment after we do, or be replaced. */
+/** A page's process may get the activeTab grant late, or be replaced. */
 const GRANT_WAIT_MS = 20;
 const GRANT_RETRIES = 20;
 
@@ -38,7 +38,7 @@ export function unscriptable(): AppError {
   );
 }
 
-/** The tab's overlay, which is injected if it is not running. */
+/** The tab's content script, which is injected if it is not running. */
 export async function ensureScript(tabId: number): Promise<ContentScript> {
   const running = scripts.get(tabId);
   if (running) return running;
@@ -46,7 +46,7 @@ export async function ensureScript(tabId: number): Promise<ContentScript> {
   return Promise.race([started, inject(tabId).then(() => started)]);
 }
 
-/** Makes a tab the latest opened, unless no overlay can run in it. A new one may start `shown`. */
+/** Records the tab as opened, unless injection fails. */
 export function openAndInject(tabId: number, url: string, shown = false): Promise<ContentScript> {
   openTab(tabId, url, shown);
   return ensureScript(tabId).catch((error: unknown) => {
@@ -55,7 +55,7 @@ export function openAndInject(tabId: number, url: string, shown = false): Promis
   });
 }
 
-/** The next overlay to start in a tab. */
+/** The next content script to start in a tab. */
 export function nextScript(tabId: number): Promise<ContentScript> {
   return new Promise((resolve, reject) => {
     const stop = onStarted.listen((script) => {

@@ -1,4 +1,5 @@
-// What outlives the service worker, an upgrade and the browser. No page or content script can open it.
+// IndexedDB storage, which survives restarts and upgrades. Pages and content scripts cannot open
+// it.
 
 import { type DBSchema, openDB } from "idb";
 import type { NoteAction, SavedDraft } from "../shared/backend.ts";
@@ -15,7 +16,7 @@ interface Schema extends DBSchema {
   answers: { key: NoteId; value: string };
   pictures: { key: PictureId; value: { base64: string; at: number }; indexes: { at: number } };
   outbox: { key: number; value: OutboxItem };
-  /** Those on which the person has opened the overlay. */
+  /** The origins on which the user has opened the overlay. */
   origins: { key: string; value: true };
   settings: { key: "preferences" | "reloadedFor"; value: unknown };
 }

@@ -22,8 +22,8 @@ export async function dropDraft(id: NoteId): Promise<void> {
 }
 
 /**
- * An unfinished edit is a draft for as long as its note is not on the site. `isThere` answers
- * `undefined` for a note of which there is no news. Says whether any has changed.
+ * Turns an unfinished edit into a draft when its note is gone, and back when it returns. `isThere`
+ * is `undefined` if unknown. Returns whether any changed.
  */
 export async function reconcileEdits(
   origin: string,

@@ -8,7 +8,9 @@ function hitTestHere(path: string, at: Point): FrameHit | null | "absent" {
   return answer ? answer(path, at) : "absent";
 }
 
-/** What is at a point in one of a tab's frames. The browser leaves out those that we may not enter. */
+/**
+ * The element at a point in one of a tab's frames. The browser skips frames that we may not access.
+ */
 export async function hitTest(
   tabId: number,
   path: string,

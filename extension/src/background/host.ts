@@ -1,4 +1,4 @@
-// The link to the native host, which is started again whenever it goes.
+// The connection to the native host, with automatic reconnection.
 
 import type { HostArguments, HostConnection, HostMethod } from "../shared/backend.ts";
 import { AppError, PendingCalls } from "../shared/errors.ts";
@@ -20,7 +20,7 @@ import { reloadOnceFor } from "./upgrade.ts";
 
 type Incoming<Type> = Extract<ToExtension, { type: Type }>;
 
-/** A host that is silent for this long is stuck, and is replaced. */
+/** A host that does not answer for this long is restarted. */
 const HOST_TIMEOUT_MS = 60_000;
 const INSTALL = "Run `annotation-overlay install` in a terminal.";
 
@@ -37,10 +37,10 @@ export const host = {
 const pending = new PendingCalls();
 const backoff = new Backoff(connectHost);
 let port: chrome.runtime.Port | undefined;
-/** What the host said was wrong, which explains its leaving better than the browser can. */
+/** The host's own error message, which explains a disconnect better than the browser's. */
 let hostError: string | undefined;
 
-/** Connects now, unless there is a link already. */
+/** Does nothing if already connected. */
 export async function connectHost(): Promise<void> {
   const browser = await browserId();
   if (port) return;
@@ -51,7 +51,7 @@ export async function connectHost(): Promise<void> {
   sendToHost({ type: "hello", protocol: PROTOCOL, browser, browserName: browserName() });
 }
 
-/** Does nothing without a link. */
+/** Does nothing while disconnected. */
 export function sendToHost(message: FromExtension): void {
   for (const frame of framesOf(message)) port?.postMessage(frame);
 }
@@ -114,11 +114,11 @@ function welcome({ protocol, version, build, counts }: Incoming<"welcome">): voi
 }
 
 function drop(reason: string): void {
-  // A host that dies of one call would die of it again, so then the wait goes on growing.
+  // A pending call may have crashed the host, so then the backoff keeps growing.
   if (host.connection.state === "connected" && pending.size === 0) backoff.reset();
   port?.disconnect();
   port = undefined;
-  // A host that has just worked is most likely back in a moment, so that is no cause for alarm.
+  // The first disconnect is not shown as a failure, since reconnecting usually works.
   host.connection =
     host.connection.state === "connected" ? { state: "connecting" } : { state: "down", reason };
   host.agents = [];

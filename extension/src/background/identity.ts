@@ -3,7 +3,7 @@ import type { BrowserId } from "../wire.ts";
 
 let id: Promise<BrowserId> | undefined;
 
-/** Lasts as long as tab numbers do: until the browser closes. */
+/** Lasts as long as tab ids do: until the browser closes. */
 export function browserId(): Promise<BrowserId> {
   id ??= chrome.storage.session.get({ browser: randomId() }).then(async (stored) => {
     await chrome.storage.session.set(stored);

@@ -29,7 +29,7 @@ chrome.windows.onFocusChanged.addListener((windowId) => {
   if (windowId !== chrome.windows.WINDOW_ID_NONE) void tabsLoaded.then(recordFocus);
 });
 
-// The next page may have loaded before the last one's going is heard of.
+// The next page may have loaded before the previous one's disconnect arrives.
 onStopped.listen(({ tabId }) =>
   chrome.tabs.get(tabId).then(
     (tab) => follow(tabId, tab),

@@ -1,4 +1,4 @@
-// What the person has sent stays here, on disk and in order, until the host has it on disk too.
+// Stores submissions and actions, in order, until the host acknowledges them.
 
 import type { SavedDraft } from "../shared/backend.ts";
 import { failureOf } from "../shared/errors.ts";
@@ -17,7 +17,6 @@ export const outbox = {
   onSettled: new Signal<[origin: string, refusal?: string, note?: NoteId]>(),
 };
 
-/** The stored letters, by key. */
 const items = new Map<number, OutboxItem>();
 const backoff = new Backoff(deliver);
 let delivering = false;
@@ -37,7 +36,7 @@ export function queuedNotes(origin?: string): SavedDraft[] {
     .filter(({ url }) => origin === undefined || originOf(url) === origin);
 }
 
-/** Stores a letter, and in the same transaction takes its notes from the drafts. */
+/** Stores an item, and removes its notes from the drafts in the same transaction. */
 export async function enqueue(item: OutboxItem, screenshot?: Picture): Promise<void> {
   await outboxLoaded;
   const tx = (await database).transaction(["outbox", "drafts", "pictures"], "readwrite");
@@ -67,7 +66,7 @@ export async function deliver(): Promise<void> {
   }
 }
 
-/** Gives the host's refusal, if any. Throws when it is worth sending again. */
+/** Returns the host's refusal, if any. Throws if the item should be retried. */
 async function send(item: OutboxItem): Promise<Failure | undefined> {
   const pictures = await keptPictures(picturesIn(item));
   try {
@@ -107,7 +106,7 @@ async function settle(key: number, item: OutboxItem, failure?: Failure): Promise
   outbox.onSettled.emit(origin, refusal, item.method === "act" ? item.note : undefined);
 }
 
-/** Deletes the old pictures that no draft and no letter uses. */
+/** Deletes old pictures that no draft or outbox item uses. */
 export async function sweep(): Promise<void> {
   await outboxLoaded;
   const drafts = (await (await database).getAll("drafts")).map(({ draft }) => draft);

@@ -1,4 +1,4 @@
-// What agents ask of the browser: finds the tab, checks that it is open to them, and asks its page.
+// Handles agents' requests: finds the tab, checks access, and forwards to its content script.
 
 import { AppError, failureOf, outcomeOf } from "../shared/errors.ts";
 import type { BrowserRequest, TabRequest } from "../wire.ts";
@@ -16,12 +16,12 @@ import { mayAccess, openedTabs, tabsLoaded } from "./tabs.ts";
 
 type Tab = chrome.tabs.Tab;
 
-/** Leaves time for our own explanation to arrive before the asker gives up. */
+/** Leaves time for our timeout message to arrive before the agent gives up. */
 const MARGIN_MS = 50;
 const HOW_TO_OPEN =
   "Ask the person to press the extension's button (Alt+A) on it, or call open_page.";
 
-/** Agents' questions, by the tab on which they wait for the person's click. */
+/** Agents' questions, by the tab on which they wait for the user's click. */
 export const waitingMessages = new Map<number, string>();
 
 export async function answerRequest(id: number, deadline: number, request: TabRequest) {
@@ -53,13 +53,13 @@ async function perform(request: TabRequest, deadline: number): Promise<unknown> 
     (await script.overlay.call("mayReload", action.note.url))
   ) {
     [script] = await Promise.all([nextScript(tabId), chrome.tabs.reload(tabId)]);
-    // A request that still asks for a reload tells the page that there was none.
+    // The page reads `reload: true` as "the reload was refused".
     action.reload = false;
   }
   try {
     return await script.overlay.call("answer", action, deadline);
   } catch (error) {
-    // A page that is being unloaded takes itself for hidden.
+    // A page that is unloading reports itself as hidden.
     if (failureOf(error).code === "hidden") {
       const { active, status } = await chrome.tabs.get(tabId);
       if (active && status === "loading" && scripts.get(tabId) === script) await nextScript(tabId);
@@ -110,7 +110,7 @@ async function refuse(tab: Tab, action: BrowserRequest): Promise<AppError> {
   );
 }
 
-/** Without a tab's address, only the wording of the browser's refusal tells. */
+/** Without the tab's URL, only the browser's error text identifies a browser page. */
 function isBrowserPage(tabId: number): Promise<boolean> {
   return chrome.scripting.executeScript({ target: { tabId }, func: () => {} }).then(
     () => false,

@@ -22,7 +22,7 @@ export function serveFrame(port: chrome.runtime.Port, secret: string, tabId: num
     handlers.resolve(handlersFor(() => paired));
     script.overlay.notify("handlePanelEvent", { type: "ready" });
   };
-  // After a restart of the service worker, either of the two may be back first.
+  // After a worker restart, the frame or the overlay may reconnect first.
   port.onDisconnect.addListener(onStarted.listen(pair));
   pair(scripts.get(tabId));
 }

@@ -1,4 +1,4 @@
-// Answers one page's overlay, which may speak for its own origin only.
+// Handles calls from one overlay, which may act only for its own origin.
 
 import type { AllowedMethod } from "../shared/backend.ts";
 import { AppError } from "../shared/errors.ts";
@@ -32,7 +32,7 @@ export async function serveOverlay(
   url: string,
 ): Promise<void> {
   let open = true;
-  // Added first, so that the page is off the list by the time that its calls fail.
+  // Added first, so that the script is unregistered before its pending calls fail.
   port.onDisconnect.addListener(() => {
     open = false;
     if (scripts.get(script.tabId) !== script) return;

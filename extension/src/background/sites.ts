@@ -9,7 +9,7 @@ import { callHost, host } from "./host.ts";
 import { queuedNotes } from "./outbox.ts";
 import { openedTabs } from "./tabs.ts";
 
-/** Shares what is known here, which is all that there is without the host. */
+/** Sends the state that the worker knows without the host. */
 export function shareState(origin: string, more?: Partial<SiteState>): void {
   const change = {
     connection: host.connection,
@@ -21,13 +21,13 @@ export function shareState(origin: string, more?: Partial<SiteState>): void {
 }
 
 const refreshes = new Map<string, { done: Promise<void>; started: boolean }>();
-/** The project whose notes each page was given. From then on it gets only their changes. */
+/** The project whose notes each overlay has. It then needs only their changes. */
 const given = new WeakMap<
   ContentScript,
   { project: Route["project"]; connection: HostConnection }
 >();
 
-/** Refreshes that wait are one, or they would keep the host from the outbox. */
+/** Waiting refreshes are merged, so that they do not delay the outbox. */
 export function refreshSite(origin: string): Promise<void> {
   const last = refreshes.get(origin);
   if (last && !last.started) return last.done;
@@ -40,7 +40,7 @@ export function refreshSite(origin: string): Promise<void> {
   return next.done;
 }
 
-/** Asks the host, and shares its answer together with the outbox, so that no pin blinks. */
+/** Sends the host's answer and the outbox together, so that no pin flickers. */
 async function askForSite(origin: string): Promise<void> {
   const [all, { connection }] = [scriptsOf(origin), host];
   if (!all[0]) return;

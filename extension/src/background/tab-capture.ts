@@ -1,4 +1,4 @@
-// Pictures of a tab. Each is taken when asked for and used once, so none is ever an older one.
+// Screenshots of a tab. Each is taken on request and used once, so none is stale.
 
 import { AppError, hiddenTab } from "../shared/errors.ts";
 import { randomId } from "../shared/ids.ts";
@@ -7,7 +7,7 @@ import { base64Of } from "../shared/pictures.ts";
 import type { Crop, Rect } from "../wire.ts";
 import { keepPicture } from "./drafts.ts";
 
-/** The browser allows two pictures in this time, and any number that the person sets off. */
+/** The browser allows two screenshots in this time, except after a user gesture. */
 const QUOTA_MS = 1000;
 const MIN_WAIT_MS = 40;
 
@@ -18,7 +18,7 @@ export function recordTabSwitch(): void {
   switches++;
 }
 
-/** One page's camera. It holds the latest shot, since a page takes one at a time. */
+/** Holds only the latest screenshot, since a page takes one at a time. */
 export class TabCapture {
   #held: { shotId: ShotId; base64: string } | undefined;
 
@@ -29,13 +29,13 @@ export class TabCapture {
 
   async captureTab(): Promise<{ shotId: ShotId } | { waitMs: number }> {
     const [switchesBefore, startedAt] = [switches, Date.now()];
-    // Not awaited first: the person's gesture, which lifts the quota, ends with this task.
+    // Not awaited first: the user's gesture, which lifts the quota, ends with this task.
     const before = chrome.tabs.get(this.tabId);
     const picture = chrome.tabs.captureVisibleTab(this.windowId, { format: "png" }).catch(String);
     const { active, windowId } = await before;
     if (!active) throw hiddenTab();
     const result = await picture;
-    // The browser photographs a window, whichever tab it shows by then.
+    // The browser captures whichever tab the window shows by then.
     if (windowId !== this.windowId || switches !== switchesBefore) {
       this.windowId = windowId;
       return { waitMs: 0 };
@@ -52,7 +52,7 @@ export class TabCapture {
     return { shotId: this.#held.shotId };
   }
 
-  /** Gives up a shot. It is gone if the service worker was restarted since. */
+  /** Removes and returns the screenshot. It is lost if the worker has restarted. */
   take(shotId: ShotId | null): string | undefined {
     const held = this.#held;
     this.#held = undefined;

@@ -1,11 +1,11 @@
-// Which tabs and origins the person has opened to the overlay.
+// Which tabs and origins the user has opened to the overlay.
 
 import type { OpenedTab } from "../wire.ts";
 import { database, originOf } from "./database.ts";
 import { host, sendToHost } from "./host.ts";
 
 export interface TabRecord extends OpenedTab {
-  /** Whether the toolbar is shown, so that it is again after a reload. */
+  /** Whether the toolbar is shown, to restore it after a reload. */
   shown: boolean;
 }
 
@@ -25,7 +25,7 @@ export const tabsLoaded = (async () => {
 
 /**
  * The browser shows a tab's address only where the extension has permission. The optional
- * permission covers every site, so the origin must also be one that the person has opened.
+ * permission covers every site, so the origin must also be one that the user has opened.
  */
 export function mayAccess(tab: chrome.tabs.Tab): boolean {
   return Boolean(tab.url) && openedOrigins.has(originOf(tab.url!));

@@ -1,4 +1,4 @@
-// Joins one page's overlay to the service worker.
+// Connects one page's overlay to the service worker.
 
 import { startOverlay } from "../overlay/index.ts";
 import { problems, watchProblems } from "../page/context/problems.ts";
@@ -31,7 +31,7 @@ export function connectOverlay(onEnd: () => void): void {
   let panel: FramedPanel | undefined;
   let started = false;
   let pageUrl = location.href;
-  // In the back-forward cache a page misses what becomes of its drafts.
+  // A page in the back-forward cache misses changes to its drafts.
   let wasCached = false;
   addEventListener("pageshow", (event) => (wasCached = event.isTrusted && event.persisted));
 
@@ -41,7 +41,7 @@ export function connectOverlay(onEnd: () => void): void {
       start(preferences, drafts, shown) {
         if (wasCached) overlay.setDrafts(drafts);
         wasCached = false;
-        // On a later connection the overlay knows better than the restarted worker.
+        // After a worker restart, the overlay's state is the more recent.
         if (started) return worker.notify("report", pageUrl, overlay.shown);
         started = true;
         overlay.setPreferences(preferences);
@@ -120,7 +120,7 @@ export function connectOverlay(onEnd: () => void): void {
       let sent: Promise<void> | undefined;
       const send = (shotId: ShotId | null) =>
         void (sent = worker.call("submit", randomId(), sending, shotId));
-      // The words matter more than the picture.
+      // If the screenshot fails, the notes are sent without it.
       await screenshotter.take("marks", () => {}, send).catch(() => send(null));
       await sent;
     },

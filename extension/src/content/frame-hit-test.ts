@@ -1,4 +1,4 @@
-// Runs in a frame from another origin, when the person points into it and permission allows.
+// Runs in a frame from another origin, when the user points into it and permission allows.
 
 import { elementAt, restorePointerEvents } from "../overlay/hit/element.ts";
 import { contextOf } from "../page/context/index.ts";

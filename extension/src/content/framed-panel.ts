@@ -1,4 +1,4 @@
-// The panel as an extension frame, which the page can neither hear nor write into.
+// The panel as an extension iframe, which the page can neither read nor write.
 
 import type { PanelEvent, PanelState } from "../shared/messages.ts";
 import { maxPanelHeight, stylePanel } from "../shared/panel-box.ts";
@@ -20,7 +20,7 @@ export class FramedPanel implements Panel {
   ) {
     this.element.src = `${chrome.runtime.getURL("frame.html")}#${secret}`;
     this.element.title = "Annotation panel";
-    // Such a page's embedder policy refuses any other frame of ours.
+    // A cross-origin isolated page blocks the iframe without this.
     this.element.toggleAttribute("credentialless", crossOriginIsolated);
     stylePanel(this.element);
     addEventListener("resize", () => this.#shown && this.#send());
@@ -37,9 +37,9 @@ export class FramedPanel implements Panel {
     this.element.dataset.theme = theme;
     this.#send();
     if (!opening) return;
-    // It takes the keys at once, but is seen only when it has its new content and height.
+    // It gets the focus at once, but stays transparent until it has its new height.
     Object.assign(this.element.style, { visibility: "", opacity: "0" });
-    // Until the frame has loaded, the overlay takes the keys for it.
+    // Until the frame has loaded, the overlay handles typing for it.
     if (this.#ready) this.element.focus({ preventScroll: true });
   }
 
@@ -66,7 +66,7 @@ export class FramedPanel implements Panel {
     }
   }
 
-  /** A key that is on its way while the focus moves would be lost, so it moves in a pause. */
+  /** Moves the focus during a pause in typing, since a key in flight would be lost. */
   #focusWhenIdle(): void {
     const wait = this.#ready ? 0 : this.#changedAt + TYPING_PAUSE_MS - performance.now();
     if (wait > 0) return void setTimeout(() => this.#focusWhenIdle(), wait);

@@ -2,7 +2,7 @@
 
 import { connectOverlay } from "./connect-overlay.ts";
 
-// A symbol, since an element of the page can take any name on `window`.
+// A symbol, since an element's id can shadow any name on `window`.
 const RUNNING = Symbol.for("annotation-overlay");
 const world = globalThis as { [RUNNING]?: boolean };
 

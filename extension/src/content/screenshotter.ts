@@ -1,4 +1,4 @@
-// Takes a page's pictures one at a time, hiding the overlay only for the moment of each.
+// Takes screenshots one at a time, hiding the overlay during each.
 
 import { createQueue, sleep } from "../shared/async.ts";
 import type { Overlay, ShotContent } from "../shared/backend.ts";
@@ -47,7 +47,7 @@ export class Screenshotter {
   }
 }
 
-/** Waits until what was just changed is on the screen. A hidden tab never gets there. */
+/** Waits until the latest change is painted. Rejects if the tab is hidden. */
 function painted(frames: number): Promise<void> {
   const stop = new AbortController();
   return new Promise<void>((resolve, reject) => {

@@ -9,7 +9,7 @@ export class SiteMirror {
 
   change(change: Partial<SiteState>): void {
     const site = { ...this.#site, ...change };
-    // The host may tell of a note before the outbox has let go of it.
+    // The host may report a note before the outbox has removed it.
     const stored = new Set(site.notes.map((note) => note.id));
     this.#site = { ...site, queued: site.queued.filter(({ draft }) => !stored.has(draft.id)) };
     this.show(this.#site);

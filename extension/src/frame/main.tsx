@@ -11,7 +11,7 @@ const worker = connectToWorker<WorkerForFrame, FrameForWorker>(`frame:${location
     draw(panelState);
     earlyKeys.settle(panelState !== null);
     document.body.dataset.ready = "";
-    // Not left to the observer, which sleeps while the frame is hidden or the height is the same.
+    // The observer does not fire while the frame is hidden or the height is unchanged.
     reportHeight();
   },
 });

@@ -1,4 +1,4 @@
-// What the person can ask for. The toolbar, the keys and the help panel are all made from this.
+// The user's commands. The toolbar, the shortcuts and the help panel are built from them.
 
 import * as icons from "../shared/icons.ts";
 import { WALKS } from "../shared/keys.ts";
@@ -18,7 +18,7 @@ export interface Command {
   icon?: string;
   /** The first is the one that is shown. */
   keys?: string[];
-  /** Of its keys, those that work while the page has the keyboard, and when they do. */
+  /** The shortcut that also works while the page has the keyboard, and when. */
   global?: { key: string; when(): boolean };
   run(): void;
   isEnabled?(): boolean;
@@ -152,7 +152,7 @@ export function createCommands(
 
   const all: Command[] = [...tools, ...Object.values(named)];
 
-  /** Escape undoes the innermost thing first. */
+  /** Escape closes the innermost thing first. */
   function escape(): void {
     if (state.help) state.setHelp(false);
     else if (state.card) cards.close();
@@ -160,7 +160,7 @@ export function createCommands(
     else state.setShown(false);
   }
 
-  /** Returns whether the key meant something. `focused` is the control of ours that has the focus. */
+  /** Returns whether the key was handled. `focused` is our control that has the focus. */
   function press(event: KeyboardEvent, isOurs: boolean, focused: Element | null): boolean {
     const chord = chordOf(event);
     const arrow = NUDGES[chord];

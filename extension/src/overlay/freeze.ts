@@ -1,5 +1,5 @@
-// Holds a passing state still, so that it can be marked. Menus that scripts open stay open by
-// themselves, since the gate keeps the pointer's leaving from the page. This handles the rest.
+// Freezes animations and hover styles so that they can be marked. Menus opened by scripts stay open
+// anyway, since the event router hides pointer events from the page.
 
 import { showStyle, type Undo } from "../page/restyle.ts";
 import { childrenOf, queryDeep, roots } from "../page/tree.ts";
@@ -28,14 +28,14 @@ export function freeze(): Undo {
     release();
     for (const svg of drawings) svg.unpauseAnimations();
     for (const one of playing) {
-      // An animation that the page has cancelled meanwhile stays so.
+      // An animation that the page has cancelled meanwhile stays cancelled.
       if (!("playState" in one)) one.play().catch(() => {});
       else if (one.playState === "paused") one.play();
     }
   };
 }
 
-/** The nearest elements to these: first what is in them, then what is round them. */
+/** The elements near these: descendants first, then ancestors' descendants. */
 function surroundings(innermostLast: Element[]): Set<Element> {
   const near = new Set<Element>();
   for (const start of innermostLast.toReversed()) {
@@ -50,8 +50,8 @@ function surroundings(innermostLast: Element[]): Set<Element> {
 }
 
 /**
- * No script can keep `:hover` on. So we note the styles now, and once it has ended, put back those
- * that changed. Animations do most of that without touching the page's DOM.
+ * A script cannot force `:hover`. So record the styles now, and reapply those that change when it
+ * ends. Animations do most of that without touching the DOM.
  */
 function holdStyles(hovered: Element[], focused: Element[]): Undo {
   const around = focused.flatMap((one) => [one.parentElement ?? one, one]);
@@ -67,7 +67,7 @@ function holdStyles(hovered: Element[], focused: Element[]): Undo {
   let frame = 0;
 
   function putBack(): void {
-    // Outermost first, since showing a menu also restores what it passes on to its items.
+    // Outermost first, since children inherit the restored styles.
     for (const { element, pseudoElement, style, values } of noted.toSorted(byDepth)) {
       for (const animation of element.getAnimations({ subtree: Boolean(pseudoElement) })) {
         if ("transitionProperty" in animation && animation.playState === "running")
@@ -81,13 +81,13 @@ function holdStyles(hovered: Element[], focused: Element[]): Undo {
       const hold = element.animate([keyframe, keyframe], { pseudoElement, fill: "forwards" });
       hold.persist();
       holds.push(() => hold.cancel());
-      // What only an animation keeps from `display: none` is inert, and could not be picked.
+      // An element displayed only by an animation is inert, and could not be picked.
       if (keyframe.display && !pseudoElement)
         holds.push(showStyle(element, "display", keyframe.display));
     }
   }
 
-  // The focus has gone by the next frame. The browser notices the pointer's leaving when it likes.
+  // The focus is gone by the next frame, but `:hover` may end any time later.
   function watch(isFirst: boolean): void {
     frame = requestAnimationFrame(() => {
       const isHovered = hovered.at(-1)?.matches(":hover");

@@ -59,7 +59,7 @@ export function viewportRect(): Rect {
   return { ...ORIGIN, w: innerWidth, h: innerHeight };
 }
 
-/** An SVG path round a rectangle. */
+/** An SVG path around a rectangle. */
 export function roundedPath({ x, y, w, h }: Rect, radius: number): string {
   const r = Math.min(radius, w / 2, h / 2);
   const turn = (dx: number, dy: number): string => `a${r} ${r} 0 0 1 ${dx} ${dy}`;

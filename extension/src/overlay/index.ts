@@ -37,7 +37,7 @@ export function startOverlay(backend: Backend): Overlay {
     if (lifetime.signal.aborted) return;
     const isWanted = ({ editable }: { editable: boolean }): boolean =>
       state.shown || (!state.pinsHidden && (!editable || Boolean(store.edits.open)));
-    // A check of a fix reports the errors since Submit.
+    // A verification reports the errors since Submit.
     watchProblems(state.shown || state.sending || store.onPage.some(({ editable }) => !editable));
     tracker.track(store.onPage.filter(isWanted));
     showPreviews(

@@ -20,7 +20,7 @@ function isAnchor(fragment: string): boolean {
   return Boolean(target) && !isOneOfViews(target!);
 }
 
-/** Tabs show one of several sections, and each is a page of its own to the person. */
+/** Each panel of a tabbed view counts as its own page. */
 function isOneOfViews(target: Element): boolean {
   const isHiddenPeer = (other: Element): boolean =>
     other.localName === target.localName && other.id !== "" && !other.checkVisibility();

@@ -1,5 +1,6 @@
 // The overlay's UI state. It changes only through the actions here, and the views watch it.
 
+import { coalesce } from "../shared/async.ts";
 import { EMPTY_SITE, type Preferences, type SiteState } from "../shared/backend.ts";
 import { displayStatusOf } from "../shared/display-status.ts";
 import { failureOf } from "../shared/errors.ts";
@@ -46,7 +47,7 @@ export class State {
   readonly toast?: { text: string; bad?: boolean };
 
   #onChange = new Signal();
-  #isScheduled = false;
+  #schedule = coalesce(() => this.#onChange.emit());
 
   get marking(): boolean {
     return this.shown && !this.browsing;
@@ -114,21 +115,12 @@ export class State {
 
   /** The views also show data that is kept elsewhere, so its changes run the watchers too. */
   dependOn(...changes: Signal[]): void {
-    for (const change of changes) change.listen(() => this.#schedule());
+    for (const change of changes) change.listen(this.#schedule);
   }
 
   #set(change: Partial<State>): void {
     Object.assign(this, change);
     this.#schedule();
-  }
-
-  #schedule(): void {
-    if (this.#isScheduled) return;
-    this.#isScheduled = true;
-    queueMicrotask(() => {
-      this.#isScheduled = false;
-      this.#onChange.emit();
-    });
   }
 }
 

@@ -1,4 +1,4 @@
-// Puts the overlay's parts on the page, and hands the pointer and the focus back and forth.
+// Builds the overlay's UI, and moves the focus between it and the page.
 
 import { rectOf } from "../page/rects.ts";
 import { wordsOf } from "../page/text.ts";
@@ -39,14 +39,13 @@ export class OverlayView {
   #marks: MarksView;
   #dock: Dock;
   #panel: PanelController;
-  /** Nothing is added to the page until there is something to show. */
   #isMounted = false;
 
   constructor(
-    private readonly state: State,
+    private state: State,
     store: NoteStore,
-    private readonly tracker: Tracker,
-    private readonly editor: MarkEditor,
+    private tracker: Tracker,
+    private editor: MarkEditor,
     cards: Cards,
     backend: Backend,
   ) {
@@ -78,10 +77,7 @@ export class OverlayView {
       pageClick: (event) => this.#recordPageClick(event),
     });
     this.#router.listenTo(window);
-    this.#marks = new MarksView(state, tracker, {
-      open: (id) => (state.openNote === id ? cards.leave() : cards.open({ kind: "note", id })),
-      dragMark: (placed, from) => input.dragMark(placed, from),
-    });
+    this.#marks = new MarksView(state, tracker, cards, input);
     this.#dock = new Dock(state);
     this.#dock.element.append(
       createPill(state, store, commands, cards),
@@ -185,7 +181,7 @@ export class OverlayView {
     else this.#router.returnFocus();
   }
 
-  /** A note says how the person got to what they marked. It never holds a field's value. */
+  /** Records how the user reached what they marked. Never records a field's value. */
   #recordPageClick(event: MouseEvent): void {
     if (!this.state.shown) return;
     const hit = event.composedPath()[0] as Element;

@@ -21,7 +21,7 @@ function isSameKind(one: Element, other: Element): boolean {
   return /^(tr|li)$/.test(one.localName) || shared * 2 >= Math.max(ours.length, theirs.length);
 }
 
-/** What stands in `other` where the first of `steps` stands in the last. */
+/** The descendant of `other` at the position that the first of `steps` has in the last. */
 function counterpart(steps: Element[], other: Element): Element | undefined {
   let at: Element | undefined = isSameKind(steps.at(-1)!, other) ? other : undefined;
   for (let depth = steps.length - 2; at && depth >= 0; depth--) {
@@ -52,7 +52,7 @@ export interface Item {
   counterparts: Element[];
 }
 
-/** The nearest repeated row or card around an element that says more than the element does. */
+/** The nearest repeated row or card around an element that has text outside it. */
 export function itemOf(element: Element): Item | undefined {
   const steps = [element];
   for (let at = element.parentElement; at && steps.length <= ITEM_DEPTH; at = at.parentElement) {

@@ -1,9 +1,8 @@
-// Moving the focus into a frame of ours blurs the page's window, on which Radix closes its menus,
-// selects and tooltips. The gate stops that event, but a window calls its listeners in the order in
-// which they were added, capturing or not. So a menu that was open before the overlay came is asked
-// to add its listener again. This runs in the page's world, where React keeps its effects.
+// Focusing our iframe blurs the page's window, which makes Radix close its menus. The event router
+// stops that event, but a window calls its listeners in the order they were added. So an already
+// open menu is made to add its listener again. This runs in the page's world, to reach React.
 
-/** On the window, once the gate listens. */
+/** Dispatched on the window once the event router listens. */
 export const OVERLAY_LISTENS = "annotation-overlay-listens";
 
 interface Effect {

@@ -48,5 +48,5 @@ export const nameOf = (element: Element): ElementName => named(element, false);
 
 export const describe = (element: Element): MarkedElement => described(element, false);
 
-/** Without the searches of the whole page: its selector is its path, and its rivals are its kin. */
+/** Skips the whole-page searches: the selector is the path, and the rivals are its siblings. */
 export const describeQuickly = (element: Element): MarkedElement => described(element, true);

@@ -29,7 +29,7 @@ interface PageAnchor extends Anchor {
 }
 
 interface ReadAnchor extends PageAnchor {
-  /** What it was read from, by which sightings know it. */
+  /** The JSON that it was parsed from, which is its key in `lastMatches`. */
   text: unknown;
 }
 
@@ -40,7 +40,7 @@ const SAME_LAYER = 0.4;
 const MOVED_OUT = 0.7;
 /** How sure it is that an element is the same, in its old place in a card with all new words. */
 const REWORDED = 0.4;
-/** Work done before the page gets its turn. One search may run over. */
+/** How long to search before yielding to the page. */
 const SLICE_MS = 4;
 /** A page that is never idle must not hold a search up. */
 const MAX_PAUSE_MS = 30;
@@ -89,7 +89,7 @@ class Search {
     return this.#inPlace(anchor, alike, "replaced") !== undefined;
   }
 
-  /** What stands exactly where the element stood, if its entry has met this fate. */
+  /** The element at the target's exact position, if its entry has changed in this way. */
   #inPlace(anchor: ReadAnchor, candidates: Element[], change: EntryChange): Element | undefined {
     const { target } = anchor;
     return candidates.find((one) => {
@@ -102,7 +102,7 @@ class Search {
 
   #changeAround({ entry, text }: ReadAnchor, element: Element): EntryChange | undefined {
     const change = entry && changeAround(this.#page, entry, element);
-    // A hot update rewords a designed card in place. Rows of data are reused for other data.
+    // A hot update rewords a fixed card in place, but data rows are reused for other data.
     const isSameNode = lastMatches.get(element)?.has(text);
     return change === "replaced" && isSameNode && !entry!.isLong ? "reworded" : change;
   }
@@ -132,7 +132,7 @@ class Search {
     };
   }
 
-  /** Whether it says what it said, among the same words. */
+  /** Whether its text and its surroundings are unchanged. */
   #isIntact({ target }: Anchor, element: Element): boolean {
     const now = this.#page.describe(element);
     const same = ["id", "testId", "item", "neighbours", "ancestry"] as const;
@@ -163,7 +163,7 @@ class Search {
   }
 }
 
-/** An imported note may bring any anchor, or none. */
+/** An imported note may have a malformed anchor, or none. */
 function anchorIn({ anchor: text }: MarkedElement): ReadAnchor | undefined {
   try {
     const anchor: PageAnchor = JSON.parse(text as string);
@@ -189,7 +189,7 @@ function isSameLayer({ layer: then }: PageAnchor, layer: Element): boolean {
 
 let current: { search: Search; changes: MutationObserver } | undefined;
 
-/** Searches in one run of script share their reading of the page, until the page changes. */
+/** Synchronous searches share one index, until the page changes. */
 function currentSearch(): Search {
   if (!current) {
     const changes = observeChanges(() => {});

@@ -7,6 +7,6 @@ export function djb2(text: string): number {
 
 export const HASH_LENGTH = 4;
 
-/** A short fingerprint of a text. */
+/** A short hash, used as a fingerprint. */
 export const hashOf = (text: string): string =>
   djb2(text).toString(36).padStart(HASH_LENGTH, "0").slice(-HASH_LENGTH);

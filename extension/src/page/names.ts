@@ -1,4 +1,4 @@
-// Tells the ids and classes that a person wrote from those that a tool made up, which change from
+// Tells the ids and classes that a user wrote from those that a tool made up, which change from
 // one build or one render to the next.
 
 export const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];

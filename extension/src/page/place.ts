@@ -13,7 +13,7 @@ function offsetOf(element: Element, known: Offsets): [number, number] {
   const { position } = getComputedStyle(element);
   const parent = element.assignedSlot ?? parentOf(element);
   if (position === "sticky") {
-    // Where it would be unstuck cannot be read, so it counts from its parent's corner.
+    // Its position without sticking cannot be read, so use its parent's.
     const [own, around] = [rectOf(element), parent ? placeOf(parent, known) : { x: 0, y: 0 }];
     offset = [around.x - own.x, around.y - own.y];
   } else if (parent && position !== "fixed") {

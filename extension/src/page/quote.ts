@@ -100,7 +100,7 @@ function search(letters: Letters, quote: Quote, least: number): Range | null {
   return best ? rangeOver(letters, best.start, best.end) : null;
 }
 
-/** The quote in the element that held it, else anywhere that its context vouches for. */
+/** Finds the quote in `near`, or else anywhere that its context matches. */
 export function findQuote(quote: Quote, near?: Element | null): Range | null {
   const wanted = {
     exact: bare(quote.exact),

@@ -16,7 +16,7 @@ export function placementOf(owner: Document): Placement {
   return frame ? placementIn(frame) : { x: 0, y: 0, scaleX: 1, scaleY: 1 };
 }
 
-/** That of the document in a frame. */
+/** The placement of a frame's document. */
 export function placementIn(frame: HTMLElement): Placement {
   const box = rectOf(frame);
   const style = getComputedStyle(frame);

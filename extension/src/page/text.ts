@@ -34,7 +34,7 @@ export function isSecret(element: Element): boolean {
   );
 }
 
-/** Whether a person could read the text inside it, and we may. */
+/** Whether its text is visible content that we may read. */
 export function isReadable(element: Element): boolean {
   return !UNREAD.test(element.localName) && !isIgnored(element) && !isSecret(element);
 }

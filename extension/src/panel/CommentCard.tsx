@@ -46,7 +46,7 @@ export function CommentCard(view: CommentView): JSX.Element {
     }
   }
 
-  /** A note must not leave before the image that was just pasted into it. */
+  /** Holds Enter until a pasted image is attached. */
   function holdEnter(event: KeyboardEvent): void {
     if (!attaching.current || event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
     event.preventDefault();
@@ -137,7 +137,7 @@ export function CommentCard(view: CommentView): JSX.Element {
             <Button
               class="chip"
               aria-pressed={alike.chosen}
-              onClick={() => emit({ type: "alike", id, chosen: !alike.chosen })}
+              action={{ type: "alike", id, chosen: !alike.chosen }}
             >
               <Icon path={icons.layers} />
               All {alike.count} like it
@@ -174,13 +174,7 @@ export function CommentCard(view: CommentView): JSX.Element {
           keys="or paste one"
           onClick={() => chooser.current?.click()}
         />
-        {!sent && (
-          <IconButton
-            icon={icons.trash}
-            label="Delete"
-            onClick={() => emit({ type: "discard", id })}
-          />
-        )}
+        {!sent && <IconButton icon={icons.trash} label="Delete" action={{ type: "discard", id }} />}
         <Button class="button primary" disabled={excess(comment) > 0} onClick={confirm}>
           {sent ? "Save" : "Done"}
           <Icon path={icons.enter} />
@@ -190,7 +184,7 @@ export function CommentCard(view: CommentView): JSX.Element {
   );
 }
 
-/** What the person has entered. A ref, so that a key or a file never sees an older render's. */
+/** What the user has entered. A ref, so that a key or a file never sees an older render's. */
 function useWritten({ id, comment, intent, severity, references }: Draft) {
   const { emit } = usePanel();
   const written = useRef<Written>({ comment, intent, severity, references });

@@ -6,7 +6,7 @@ import { failureOf } from "../shared/errors.ts";
 import * as icons from "../shared/icons.ts";
 import type { TextFormat } from "../wire.ts";
 import { usePanel } from "./context.ts";
-import { Button, ErrorNotice, Icon } from "./controls.tsx";
+import { Button, type ButtonProps, ErrorNotice, Icon } from "./controls.tsx";
 
 const FILES: Record<TextFormat, [name: string, type: string]> = {
   markdown: ["annotations.md", "text/markdown"],
@@ -21,7 +21,7 @@ interface Props {
 }
 
 export function Exports({ urls, wholeSite, pictures }: Props): JSX.Element {
-  const { emit, services } = usePanel();
+  const { services } = usePanel();
   const [copied, setCopied] = useState(false);
   const [problem, setProblem] = useState<string>();
 
@@ -52,17 +52,15 @@ export function Exports({ urls, wholeSite, pictures }: Props): JSX.Element {
       <span class="grow" />
       <Save name="MD" onClick={save("markdown")} />
       {!wholeSite && <Save name="JSON" onClick={save("json")} />}
-      {!wholeSite && pictures && (
-        <Save name="PNG" onClick={() => emit({ type: "exportPicture" })} />
-      )}
+      {!wholeSite && pictures && <Save name="PNG" action={{ type: "exportPicture" }} />}
     </div>
   );
 }
 
-function Save({ name, onClick }: { name: string; onClick(): void }): JSX.Element {
+function Save({ name, ...props }: ButtonProps): JSX.Element {
   const label = `Export ${name}`;
   return (
-    <Button class="button quiet" aria-label={label} title={label} onClick={onClick}>
+    <Button class="button quiet" aria-label={label} title={label} {...props}>
       {name}
     </Button>
   );

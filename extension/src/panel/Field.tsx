@@ -17,7 +17,7 @@ export function excess(text: string): number {
   return Math.max(0, [...text].length - LIMITS.commentChars);
 }
 
-/** The field in which the person writes. It grows with its text, and never cuts a paste short. */
+/** The field in which the user writes. It grows with its text, and never cuts a paste short. */
 export function Field({ label, onValue, ...rest }: Props): JSX.Element {
   const field = useFirstFocus<HTMLTextAreaElement>();
   useLayoutEffect(() => field.current?.setSelectionRange(rest.value.length, rest.value.length), []);

@@ -4,21 +4,14 @@ import type { ComponentChildren, JSX } from "preact";
 import * as icons from "../shared/icons.ts";
 import { baseName } from "../shared/text.ts";
 import type { Draft, Location } from "../wire.ts";
-import { usePanel } from "./context.ts";
 import { Button, Icon, IconButton } from "./controls.tsx";
 import { type BadgeContent, subjectOf } from "./labels.ts";
 
 export function Heading({ children }: { children: ComponentChildren }): JSX.Element {
-  const { emit } = usePanel();
   return (
     <div class="heading">
       {children}
-      <IconButton
-        icon={icons.close}
-        label="Close"
-        keys="Esc"
-        onClick={() => emit({ type: "close" })}
-      />
+      <IconButton icon={icons.close} label="Close" keys="Esc" action={{ type: "close" }} />
     </div>
   );
 }
@@ -31,7 +24,7 @@ export function NoteHeading(props: { draft: Draft; location?: Location }): JSX.E
       <Pin draft={draft} />
       <div class="subject">
         <div class="subject-line" title={draft.marks[0]?.element?.selector}>
-          {tag && <code>{tag}</code>}
+          {tag && <code class="clipped muted">{tag}</code>}
           <bdi class="clipped">{words}</bdi>
           {draft.marks.length > 1 && <span class="muted">+{draft.marks.length - 1}</span>}
         </div>
@@ -59,7 +52,6 @@ export function Badge({ label, tone, icon }: BadgeContent): JSX.Element {
 }
 
 function SourceLink({ location }: { location: Location }): JSX.Element | null {
-  const { emit } = usePanel();
   const [guess] = location.candidates;
   const source =
     location.source ?? (guess && { file: guess.file, line: guess.line, components: [] });
@@ -70,7 +62,7 @@ function SourceLink({ location }: { location: Location }): JSX.Element | null {
     <Button
       class="source"
       title={`Open ${source.file}${line} in your editor`}
-      onClick={() => emit({ type: "openInEditor", source })}
+      action={{ type: "openInEditor", source }}
     >
       <Icon path={icons.code} />
       <span class="clipped">

@@ -6,7 +6,6 @@ import * as icons from "../shared/icons.ts";
 import type { ListView } from "../shared/panel.ts";
 import type { Draft } from "../wire.ts";
 import { ConnectionNotice } from "./ConnectionNotice.tsx";
-import { usePanel } from "./context.ts";
 import { Button, Icon, useFirstFocus } from "./controls.tsx";
 import { Exports } from "./Exports.tsx";
 import { Badge, Heading, Pin } from "./Heading.tsx";
@@ -19,7 +18,6 @@ interface ListedNote {
 }
 
 export function NoteList(view: ListView): JSX.Element {
-  const { emit } = usePanel();
   const [wholeSite, setWholeSite] = useState(false);
   const first = useFirstFocus<HTMLButtonElement>();
   const all = listedNotesOf(view);
@@ -64,7 +62,7 @@ export function NoteList(view: ListView): JSX.Element {
           </div>
         ))}
         {hasDrafts && !wholeSite && (
-          <Button class="link" onClick={() => emit({ type: "clear" })}>
+          <Button class="link" action={{ type: "clear" }}>
             Clear drafts
           </Button>
         )}
@@ -89,11 +87,10 @@ function listedNotesOf({ drafts, queued, notes }: ListView): ListedNote[] {
 }
 
 function Row({ url, draft, badge, lost }: ListedNote & { lost: boolean }): JSX.Element {
-  const { emit } = usePanel();
   const { tag, words } = subjectOf(draft);
   return (
     <li>
-      <Button class="row" onClick={() => emit({ type: "open", id: draft.id, url })}>
+      <Button class="row" action={{ type: "open", id: draft.id, url }}>
         <Pin draft={draft} />
         <span class={draft.comment ? "row-text" : "row-text muted"} dir="auto">
           {draft.comment || "No words"}

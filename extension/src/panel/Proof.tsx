@@ -1,4 +1,4 @@
-// What the check of a fix found, with its pictures under a before-and-after slider.
+// The verification of a fix, with a before-and-after slider.
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";

@@ -1,4 +1,4 @@
-// The foot of a thread. Enter sends the words, and with none, accepts what the agent has finished.
+// A thread's reply field. Enter sends the text, or if empty accepts a finished note.
 
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";

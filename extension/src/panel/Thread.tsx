@@ -1,11 +1,10 @@
-// A sent note: where it stands, what was said, and the person's next word.
+// A sent note: its status, its messages and the reply field.
 
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import * as icons from "../shared/icons.ts";
 import type { ThreadView } from "../shared/panel.ts";
-import type { MessageKind, Note } from "../wire.ts";
-import { usePanel } from "./context.ts";
+import type { MessageKind, Note, NoteId } from "../wire.ts";
 import { Button, ErrorNotice, IconButton, Notice, useFirstFocus } from "./controls.tsx";
 import { Badge, NoteHeading } from "./Heading.tsx";
 import { ago, badgeOf } from "./labels.ts";
@@ -21,7 +20,6 @@ const VERBS: Record<MessageKind, string> = {
 };
 
 export function Thread({ note, location, lost, review, refusal }: ThreadView): JSX.Element {
-  const { emit } = usePanel();
   const [deleting, setDeleting] = useState(false);
   const [unsent, addUnsent] = useUnsent(note, refusal);
   const log = useRef<HTMLDivElement>(null);
@@ -40,7 +38,7 @@ export function Thread({ note, location, lost, review, refusal }: ThreadView): J
         <span role="status">
           <Badge {...badgeOf(note)} />
         </span>
-        <IconButton icon={icons.pencil} label="Edit" onClick={() => emit({ type: "edit", id })} />
+        <IconButton icon={icons.pencil} label="Edit" action={{ type: "edit", id }} />
         <IconButton icon={icons.trash} label="Delete" onClick={() => setDeleting(true)} />
       </div>
       <div ref={log} class="body" role="log" aria-label="Messages" tabIndex={0}>
@@ -56,10 +54,7 @@ export function Thread({ note, location, lost, review, refusal }: ThreadView): J
         {note.proof && note.status === "resolved" && <ProofBlock proof={note.proof} />}
       </div>
       {deleting ? (
-        <Deletion
-          onKeep={() => setDeleting(false)}
-          onDelete={() => emit({ type: "act", id, action: { kind: "delete" } })}
-        />
+        <Deletion id={id} onKeep={() => setDeleting(false)} />
       ) : (
         <Reply note={note} stepping={review !== undefined} refusal={refusal} onSent={addUnsent} />
       )}
@@ -67,7 +62,7 @@ export function Thread({ note, location, lost, review, refusal }: ThreadView): J
   );
 }
 
-/** The person's words that the host has not put in the thread yet. */
+/** The user's messages that the host has not added to the thread yet. */
 function useUnsent({ thread }: Note, refusal?: string) {
   const said = thread.filter(({ role }) => role === "person").length;
   const [sent, setSent] = useState<{ text: string; place: number }[]>([]);
@@ -78,35 +73,22 @@ function useUnsent({ thread }: Note, refusal?: string) {
 }
 
 function ReviewBar({ index, total }: { index: number; total: number }): JSX.Element {
-  const { emit } = usePanel();
-  const alone = total < 2;
+  const step = (by: 1 | -1) => ({ disabled: total < 2, action: { type: "step", by } as const });
   return (
     <div class="review">
-      <IconButton
-        icon={icons.previous}
-        label="Previous"
-        keys="←"
-        disabled={alone}
-        onClick={() => emit({ type: "step", by: -1 })}
-      />
+      <IconButton icon={icons.previous} label="Previous" keys="←" {...step(-1)} />
       <span>
         {index + 1} of {total}
       </span>
-      <IconButton
-        icon={icons.next}
-        label="Next"
-        keys="→"
-        disabled={alone}
-        onClick={() => emit({ type: "step", by: 1 })}
-      />
-      <Button class="button quiet" onClick={() => emit({ type: "acceptAll" })}>
+      <IconButton icon={icons.next} label="Next" keys="→" {...step(1)} />
+      <Button class="button quiet" action={{ type: "acceptAll" }}>
         Accept all
       </Button>
     </div>
   );
 }
 
-function Deletion({ onKeep, onDelete }: { onKeep(): void; onDelete(): void }): JSX.Element {
+function Deletion({ id, onKeep }: { id: NoteId; onKeep(): void }): JSX.Element {
   return (
     <div class="footer">
       <span class="grow">Delete it for good?</span>
@@ -118,7 +100,7 @@ function Deletion({ onKeep, onDelete }: { onKeep(): void; onDelete(): void }): J
       >
         Keep
       </button>
-      <Button class="button danger" onClick={onDelete}>
+      <Button class="button danger" action={{ type: "act", id, action: { kind: "delete" } }}>
         Delete note
       </Button>
     </div>

@@ -3,6 +3,8 @@
 import type { ComponentChildren, ComponentProps, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { alert, ICON_ATTRIBUTES } from "../shared/icons.ts";
+import type { PanelAction } from "../shared/panel.ts";
+import { usePanel } from "./context.ts";
 
 export function Icon({ path }: { path: string }): JSX.Element {
   return (
@@ -12,31 +14,34 @@ export function Icon({ path }: { path: string }): JSX.Element {
   );
 }
 
-export function Button(props: ComponentProps<"button">): JSX.Element {
-  return <button type="button" class="button" {...props} />;
+export interface ButtonProps extends ComponentProps<"button"> {
+  /** What a click emits to the overlay. */
+  action?: PanelAction;
 }
 
-interface IconButtonProps {
+export function Button({ action, ...props }: ButtonProps): JSX.Element {
+  const panel = usePanel();
+  return <button type="button" class="button" onClick={() => panel.emit(action!)} {...props} />;
+}
+
+interface IconButtonProps extends ButtonProps {
   icon: string;
   label: string;
   /** The key that does the same. */
   keys?: string;
   primary?: boolean;
-  disabled?: boolean;
-  onClick(): void;
 }
 
 export function IconButton({ icon, label, keys, primary, ...rest }: IconButtonProps): JSX.Element {
   return (
-    <button
-      type="button"
+    <Button
       class={primary ? "icon-button primary" : "icon-button"}
       aria-label={label}
       title={keys ? `${label} (${keys})` : label}
       {...rest}
     >
       <Icon path={icon} />
-    </button>
+    </Button>
   );
 }
 

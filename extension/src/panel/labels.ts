@@ -1,4 +1,4 @@
-// How notes, their elements and their states are put to the person.
+// The labels for notes, their elements and their statuses.
 
 import { displayStatusOf } from "../shared/display-status.ts";
 import * as icons from "../shared/icons.ts";

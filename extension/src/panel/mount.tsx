@@ -22,7 +22,7 @@ const NAMES: Record<PanelView["kind"], string> = {
   picker: "Where notes go",
 };
 
-/** Gives the function that draws a scene in `container`. */
+/** Returns a function that renders the panel in `container`. */
 export function mountPanel(container: HTMLElement, environment: PanelEnvironment) {
   const root = container.getRootNode() as Document | ShadowRoot;
   adoptStyles(root, css);

@@ -1,4 +1,4 @@
-// Showing stored pictures, and taking in the person's own.
+// Showing stored pictures, and taking in the user's own.
 
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";

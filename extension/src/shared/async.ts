@@ -6,3 +6,12 @@ export function createQueue(): <T>(job: () => Promise<T>) => Promise<T> {
   let last: Promise<unknown> = Promise.resolve();
   return (job) => (last = last.then(job, job)) as Promise<never>;
 }
+
+/** Returns a function that runs `work` in a microtask, once for any number of calls. */
+export function coalesce(work: () => void): () => void {
+  let isDue = false;
+  return () => {
+    if (!isDue) queueMicrotask(() => ((isDue = false), work()));
+    isDue = true;
+  };
+}

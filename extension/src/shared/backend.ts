@@ -1,4 +1,5 @@
-// The overlay's one way to the outside. The extension and the standalone script each implement it.
+// What the overlay needs from its environment. The extension and the standalone script implement
+// it.
 
 import type {
   AgentInfo,
@@ -15,22 +16,21 @@ import type {
 import type { FrameHit } from "./frame-hit.ts";
 import type { Panel, PanelAction } from "./panel.ts";
 
-/** The link to the native host. The standalone script has `none`. */
+/** The standalone script's state is `none`. */
 export type HostConnection =
   { state: "connected" | "connecting" | "none" } | { state: "down"; reason: string };
 
 /** A note, or an edit of one, that the host does not have yet. */
 export interface SavedDraft {
-  /** Its page's route. */
   url: string;
   draft: Draft;
   /** Whether it is an unfinished edit of the sent note that has its id. `false` if that has gone. */
   isEdit?: boolean;
-  /** Why the host handed it back. */
+  /** Why the host refused it. */
   refusal?: string;
 }
 
-/** All that is known of the page's origin, but for its drafts. */
+/** The state of the page's origin, except for its drafts. */
 export interface SiteState extends Site {
   connection: HostConnection;
   /** Every running agent. `route.agents` names those that would get a note from here. */
@@ -63,22 +63,22 @@ export type HostArguments<M extends HostMethod> = Omit<Extract<HostCall, { metho
 /** The calls that a page's overlay may make directly. */
 export type AllowedMethod = "route" | "locate" | "place" | "openInEditor" | "prove";
 
-/** Promises reject with a `Refusal`, whose message is fit to show. */
+/** Promises reject with an `AppError`, whose message can be shown to the user. */
 export interface Backend {
-  /** Call when the route changes and when the toolbar is shown or hidden. */
+  /** Call when the page's URL changes and when the toolbar is shown or hidden. */
   report(url: string, shown: boolean): void;
   savePreferences(preferences: Preferences): void;
   /** Cheap enough for each keystroke. Never rejects. */
   saveDraft(saved: SavedDraft): void | Promise<void>;
   dropDraft(id: NoteId): void;
   /**
-   * Photographs parts of the viewport without the overlay. `measure` is called at the moment of the
-   * picture. Empty if no picture can be taken.
+   * Screenshots of parts of the viewport, without the overlay. `measure` is called at the moment of
+   * capture. Empty on failure.
    */
   crop(measure: () => Rect[]): Promise<Crop[]>;
   /** What is at a point of a frame from another origin. Absent without permission for it. */
   hitTest(path: string, at: Point): Promise<FrameHit | undefined>;
-  /** Photographs the viewport with the marks, and saves it as a PNG file. */
+  /** Saves a screenshot of the viewport with the marks as a PNG file. */
   exportPicture(): Promise<void>;
   /** Takes the picture and moves the drafts to the outbox. Resolves once they are safe there. */
   submit(sending: Sending): Promise<void>;
@@ -89,20 +89,20 @@ export interface Backend {
   createPanel(onAction: (action: PanelAction) => void): Panel;
 }
 
-/** The overlay, as the outside drives it: `startOverlay(outside)` in overlay/index.ts. */
+/** The overlay as its backend controls it. `startOverlay` returns one. */
 export interface Overlay {
   /** Whether the toolbar is shown. */
   readonly shown: boolean;
-  /** Whether the person is in the middle of a mark or a comment. */
+  /** Whether the user is in the middle of a mark or a comment. */
   readonly busy: boolean;
   /** `message` is the agent's question. */
   setMode(shown: boolean, message?: string): void;
-  /** Comes first of all. */
+  /** Must be called first. */
   setPreferences(preferences: Partial<Preferences>): void;
   /** The origin's drafts: at the start, and when another tab or a refusal changed them. */
   setDrafts(drafts: SavedDraft[]): void;
   setSite(site: SiteState): void;
-  /** With `note`, the host has refused what the person did to that note. */
+  /** With `note`, the host has refused what the user did to that note. */
   warn(message: string, note?: NoteId): void;
   /**
    * Hides the toolbar and the panel for a picture, at once and without moving the focus. With
@@ -121,15 +121,14 @@ export type ShotContent = "marks" | "nothing" | "page";
 
 /** What an agent's request may use of the page's overlay. */
 export interface RequestContext {
-  /** A PNG of the viewport without the overlay and its previews, and a measure of that moment. */
+  /** A PNG without the overlay and its previews, and what `measure` returned at that moment. */
   screenshot<T>(measure: () => T): Promise<{ base64: string; measured: T }>;
-  /** Whether the person is in the middle of a mark or a comment. */
+  /** Whether the user is in the middle of a mark or a comment. */
   readonly busy: boolean;
   /** Why the page may be neither reloaded nor scrolled now, if there is a reason. */
   whyNotDisturb(): string | undefined;
   /** The page's console errors and failed requests. */
   problems(): string[];
-  /** The page's route. */
   readonly url: string;
   /** When the agent stops waiting, in epoch milliseconds. */
   deadline: number;

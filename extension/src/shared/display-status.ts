@@ -1,6 +1,6 @@
 import type { Note } from "../wire.ts";
 
-/** Where a sent note stands, as the person sees it. */
+/** A sent note's status, as the user sees it. */
 export type DisplayStatus = "sent" | "seen" | "working" | "question" | "resolved" | "dismissed";
 
 export function displayStatusOf(note: Note): DisplayStatus {

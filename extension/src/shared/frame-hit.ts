@@ -1,4 +1,4 @@
-// How the overlay and the script in a frame from another origin name that frame to each other.
+// Identifies a cross-origin frame between the overlay and the script inside it.
 
 import type { ElementContext, ElementName, Rect } from "../wire.ts";
 

@@ -39,7 +39,7 @@ export interface WorkerForOverlay {
   savePreferences(preferences: Preferences): void;
   saveDraft(saved: SavedDraft): void;
   dropDraft(id: NoteId): void;
-  /** Photographs this tab now, or says how long the browser's quota makes it wait. */
+  /** Takes a screenshot, or returns how long the browser's rate limit requires waiting. */
   captureTab(): { shotId: ShotId } | { waitMs: number };
   /** A shot, in base64. */
   readShot(shotId: ShotId): string;
@@ -58,7 +58,7 @@ export interface OverlayForWorker {
   changeNotes(notes: Note[], removed: NoteId[]): void;
   warn(message: string, note?: NoteId): void;
   toggle(): void;
-  /** Whether the page is on this route, and a reload would leave the person's work unspoiled. */
+  /** Whether the page has this URL, and a reload would lose none of the user's work. */
   mayReload(url: string): boolean;
   answer(request: PageRequest, deadline: number): BrowserAnswers[PageRequest["method"]];
   handlePanelEvent(event: PanelEvent): void;
@@ -82,7 +82,7 @@ export interface Overview extends Pick<SiteState, "agents"> {
   counts: Counts;
   /** How many submissions and answers wait in the outbox. */
   queued: number;
-  /** The origins on which the person has opened the overlay. */
+  /** The origins on which the user has opened the overlay. */
   origins: string[];
 }
 

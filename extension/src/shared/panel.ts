@@ -1,4 +1,4 @@
-// The panel holds all that the person types or reads. It is given a view, and emits actions.
+// The panel holds all that the user types or reads. It is given a view, and emits actions.
 
 import type { Draft, Location, Note, NoteId, PictureId, Source, TextFormat } from "../wire.ts";
 import type { NoteAction, SavedDraft, SiteState } from "./backend.ts";
@@ -29,7 +29,7 @@ export interface TweakAction {
 
 export interface CommentView {
   kind: "comment";
-  /** Its `comment` seeds the field when the card opens. From then on the field is the truth. */
+  /** Its `comment` only sets the field's initial value. */
   draft: Draft;
   /** Whether this edits a note that was sent. */
   sent: boolean;
@@ -46,9 +46,9 @@ export interface ThreadView {
   location?: Location;
   /** Whether its element cannot be found on the page. */
   lost: boolean;
-  /** Its place, from 0, while the person steps through the notes to check. */
+  /** Its place, from 0, while the user steps through the notes to check. */
   review?: { index: number; total: number };
-  /** Why the host refused what the person last did here. */
+  /** Why the host refused what the user last did here. */
   refusal?: string;
 }
 
@@ -61,7 +61,7 @@ export interface QueuedView {
 
 export interface ListView extends Pick<SiteState, "notes" | "queued" | "connection"> {
   kind: "list";
-  /** This page's route. The drafts and notes are the whole site's. */
+  /** This page's URL. The drafts and notes are the whole site's. */
   url: string;
   drafts: SavedDraft[];
   lost: NoteId[];
@@ -87,7 +87,7 @@ export type PanelAction =
   | { type: "confirm"; id: NoteId }
   /** Deletes a draft. */
   | { type: "discard"; id: NoteId }
-  /** Answer, accept, reopen or delete: pass it to `Outside.act`. */
+  /** Passed on to `Backend.act`. */
   | { type: "act"; id: NoteId; action: NoteAction }
   /** Asks for the comment card of a sent note. */
   | { type: "edit"; id: NoteId }
@@ -109,9 +109,8 @@ export type PanelAction =
 
 export interface Panel {
   /**
-   * Sizes, rounds and shades itself, and is `position: fixed`: set only `left` and `top`, and
-   * watch its size. Move it with `moveBefore` where possible;
-   * it recovers from `append`, but only after a moment.
+   * It has `position: fixed` and sizes itself: set only `left` and `top`. Prefer `moveBefore` to
+   * move it, since `append` reloads it.
    */
   element: HTMLElement;
   /** Whether it cannot take keys yet. */

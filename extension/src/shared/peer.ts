@@ -1,4 +1,4 @@
-// Typed calls in both directions over a runtime port, which no page can hear or speak on.
+// Typed calls in both directions over a runtime port, which pages cannot access.
 
 import type { Outcome } from "../wire.ts";
 import { sleep } from "./async.ts";
@@ -37,14 +37,14 @@ export function peerOn<Theirs, Ours>(
     port.postMessage(message);
   };
   port.onDisconnect.addListener(() => {
-    // Reading the cause keeps the browser from logging it.
+    // Reading `lastError` keeps the browser from logging it.
     void chrome.runtime.lastError;
     open = false;
     pending.failAll({ code: "unavailable", message: CLOSED });
   });
   port.onMessage.addListener(async (message: Message) => {
     if ("outcome" in message) return pending.settle(message.id, message.outcome);
-    // Not awaited needlessly: the person's gesture travels with a message, but not past an await.
+    // Avoids an await when possible, since the message's user gesture would not survive it.
     const methods = (ready ?? (await handlers)) as Record<string, Method>;
     const outcome = await outcomeOf(message.method, () =>
       methods[message.method]!(...message.args),
@@ -55,8 +55,8 @@ export function peerOn<Theirs, Ours>(
 }
 
 /**
- * A link to the service worker, which the browser may stop at any time. The link starts it again
- * and repeats unanswered calls, so each must be harmless to repeat.
+ * Connects to the service worker, which the browser may stop at any time. Reconnects and repeats
+ * unanswered calls, so each must be idempotent.
  */
 export function connectToWorker<Theirs, Ours>(
   name: string,

@@ -1,8 +1,8 @@
-/** Lets a module say that something happened without knowing who cares. */
+/** A typed event. */
 export class Signal<Details extends unknown[] = []> {
   #listeners = new Set<(...details: Details) => void>();
 
-  /** Gives what stops the listening. */
+  /** Returns a function that removes the listener. */
   listen(listener: (...details: Details) => void): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);

@@ -1,5 +1,5 @@
-// The overlay as one script for any page, without the extension: no frame, no pictures, no agent.
-// It runs in the page's own world, so it keeps nothing from the page.
+// The overlay as one script for any page: no iframe, no pictures, no agent. It runs in the page's
+// own world, so the page can read everything.
 
 import { startOverlay } from "../overlay/index.ts";
 import { OVERLAY_LISTENS, requeueBlurListeners } from "../page/blur.ts";
@@ -13,20 +13,11 @@ import type { Submission } from "../wire.ts";
 import { LocalStore } from "./local-store.ts";
 import { markdownOf } from "./markdown.ts";
 
-export interface StandaloneApi {
-  activate(): void;
-  deactivate(): void;
-  /** This page's notes as JSON, which `annotation-overlay import -` takes. */
-  serialize(): string;
-  clear(): void;
-  /** Returns the same JSON, copies it, and puts the notes and the toolbar away. */
-  submit(): string;
-}
-
 const needsExtension = (what: string) => (): Promise<never> =>
   Promise.reject(new AppError("unavailable", `${what} needs the browser extension.`));
 
-function start(): StandaloneApi {
+/** Returns the API that docs/overlay.md describes. */
+function start() {
   const store = new LocalStore();
   let pageUrl = location.href;
   let isHandedOut = false;
@@ -99,4 +90,4 @@ function start(): StandaloneApi {
   };
 }
 
-(globalThis as { __annotationOverlay?: StandaloneApi }).__annotationOverlay ??= start();
+(globalThis as { __annotationOverlay?: object }).__annotationOverlay ??= start();

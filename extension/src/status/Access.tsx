@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Button } from "../panel/controls.tsx";
 
-// The browser takes no picture without the person's click under any narrower permission.
+// The browser takes no picture without the user's click under any narrower permission.
 const EVERY_SITE = { origins: ["<all_urls>"] };
 
 interface Props {

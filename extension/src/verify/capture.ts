@@ -37,7 +37,7 @@ function unpin(subject: Element): Animation[] {
   });
 }
 
-/** Photographs the page from the top of `clip` to its bottom. */
+/** Captures the page from the top of `clip` to its bottom. */
 async function tilesDown(subject: Element, clip: Rect, context: RequestContext): Promise<Tile[]> {
   const step = pageBox().clientHeight;
   const count = Math.ceil(Math.floor(clip.h) / step);

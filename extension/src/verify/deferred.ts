@@ -1,4 +1,4 @@
-// Checks that had to wait, since their element was in a closed dialog or on another route.
+// Verifications that had to wait, since their element was in a closed dialog or on another page.
 
 import { findAll } from "../page/find.ts";
 import { isShown, observeChanges } from "../page/tree.ts";
@@ -14,15 +14,15 @@ const INPUT = ["pointerover", "pointerup", "focusin", "toggle", "visibilitychang
 const isWaiting = ({ proof, marks }: Note): boolean =>
   proof?.verdict === "notShown" && !!marks[0]?.element;
 
-/** Watches the page only while a check is waiting. */
+/** Watches the page only while a verification is waiting. */
 export class DeferredVerifications {
   #waiting: Note[] = [];
   #isDue = false;
   #watch: AbortController | undefined;
 
   constructor(
-    private readonly context: () => RequestContext,
-    private readonly prove: (note: NoteId, inspection: Inspection) => Promise<unknown>,
+    private context: () => RequestContext,
+    private prove: (note: NoteId, inspection: Inspection) => Promise<unknown>,
   ) {}
 
   /** Call with the site's notes whenever they change, and with none to stop. */
@@ -41,7 +41,7 @@ export class DeferredVerifications {
     if (this.#isDue) return;
     this.#isDue = true;
     setTimeout(() => {
-      // A check that fails stays waiting, and the next change tries it again.
+      // A failed one is retried on the next change.
       this.#verifyVisible()
         .catch(() => {})
         .finally(() => (this.#isDue = false));

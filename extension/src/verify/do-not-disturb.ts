@@ -1,4 +1,4 @@
-// When an agent's check must leave the page exactly as the person has it.
+// Decides when an agent's request must not reload or scroll the page.
 
 import { DIALOG, NAMED_LAYER } from "../page/layers.ts";
 import { isIgnored, isShown, queryDeep, roots } from "../page/tree.ts";

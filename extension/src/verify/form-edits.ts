@@ -1,8 +1,8 @@
-// What the person has entered into the page, and a reload would lose.
+// What the user has entered into the page, and a reload would lose.
 
 export const FIELDS = "input, textarea, select, [contenteditable]";
 
-/** What each field held before the person first changed it, or `null` if that is not known. */
+/** What each field held before the user first changed it, or `null` if that is not known. */
 const firstValues = new WeakMap<Element, string | null>();
 const enteredFrames = new WeakSet<Element>();
 
@@ -24,7 +24,7 @@ function recordFocus(): void {
   if (focused?.localName === "iframe") enteredFrames.add(focused);
 }
 
-/** Returns how to stop. */
+/** Returns a function that stops watching. */
 export function watchFormEdits(): () => void {
   const lifetime = new AbortController();
   const options = { capture: true, signal: lifetime.signal };
@@ -35,7 +35,7 @@ export function watchFormEdits(): () => void {
 
 export function hasUnsavedInput(field: Element): boolean {
   if (firstValues.has(field)) return firstValues.get(field) !== valueOf(field);
-  // It may have been edited in a frame or before we came. The browser marks it once it is left.
+  // It may have been edited in a frame or before injection. The browser flags it on blur.
   const wasLeft = field.matches(":user-valid, :user-invalid");
   if (!field.matches(":read-write")) return wasLeft;
   const mayBeEdited = wasLeft || field.matches(":focus, [contenteditable]");

@@ -11,7 +11,10 @@ export const isHovered = (element: Element): boolean =>
     .take(3)
     .some((box) => box.matches(HOVERED));
 
-/** Gives what ends it. The page cannot be clicked meanwhile, so it ends once the person stirs. */
+/**
+ * Disables hover, and returns a function that restores it. Clicks are disabled too, so any pointer
+ * input restores it.
+ */
 export async function withoutHover(): Promise<() => void> {
   // A stylesheet would have the browser match every element of the page again, twice.
   const holds = queryDeep(HOVERED).map((box) =>

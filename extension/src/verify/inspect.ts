@@ -1,4 +1,4 @@
-// Looks for a note's elements again and reports what is there. The host draws the conclusions.
+// Finds a note's elements again and reports their state. The host decides the verdict.
 
 import { find, findAll, type Found, isBehindClosedLayer, wasReplaced } from "../page/find.ts";
 import { layerOf } from "../page/layers.ts";
@@ -21,7 +21,7 @@ const REPLACED =
   "An entry with all new words stands in its place. If the fix reworded all of it, that is the one.";
 
 export interface InspectOptions {
-  /** A reload was asked for, and would have spoilt the person's work. */
+  /** A reload was asked for, and would have spoilt the user's work. */
   reloadRefused?: boolean;
   /** Why the page may not be scrolled, where the caller knows of a reason. */
   noScrollReason?: string;
@@ -67,7 +67,7 @@ async function shareOfPlace(note: Note, element: Element | undefined): Promise<n
   return (Math.min(innerHeight, y + h) - Math.max(0, y)) / Math.min(h, innerHeight) || 0;
 }
 
-/** Scrolls as the person had it, so that sticky things stand as before, and further if need be. */
+/** Scrolls as the user had it, so that sticky things stand as before, and further if need be. */
 async function bringIntoView(note: Note, element: Element | undefined): Promise<void> {
   const drawn = scrollPageTo(note.viewport.scrollX, note.viewport.scrollY);
   await (element && (await shareInView(element)) < WHOLE ? reveal(element) : drawn);

@@ -12,7 +12,7 @@ const placeIn = (box: Element): Place => ({ left: box.scrollLeft, top: box.scrol
 const isAt = (box: Element, { left, top }: Place): boolean =>
   box.scrollLeft === left && box.scrollTop === top;
 
-/** What the running `andScrollBack` has scrolled. */
+/** What the running `withScrollRestored` has scrolled. */
 const moves = new Map<Element, { from: Place; to: Place }>();
 const enqueue = createQueue();
 
@@ -27,7 +27,7 @@ export function withScrollRestored<T>(work: () => Promise<T>): Promise<T> {
       return await work();
     } finally {
       done.abort();
-      // If the person has scrolled meanwhile, the place is theirs. Late layout alone shifts it too.
+      // If the user has scrolled meanwhile, keep their position. Layout alone can shift it too.
       const isTakenOver = hasActed && [...moves].some(([box, { to }]) => !isAt(box, to));
       for (const [box, { from }] of isTakenOver ? [] : moves)
         box.scrollTo({ ...from, behavior: "instant" });

@@ -27,8 +27,8 @@ const isLoading = (): boolean =>
   document.readyState !== "complete" || document.fonts.status === "loading";
 
 /**
- * Resolves to whether the page settled in time. An empty shell is quiet too, so a young page also
- * gets until the end of its youth to satisfy `isReady`.
+ * Resolves to whether the page settled in time. An empty app shell is quiet too, so a freshly
+ * loaded page also gets `FRESH_LOAD_MS` to satisfy `isReady`.
  */
 export async function settle(deadline: number, isReady: () => boolean): Promise<boolean> {
   const isFreshLoad = isLoading() || performance.now() - loadedAt() < FRESH_LOAD_MS;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { build } from "esbuild";
-import { pageOf } from "../stage.mjs";
+import { pageOf } from "../fixture.mjs";
 
 /** The pages of one of the React apps in this folder. */
 export async function appOf(

@@ -1,9 +1,10 @@
-// What a rectangle on the page is about.
+// Finds the elements that a drawn rectangle refers to.
 
 import { rectOf } from "../../page/rects.ts";
 import { childrenOf, isShown, lineageOf } from "../../page/tree.ts";
 import type { Rect } from "../../wire.ts";
 import { areaOf, centerOf, contains, grow, overlapOf } from "../geometry.ts";
+import type { Sketch } from "../tools/tool.ts";
 import { elementAt, hasOwnText } from "./element.ts";
 import { clippersOf, visiblePart } from "./scrolling.ts";
 
@@ -11,13 +12,7 @@ const REGION_SHARE = 0.6;
 /** A hand-drawn box may cut this far into what it means to enclose. */
 const SLACK = 4;
 
-export interface AreaElements {
-  element: Element | undefined;
-  region: Element | undefined;
-  encloses: Element[];
-}
-
-export function elementsOf(area: Rect): AreaElements {
+export function elementsOf(area: Rect): Pick<Sketch, "element" | "region" | "encloses"> {
   const element = elementAt(centerOf(area));
   const around = [...lineageOf(element ?? document.body)];
   const covers = (box: Element): boolean =>
@@ -38,7 +33,7 @@ function enclosed(parent: Element, area: Rect): Element[] {
   });
 }
 
-/** A heading is as wide as its column, but the person draws round its words. */
+/** A heading is as wide as its column, but the user draws around its words. */
 function contentRect(element: Element): Rect {
   const range = new Range();
   range.selectNodeContents(element);

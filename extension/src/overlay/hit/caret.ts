@@ -1,7 +1,7 @@
 // Text positions by geometry alone. The browser's own caret test would stop at the overlay.
 
+import { wordsUnder } from "../../page/context/public.ts";
 import { rectsOf } from "../../page/rects.ts";
-import { isReadable } from "../../page/text.ts";
 import { innerRootOf } from "../../page/tree.ts";
 import type { Point, Rect } from "../../wire.ts";
 import { centerOf, least, nearestIn } from "../geometry.ts";
@@ -15,17 +15,7 @@ const LINE_WEIGHT = 50;
 export type Caret = [node: Text, offset: number];
 
 /** The first text nodes with words in them. */
-export function textsIn(root: Node, most = MAX_TEXTS): Text[] {
-  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-  const texts: Text[] = [];
-  while (texts.length < most && walker.nextNode()) {
-    const text = walker.currentNode as Text;
-    if (text.data.trim() && (!text.parentElement || isReadable(text.parentElement))) {
-      texts.push(text);
-    }
-  }
-  return texts;
-}
+export const textsIn = (root: Node, most = MAX_TEXTS): Text[] => [...wordsUnder(root).take(most)];
 
 export function linesOf(text: Text, from = 0, to = text.length): Rect[] {
   const range = new Range();
@@ -66,7 +56,7 @@ export function rangeBetween(one: Caret, other: Caret): Range {
   const range = new Range();
   range.setStart(...one);
   range.setEnd(...other);
-  // An end before the start has pulled the start along.
+  // Setting an end before the start collapses the range, so set the other end.
   if (range.collapsed) range.setEnd(...one);
   return range;
 }

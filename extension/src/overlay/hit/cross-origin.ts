@@ -1,5 +1,5 @@
-// A frame from another origin is closed to this script. Where the extension has permission for that
-// origin, a small script in the frame says what is at a point. Elsewhere the frame is one element.
+// Cross-origin frames. With permission for their origin, a script inside does the hit test.
+// Otherwise the frame is one element.
 
 import { placementIn } from "../../page/rects.ts";
 import type { Backend } from "../../shared/backend.ts";
@@ -33,7 +33,7 @@ export async function hitTestInside(
   };
 }
 
-/** It is named as the element inside, but found again and followed as the frame. */
+/** Uses the inner element's name, but the frame's anchor and rectangle. */
 export function namedFromInside(frame: MarkedElement, inside: FrameHit): MarkedElement {
   const through = (selector: string): string => `${frame.selector} >>> ${selector}`;
   const fallbackSelectors = inside.fallbackSelectors.map((one) =>

@@ -1,5 +1,4 @@
-// Which element the person means by a point: the one that they see there, which is not always the
-// one that would get a click.
+// Finds the element that the user sees at a point, which is not always the one that gets a click.
 
 import { placementOf, rectOf } from "../../page/rects.ts";
 import { HOST_TAG, innerRootOf, isIgnored, lineageOf, type Root } from "../../page/tree.ts";
@@ -35,7 +34,7 @@ function* stackAt(root: Root, at: Point, met = new Set<Node>()): Generator<Eleme
   const { x, y, scaleX, scaleY } = placementOf(root.ownerDocument ?? root);
   for (const element of root.elementsFromPoint((at.x - x) / scaleX, (at.y - y) / scaleY)) {
     if (met.has(element) || isIgnored(element) || !isSeen(element)) continue;
-    // A shadow root's list is the same list in finer detail, with what is slotted in its place.
+    // A shadow root's hits refine the same list, with slotted content in its place.
     const inner = innerRootOf(element);
     if (inner && !met.has(inner)) yield* stackAt(inner, at, met);
     if (!met.has(element)) yield element;
@@ -76,11 +75,11 @@ function isBackground(element: Element): boolean {
   return element === document.body || element === document.documentElement;
 }
 
-/** Nothing, over empty space. */
+/** Returns nothing over empty space. */
 export function elementAt(at: Point): Element | undefined {
   let meant: Element | undefined;
   for (const element of stackAt(document, at)) {
-    // What has shown nothing so far and lies over a stranger is a transparent cover.
+    // An element that paints nothing and covers a non-ancestor is skipped.
     if (!meant || !boxesAround(meant).includes(element)) meant = element;
     if (paints(element)) break;
   }
@@ -100,7 +99,7 @@ export function boxesAround(element: Element): Element[] {
   return boxes;
 }
 
-/** `assignedSlot` says nothing of a closed root. */
+/** `assignedSlot` is null for a closed root. */
 function slotOf(element: Element): Element | undefined {
   const inner = element.parentElement && innerRootOf(element.parentElement);
   return [...(inner?.querySelectorAll("slot") ?? [])].find((slot) => slot.name === element.slot);

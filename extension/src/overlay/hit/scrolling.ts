@@ -1,4 +1,4 @@
-// The boxes that scroll an element and cut it off.
+// The ancestors that scroll and clip an element.
 
 import { rectOf } from "../../page/rects.ts";
 import type { Point, Rect } from "../../wire.ts";

@@ -1,5 +1,5 @@
-// The gate stops every event before it reaches the shadow root, so the overlay's own controls have
-// no listeners. They say here what they do, and the gate calls them.
+// The event router stops every event before it reaches the shadow root, so our controls have no
+// listeners. They register their behaviour here, and the router calls it.
 
 import type { Point } from "../../wire.ts";
 
@@ -24,7 +24,7 @@ export function control<E extends Element>(element: E, behaviour: Behaviour): E 
   return element;
 }
 
-/** That of the nearest control around the element that has one. */
+/** The behaviour of the nearest enclosing control that has one. */
 export function behaviourOf<K extends keyof Behaviour>(
   element: Element | null,
   kind: K,

@@ -1,5 +1,5 @@
-// The one place that decides who gets an event: the page, a control of ours, or the tool in hand.
-// It distrusts the page. Only events that came from the person are acted on.
+// Decides who gets each event: the page, one of our controls, or the current tool. Events that the
+// page dispatches are ignored.
 
 import { OVERLAY_LISTENS } from "../../page/blur.ts";
 import { hostOf, innerRootOf, rootOf } from "../../page/tree.ts";
@@ -12,9 +12,9 @@ import { updatePinHover } from "./pin-hover.ts";
 import type { PointerHandler } from "./pointer-handler.ts";
 
 export interface PageEventHandlers {
-  /** Returns whether the key meant something. `isOurs` is false when the page has the keyboard. */
+  /** Returns whether the key was handled. `isOurs` is false when the page has the keyboard. */
   key(event: KeyboardEvent, isOurs: boolean): boolean;
-  /** The person pressed or clicked on the page, and the page got it. */
+  /** The user pressed or clicked on the page, and the page got it. */
   pagePress(): void;
   pageClick(event: MouseEvent): void;
   /** Something in the page got the focus. */
@@ -47,17 +47,17 @@ export class EventRouter {
   #hasBorrowed = false;
 
   constructor(
-    private readonly state: State,
-    private readonly layer: Layer,
-    private readonly input: PointerHandler,
-    private readonly listeners: PageEventHandlers,
+    private state: State,
+    private layer: Layer,
+    private input: PointerHandler,
+    private listeners: PageEventHandlers,
   ) {}
 
   get isDragging(): boolean {
     return Boolean(this.#drag);
   }
 
-  /** Guards a window of the page, and the same-origin frames in it. */
+  /** Listens to a window of the page, and to the same-origin frames in it. */
   listenTo(view: Window): void {
     if (!this.#documents.has(view.document)) {
       this.#documents.add(view.document);
@@ -79,14 +79,14 @@ export class EventRouter {
     return Boolean(held);
   }
 
-  /** Notes where the page had the focus. It is not told that it has lost it. */
+  /** Remembers the page's focused element. The page gets no blur event. */
   borrowFocus(): void {
     if (!this.#hasBorrowed) dispatchEvent(new Event(OVERLAY_LISTENS));
     this.#hasBorrowed = true;
     this.#pageFocus = this.#focusInPage();
   }
 
-  /** Unless the person or the page has put it somewhere else since. */
+  /** Restores the focus, unless the user or the page has moved it since. */
   returnFocus(): void {
     if (!this.#focusInPage()) {
       this.#isMovingFocus = true;

@@ -3,8 +3,8 @@
 import { hasModifier, IS_MAC } from "../../shared/keys.ts";
 
 /**
- * A chord such as `Mod+Shift+Z`, `5` or `?`. Digits go by their place, since AZERTY has them on
- * Shift. Letters go by what they type, or by their place where that is not a Latin letter.
+ * A chord such as `Mod+Shift+Z`, `5` or `?`. Digits use the physical key, since AZERTY has them on
+ * Shift. Letters use the typed character if it is Latin.
  */
 export function chordOf(event: KeyboardEvent): string {
   const { key, code } = event;

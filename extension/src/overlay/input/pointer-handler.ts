@@ -1,4 +1,4 @@
-// What the pointer does while the person marks: hover, draw, pick, move and scroll.
+// What the pointer does while the user marks: hover, draw, pick, move and scroll.
 
 import type { Backend } from "../../shared/backend.ts";
 import type { Direction } from "../../shared/keys.ts";
@@ -37,14 +37,14 @@ export class PointerHandler {
   #aim = new AdaptiveThrottle();
 
   constructor(
-    private readonly state: State,
-    private readonly store: NoteStore,
-    private readonly tracker: Tracker,
-    private readonly editor: MarkEditor,
-    private readonly cards: Cards,
-    private readonly feedback: Feedback,
-    private readonly shield: Shield,
-    private readonly backend: Pick<Backend, "hitTest">,
+    private state: State,
+    private store: NoteStore,
+    private tracker: Tracker,
+    private editor: MarkEditor,
+    private cards: Cards,
+    private feedback: Feedback,
+    private shield: Shield,
+    private backend: Pick<Backend, "hitTest">,
   ) {}
 
   hover(at: Point | undefined): void {
@@ -111,7 +111,7 @@ export class PointerHandler {
     const unit = event.deltaMode ? WHEEL_LINE : 1;
     const [x, y] = [event.deltaX * unit, event.deltaY * unit];
     const by = event.shiftKey && !x ? { x: y, y: 0 } : { x, y };
-    // What is left to the browser zooms, or scrolls the page.
+    // Otherwise the browser zooms, or scrolls the page.
     if (!event.ctrlKey && scrollInner(at, by)) event.preventDefault();
     this.rehover();
   }
@@ -127,7 +127,7 @@ export class PointerHandler {
     };
   }
 
-  /** Moves a mark by making it again elsewhere, so that it links to what is there. */
+  /** Moves a mark by recreating it, so that it refers to the element at its new position. */
   dragMark(
     { pageNote, mark, layout }: PlacedMark,
     from: Point,
@@ -200,7 +200,7 @@ export class PointerHandler {
     if (this.#pointer !== at) this.hover(this.#pointer);
   }
 
-  /** Goes on at once, unless the mark is on a frame from another origin. */
+  /** Calls `then` synchronously, unless the mark is on a cross-origin frame. */
   #lookInside(sketch: Sketch, aim: Point, then: (sketch: Sketch) => void): void {
     if (!isCrossOriginFrame(sketch.element)) return then(sketch);
     void hitTestInside(this.backend, sketch.element, aim).then((inside) => {

@@ -1,6 +1,5 @@
-// While the person marks, a blank frame lies over the page and holds the focus. Their clicks and
-// keys land in its window, which the page cannot reach, so even a listener that the page added
-// before ours hears nothing, and no popover or menu sees a click outside itself.
+// While the user marks, a blank iframe covers the page and holds the focus. Clicks and keys go to
+// its window, so none of the page's listeners gets them and no menu sees an outside click.
 
 import { html } from "../ui/dom.ts";
 
@@ -10,7 +9,7 @@ export interface Shield {
   setCursor(cursor: string): void;
 }
 
-/** `listen` is called again when the frame has a new window, as after a dialog took it along. */
+/** `listen` is called again whenever the iframe reloads, as after moving into a dialog. */
 export function createShield(listen: (view: Window) => void): Shield {
   const element = html("iframe", { class: "shield", title: "Marking surface", hidden: "" });
   const page = (): HTMLElement | undefined => element.contentDocument?.documentElement;

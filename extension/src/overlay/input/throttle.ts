@@ -1,11 +1,8 @@
-/** Work that took a millisecond is not repeated for this many. */
+/** The pause after each millisecond of work. */
 const PAUSE_PER_MS = 20;
 const MAX_PAUSE_MS = 50;
 
-/**
- * Follows the pointer on every frame where that is cheap. On a huge page, where a hit test takes
- * milliseconds, it skips frames, and always ends on the latest position.
- */
+/** Runs cheap work at once, and skips frames when it is slow. The latest work always runs. */
 export class AdaptiveThrottle {
   #waiting: (() => void) | undefined;
   #timer: number | undefined;

@@ -1,4 +1,4 @@
-// Ties one mark to the living page, and tells how far the page has moved it.
+// Attaches a mark to its element, and computes how far the page has moved it.
 
 import { find } from "../../page/find.ts";
 import { findQuote } from "../../page/quote.ts";
@@ -35,13 +35,13 @@ export class Anchor {
   #from: Element | undefined;
   #range: Range | undefined;
   #clippers: Element[] = [];
-  /** The element's own scroll position when it was tied, if it scrolls. */
+  /** The element's own scroll position when it was attached, if it scrolls. */
   #scrolled: Point | undefined;
   #pin: { size: string; offset: Point } | undefined;
 
   constructor(
     readonly mark: Mark,
-    private readonly madeIn: Viewport,
+    private madeIn: Viewport,
   ) {}
 
   get viewport(): Rect {
@@ -59,7 +59,7 @@ export class Anchor {
     this.#pin = undefined;
   }
 
-  /** Ties it to the element that the matcher found. */
+  /** Attaches to the element that the matcher found. */
   reattach(element: Element | undefined): void {
     if (element && element === this.element && !this.#range?.collapsed) return;
     const { from, quote } = this.mark;
@@ -88,7 +88,7 @@ export class Anchor {
     return rect && overlapOf(rect, grow(this.viewport, 4)) && this.#visible(rect);
   }
 
-  /** Once the quoted words have been rewritten, the element stands for them. */
+  /** If the quoted text was replaced, this is the element's rectangle. */
   visibleLines(): Rect[] {
     const rect = this.visibleRect();
     if (!rect) return [];
@@ -113,7 +113,7 @@ export class Anchor {
     return from && isShown(from) ? shiftOf(point, this.mark.from!.rect, rectOf(from)) : undefined;
   }
 
-  /** The choice of a place reads the text around, so it is kept until the size changes. */
+  /** Cached until the size changes, since choosing a position measures nearby text. */
   pinBeside(rect: Rect): Point {
     const size = [Math.round(rect.w), this.viewport.w].join();
     if (this.#pin?.size !== size) {

@@ -1,6 +1,6 @@
 import type { Mark } from "../../wire.ts";
 
-/** Tells a note's marks apart. It outlasts a recolouring, and the trip to the host and back. */
+/** Identifies a mark within its note, also after recolouring or a round trip to the host. */
 export function markKey({ type, position, element }: Mark): string {
   const first = "points" in position ? position.points[0]! : position;
   const { x, y } = "start" in first ? first.start : first;

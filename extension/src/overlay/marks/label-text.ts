@@ -36,7 +36,7 @@ function wrap(words: string): string[] {
 
 export function layOutLabel(words: string): LabelLayout {
   if (!laidOut.has(words)) {
-    // Each keystroke leaves an entry.
+    // Each keystroke adds a key.
     if (laidOut.size > 1000) laidOut.clear();
     const lines = wrap(words.trim().slice(0, MAX_LETTERS) || PLACEHOLDER);
     const w = Math.ceil(Math.min(MAX_WIDTH, Math.max(...lines.map(widthOf)))) + 2 * PAD_X;

@@ -25,7 +25,7 @@ export function inkAt(all: PlacedMark[], at: Point): PlacedMark | undefined {
   });
 }
 
-/** The mark at this point, or else the smallest one round it. */
+/** The mark at this point, or else the smallest one around it. */
 export function markAround(all: PlacedMark[], at: Point): PlacedMark | undefined {
   return inkAt(all, at) ?? least(draftsNear(all, at), ({ layout }) => areaOf(layout!.bounds));
 }

@@ -13,7 +13,7 @@ const NEIGHBOURS = 40;
 
 export const pinRect = (center: Point): Rect => grow({ ...center, w: 0, h: 0 }, HALF);
 
-/** With its tip on the top right corner. */
+/** The position at which the pin's tip touches the top right corner. */
 export function pinOnCorner({ x, y, w }: Rect): Point {
   return { x: x + w + HALF - 2, y: y - HALF + 2 };
 }
@@ -29,7 +29,7 @@ function textAround(element: Element, rect: Rect): Rect[] {
   return texts.flatMap((text) => linesOf(text));
 }
 
-/** The first place round `rect` that covers no text and is on the screen. */
+/** The first place around `rect` that covers no text and is on the screen. */
 export function pinBeside(element: Element, rect: Rect, viewport: Rect): Point {
   const lines = textAround(element, rect);
   const [left, right] = [rect.x - HALF - 4, rect.x + rect.w + HALF + 4];

@@ -1,5 +1,5 @@
-// Keeps each mark tied to its element, and works out where all of them are after the page has moved.
-// It runs on a frame only when something has happened, and reads before anything is written.
+// Keeps each mark attached to its element, and measures the marks after the page has moved. It runs
+// only on frames where something has happened.
 
 import { findAll, stillIs } from "../../page/find.ts";
 import { rectOf } from "../../page/rects.ts";
@@ -51,7 +51,7 @@ export class Tracker {
     addEventListener("resize", () => this.wake(), this.#lifetime);
   }
 
-  /** Saves the search for a mark that was just made. */
+  /** Supplies a new mark's elements, so that no search is needed. */
   expect(mark: Mark, sketch: Sketch): void {
     this.#sketches.set(mark, sketch);
   }
@@ -102,7 +102,7 @@ export class Tracker {
     this.#framesLeft = STILL_FRAMES;
   }
 
-  /** Scrolling and changes inside a shadow root or a frame are not heard outside it. */
+  /** Scroll events and mutations do not propagate out of a shadow root or a frame. */
   watch(root: Root): void {
     if (this.#watched.has(root)) return;
     this.#watched.add(root);
@@ -145,7 +145,7 @@ export class Tracker {
     for (const box of element ? lineageOf(element) : []) this.watch(rootOf(box));
   }
 
-  /** A text tweak changes the words by which an element is known, so it is taken on trust. */
+  /** A mark with tweaks is not compared, since a text tweak changes its element's text. */
   #isStale({ mark, anchor }: PlacedMark): boolean {
     const { element } = anchor;
     if (!mark.element) return false;

@@ -1,4 +1,4 @@
-// Opens and closes the panel's cards, and does what the person asks for in them.
+// Opens and closes the panel's cards, and does what the user asks for in them.
 
 import { tweaked } from "../../page/tweaks/index.ts";
 import type { Backend, NoteAction } from "../../shared/backend.ts";
@@ -16,25 +16,24 @@ import type { MarkEditor } from "./mark-editor.ts";
 import type { Sender } from "./sender.ts";
 import { hasContent, type NoteStore, type PageNote } from "./store.ts";
 
-/** Whether it is the person's turn. */
 const awaitsUser = ({ status }: PageNote): boolean =>
   status === "resolved" || status === "question" || status === "dismissed";
 
 export class Cards {
-  /** Notes that the person has just settled, of which the host's word is still to come. */
+  /** Notes that the user has acted on and the host has not yet updated, with their `updatedAt`. */
   #settled = new Map<NoteId, number | undefined>();
 
-  /** Why the host refused the last thing that the person did to a note. */
+  /** Why the host refused the last thing that the user did to a note. */
   refusals = new Map<NoteId, string>();
   readonly onChange = new Signal();
 
   constructor(
-    private readonly state: State,
-    private readonly store: NoteStore,
-    private readonly tracker: Tracker,
-    private readonly editor: MarkEditor,
-    private readonly sender: Sender,
-    private readonly backend: Pick<Backend, "act" | "callHost" | "exportPicture">,
+    private state: State,
+    private store: NoteStore,
+    private tracker: Tracker,
+    private editor: MarkEditor,
+    private sender: Sender,
+    private backend: Pick<Backend, "act" | "callHost" | "exportPicture">,
   ) {}
 
   get toReview(): PageNote[] {
@@ -76,13 +75,13 @@ export class Cards {
     return true;
   }
 
-  /** What was typed stays in a draft, but an edit is given up. */
+  /** Keeps what was typed in a draft, but cancels an edit. */
   close(): void {
     const draft = this.store.draft(this.state.openNote);
     this.store.edits.cancel();
     this.state.closeCard();
     if (!draft || hasContent(draft) || !this.store.draft(draft.id)) return;
-    // A label is nothing without its words.
+    // An empty label is deleted.
     const labels = draft.marks.filter(({ type }) => type === "text");
     if (labels.length) this.editor.erase(draft, labels);
   }
@@ -96,7 +95,7 @@ export class Cards {
     else if (this.state.preferences.live && id && this.store.draft(id)) this.sender.sendLive(id);
   }
 
-  /** The person has gone on to something else. */
+  /** Closes the card as the user moves on, confirming it if it has content. */
   leave(): void {
     if (!this.store.edits.isTouched) this.store.edits.suspend();
     const draft = this.store.draft(this.state.openNote);
@@ -114,7 +113,7 @@ export class Cards {
     else if (!isEdit) this.state.showToast("Mark something first.");
   }
 
-  /** Goes to the next or previous note that awaits the person. */
+  /** Goes to the next or previous note that awaits the user. */
   step(by: 1 | -1): void {
     const queue = by > 0 ? this.toReview : this.toReview.toReversed();
     const from = this.store.pageNote(this.state.openNote)?.draft.number;
@@ -168,11 +167,9 @@ export class Cards {
       case "open":
         return action.url === url ? this.visit(action.id) : location.assign(action.url);
       case "clear":
-        this.store.checkpoint();
-        return this.store.remove(this.store.drafts.map(({ id }) => id));
+        return this.store.discard(this.store.drafts.map(({ id }) => id));
       case "discard":
-        this.store.checkpoint();
-        return this.store.remove([action.id]);
+        return this.store.discard([action.id]);
       case "exportPicture":
         return void this.backend.exportPicture().catch(warn);
       case "openInEditor":

@@ -1,4 +1,4 @@
-// Edits of notes that were sent. One that a reload cut short is kept until its note is opened again.
+// Edits of sent notes. An edit interrupted by a reload resumes when its note is opened.
 
 import type { Backend, SavedDraft } from "../../shared/backend.ts";
 import type { Draft, NoteId } from "../../wire.ts";
@@ -7,25 +7,25 @@ import type { State } from "../state.ts";
 export type DraftStorage = Pick<Backend, "saveDraft" | "dropDraft">;
 
 export class Edits {
-  /** The note as the person is editing it. */
+  /** The note as the user is editing it. */
   open: Draft | undefined;
   /** Whether they have changed it since it was opened in this tab. */
   isTouched = false;
-  /** Those that differ from their note. */
+  /** The saved edits, which differ from their notes. */
   #kept = new Map<NoteId, SavedDraft>();
   /** Changes that are still on their way to the store. */
   #unsaved = 0;
 
   constructor(
-    private readonly state: State,
-    private readonly backend: DraftStorage,
+    private state: State,
+    private backend: DraftStorage,
   ) {}
 
   load(saved: SavedDraft[]): void {
     const own = this.open && this.kept(this.open.id);
     this.#kept = new Map(saved.map((one) => [one.draft.id, one]));
     if (own && this.#unsaved > 0) this.#kept.set(own.draft.id, own);
-    // Another tab has gone on with it.
+    // Another tab has continued the edit.
     else if (own && own.draft.comment !== this.kept(own.draft.id)?.draft.comment) this.suspend();
   }
 
@@ -33,7 +33,7 @@ export class Edits {
     return this.#kept.get(id);
   }
 
-  /** Goes on with the note's unfinished edit, or else starts one from `note`. */
+  /** Resumes the note's unfinished edit, or starts one from `note`. */
   begin(id: NoteId, note?: Draft): void {
     this.open ??= this.kept(id)?.draft ?? note;
   }
@@ -50,7 +50,7 @@ export class Edits {
     [this.open, this.isTouched] = [undefined, false];
   }
 
-  /** Gives the edit, if it changed anything. The outbox takes it from the drafts. */
+  /** Returns the edit, if it changed anything. The outbox removes it from the drafts. */
   finish(): Draft | undefined {
     const { open } = this;
     this.suspend();

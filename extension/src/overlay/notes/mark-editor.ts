@@ -31,7 +31,7 @@ const CROP_MARGIN = 16;
 const MAX_ENCLOSED = 20;
 /** Of many marks made at once, these get their styles and source. */
 const MAX_IN_DETAIL = 5;
-/** Once marks made at once have taken this long, the rest are described in haste. */
+/** After this long on one batch of marks, the rest get the quick description. */
 const TIMEOUT_MS = 400;
 
 function markOf(sketch: Sketch, color: string, inDetail: boolean, due: number): Mark {
@@ -55,17 +55,17 @@ function markOf(sketch: Sketch, color: string, inDetail: boolean, due: number): 
 }
 
 export class MarkEditor {
-  /** The person's last clicks on the page. */
+  /** The user's last clicks on the page. */
   steps: string[] = [];
   #unfinished = new Set<Promise<unknown>>();
   /** A mark is known by its position, which a recolouring keeps. */
   #uncropped = new Set<Position>();
 
   constructor(
-    private readonly state: State,
-    private readonly store: NoteStore,
-    private readonly tracker: Tracker,
-    private readonly backend: Pick<Backend, "callHost" | "crop">,
+    private state: State,
+    private store: NoteStore,
+    private tracker: Tracker,
+    private backend: Pick<Backend, "callHost" | "crop">,
   ) {}
 
   /** Makes a note of the sketches, or adds them to `draft`. */
@@ -78,12 +78,12 @@ export class MarkEditor {
     this.#splice(draft, draft.marks.indexOf(mark), 1, [sketch]);
   }
 
-  /** A note goes with its last mark. */
+  /** Erasing the last mark deletes the note. */
   erase(draft: Draft, marks: Mark[]): void {
     const left = draft.marks.filter((mark) => !marks.includes(mark));
+    if (!left.length) return this.store.discard([draft.id]);
     this.store.checkpoint();
-    if (left.length) this.store.put({ ...draft, marks: left });
-    else this.store.remove([draft.id]);
+    this.store.put({ ...draft, marks: left });
   }
 
   recolor(draft: Draft, color: string): void {
@@ -137,7 +137,7 @@ export class MarkEditor {
         this.#trackPending(this.#trace(draft.id, mark, element));
     }
     this.store.checkpoint();
-    // A mark on empty space follows the page from where the note says that it was scrolled to.
+    // A mark on empty space is positioned relative to the note's scroll offset.
     const viewport = draft.marks.length === replaced ? viewportNow() : draft.viewport;
     this.store.put({ ...draft, viewport, marks: draft.marks.toSpliced(at, replaced, ...marks) });
     this.state.selectNote(draft.id);
@@ -163,12 +163,12 @@ export class MarkEditor {
     this.store.amend(id, mark, (now) => ({ ...now, element: { ...now.element!, trail } }));
   }
 
-  /** The browser allows two photographs a second, so marks that wait share the next one. */
+  /** The browser allows two screenshots a second, so waiting marks share the next one. */
   async #crop(): Promise<void> {
     while (this.#uncropped.size > 0) {
       let asked = [...this.#uncropped];
       let taken: { placed: PlacedMark; area: Rect }[] = [];
-      // oxlint-disable-next-line no-await-in-loop -- one photograph at a time
+      // oxlint-disable-next-line no-await-in-loop -- one screenshot at a time
       const crops = await this.backend.crop(() => {
         asked = [...this.#uncropped];
         this.tracker.place();

@@ -10,17 +10,17 @@ import type { MarkEditor } from "./mark-editor.ts";
 import type { NoteStore } from "./store.ts";
 
 export class Sender {
-  /** One sending at a time, so that no note is in two of them. */
+  /** One submission at a time, so that no note is in two. */
   #enqueue = createQueue();
 
   constructor(
-    private readonly state: State,
-    private readonly store: NoteStore,
-    private readonly editor: Pick<MarkEditor, "finished">,
-    private readonly backend: Pick<Backend, "submit">,
+    private state: State,
+    private store: NoteStore,
+    private editor: Pick<MarkEditor, "finished">,
+    private backend: Pick<Backend, "submit">,
   ) {}
 
-  /** Sends this page's drafts, and puts the toolbar away. */
+  /** Sends this page's drafts, and hides the toolbar. */
   async submit(): Promise<void> {
     const ids = this.store.drafts.map(({ id }) => id);
 

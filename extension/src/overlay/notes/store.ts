@@ -1,5 +1,5 @@
-// The site's drafts, with undo, and the notes that were sent from this page. Drafts are never
-// changed in place, so a step of undo is only the list as it was.
+// The site's drafts, with undo, and this page's sent notes. Drafts are immutable, so an undo step
+// is just the earlier list.
 
 import type { SavedDraft } from "../../shared/backend.ts";
 import { type DisplayStatus, displayStatusOf } from "../../shared/display-status.ts";
@@ -9,7 +9,7 @@ import { markKey } from "../marks/key.ts";
 import type { State } from "../state.ts";
 import { type DraftStorage, Edits } from "./edits.ts";
 
-/** A note of this page, wherever it is on its way. */
+/** A draft, queued or sent note of this page. */
 export interface PageNote {
   draft: Draft;
   status: "draft" | "queued" | DisplayStatus;
@@ -26,7 +26,7 @@ export function hasContent({ comment, marks, references }: Draft): boolean {
 }
 
 export class NoteStore {
-  /** The drafts of every route. */
+  /** The drafts of all the site's pages. */
   saved: SavedDraft[] = [];
   readonly edits: Edits;
   readonly onChange = new Signal();
@@ -35,12 +35,12 @@ export class NoteStore {
   #past: Draft[][] = [];
   #future: Draft[][] = [];
   #lastGesture: string | undefined;
-  /** The highest number that this tab has sent from each route. The host hears of it later. */
+  /** The highest number sent from this tab, by page. The host's count lags behind. */
   #sentNumbers = new Map<string, number>();
 
   constructor(
-    private readonly state: State,
-    private readonly backend: DraftStorage,
+    private state: State,
+    private backend: DraftStorage,
   ) {
     this.edits = new Edits(state, backend);
     state.on(["url"], () => this.#forgetHistory());
@@ -52,7 +52,7 @@ export class NoteStore {
       .map(({ draft }) => draft);
   }
 
-  get entries(): PageNote[] {
+  get onPage(): PageNote[] {
     const { url, site } = this.state;
     const here = <T extends { url: string }>(all: T[]): T[] => all.filter((one) => one.url === url);
     const onPage = [
@@ -139,13 +139,18 @@ export class NoteStore {
     this.onChange.emit();
   }
 
-  remove(ids: NoteId[]): void {
+  discard(ids: NoteId[]): void {
+    this.checkpoint();
+    this.#remove(ids);
+  }
+
+  #remove(ids: NoteId[]): void {
     this.saved = this.saved.filter(({ draft }) => !ids.includes(draft.id));
     for (const id of ids) this.backend.dropDraft(id);
     this.onChange.emit();
   }
 
-  /** Locks drafts for sending, and returns what unlocks them. An old refusal no longer counts. */
+  /** Locks drafts for sending and clears their refusals. Returns a function that unlocks them. */
   lock(ids: NoteId[]): () => void {
     for (const id of ids) this.#locked.add(id);
     this.#forgetHistory();
@@ -159,7 +164,7 @@ export class NoteStore {
     };
   }
 
-  /** Lets go of drafts that are now in the outbox. */
+  /** Removes drafts that are now in the outbox. */
   markSent(url: string, sent: Draft[]): void {
     const isKept = ({ id }: Draft): boolean => !sent.some((draft) => draft.id === id);
     const numbers = sent.map(({ number }) => number);
@@ -169,7 +174,7 @@ export class NoteStore {
     this.onChange.emit();
   }
 
-  /** Adds what arrives late, such as a crop, to a mark wherever it has got to since. */
+  /** Adds late data, such as a crop, to a mark in the drafts and in the undo history. */
   amend(id: NoteId, mark: Mark, change: (mark: Mark) => Mark): void {
     const amended = (draft: Draft): Draft => {
       if (draft.id !== id) return draft;
@@ -198,9 +203,9 @@ export class NoteStore {
     const now = this.drafts;
     to.push(now);
     this.#lastGesture = undefined;
-    this.remove(now.map(({ id }) => id).filter((id) => !then.some((draft) => draft.id === id)));
+    this.#remove(now.map(({ id }) => id).filter((id) => !then.some((draft) => draft.id === id)));
     for (const draft of then) {
-      // Undo is for marks. Words typed since stay.
+      // Undo restores marks only, and keeps text typed since.
       const kept = this.draft(draft.id);
       if (kept?.marks !== draft.marks) this.put({ ...(kept ?? draft), marks: draft.marks });
     }

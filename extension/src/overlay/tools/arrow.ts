@@ -32,7 +32,7 @@ export const arrow: Tool = {
     const [start, end] = endsOf(gesture);
     if (isClick([start, end])) return [];
     const [element, from] = [elementAt(end), elementAt(start)];
-    // A tail that rests on a container of the target points from nothing in particular.
+    // A tail on an ancestor of the target is ignored.
     const isOwnEnd = from && !(element && from.contains(element));
     return [
       { type: "arrow", position: { start, end }, element, from: isOwnEnd ? from : undefined },

@@ -8,7 +8,7 @@ import { isClick, type Tool } from "./tool.ts";
 
 const pointsOf = (position: Position): Point[] => (position as { points: Point[] }).points;
 
-/** Steadies the hand, then curves through the middle of each step. */
+/** Smooths the points, then draws curves through their midpoints. */
 function outlineOf(points: Point[]): string {
   const steady = getStrokePoints(points, { size: 3, streamline: 0.3, last: true });
   const curves = steady.map(({ point: [x, y] }, index) => {

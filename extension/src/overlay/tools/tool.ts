@@ -41,11 +41,11 @@ export interface Tool {
   finish(gesture: Gesture): Sketch[];
   /** The gesture that would make this mark again, for moving it. */
   retrace?(position: Position): Gesture;
-  /** Nothing, while the mark is scrolled out of its container. */
+  /** Returns nothing while the mark is scrolled out of its container. */
   place(mark: Mark, anchor: Anchor, words: string): MarkLayout | undefined;
 }
 
-/** A hand that only means to click still moves this far. */
+/** A click may move the pointer this far. */
 const JITTER = 5;
 
 export function isClick(gesture: Gesture): boolean {

@@ -1,4 +1,4 @@
-// Holds the toolbar, the pill and messages in one stack, which the person can drag, and which gets
+// Holds the toolbar, the pill and messages in one stack, which the user can drag, and which gets
 // out of the way of what they are marking.
 
 import { rectOf } from "../../page/rects.ts";
@@ -22,7 +22,7 @@ export class Dock {
   /** The handle by which the dock is moved. The toolbar shows it. */
   grip = html("button", { class: "grip", "aria-label": "Move the toolbar" }, icon(icons.grip));
 
-  constructor(private readonly state: State) {
+  constructor(private state: State) {
     control(this.grip, {
       drag: (from) => this.#drag(from),
       nudge: ({ x, y }) => this.#moveTo(this.#home.x + x * KEY_STEP, this.#home.y + y * KEY_STEP),

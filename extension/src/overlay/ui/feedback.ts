@@ -1,7 +1,8 @@
-// What answers the pointer at once: the element under it, and the mark in the making. It is a
-// canvas, since any change to the DOM has the browser go over a large page's paint again.
+// Draws the hover highlight and the mark in progress. It is a canvas, since any DOM change makes
+// the browser repaint a large page.
 
 import { rectOf } from "../../page/rects.ts";
+import { coalesce } from "../../shared/async.ts";
 import type { FrameHit } from "../../shared/frame-hit.ts";
 import type { Mark, Point, Rect } from "../../wire.ts";
 import { clamp, grow, ORIGIN, roundedPath } from "../geometry.ts";
@@ -28,7 +29,6 @@ export class Feedback {
   #target: { element: Element; inside?: FrameHit } | undefined;
   #sketch: (Look & { outline: string; shift: Point }) | undefined;
   #isBlank = true;
-  #isDue = false;
 
   get #context(): CanvasRenderingContext2D {
     return this.element.getContext("2d")!;
@@ -50,14 +50,7 @@ export class Feedback {
   }
 
   /** Draws once, however many changes one event makes. */
-  place(): void {
-    if (this.#isDue) return;
-    this.#isDue = true;
-    queueMicrotask(() => {
-      this.#isDue = false;
-      this.#draw();
-    });
-  }
+  place = coalesce(() => this.#draw());
 
   #draw(): void {
     const [canvas, target] = [this.element, this.#target];
@@ -101,7 +94,7 @@ export class Feedback {
     context.fillText(words, x + TAG_PADDING, y + h / 2 + 0.5);
   }
 
-  /** As marks.css has the finished mark. */
+  /** Matches the finished mark's style in marks.css. */
   #drawSketch(): void {
     if (!this.#sketch) return;
     const { type, color, outline, shift } = this.#sketch;

@@ -6,31 +6,25 @@ import { adoptStyles } from "../../shared/styles.ts";
 import { html } from "./dom.ts";
 import css from "./overlay.css";
 
-export interface Layer {
-  host: HTMLElement;
-  root: ShadowRoot;
-  /** Covers the viewport, and lets the pointer through. */
-  surface: HTMLElement;
-  /** Puts the overlay where it can be used, and above whatever has opened since. */
-  raise(): void;
-  destroy(): void;
-}
+export type Layer = ReturnType<typeof createLayer>;
 
 const DISMISSIBLE = ":popover-open:not([popover=manual])";
 
-export function createLayer(): Layer {
+export function createLayer() {
   const host = document.createElement(HOST_TAG);
   const root = host.attachShadow({ mode: "closed" });
+  // Covers the viewport, and lets the pointer through.
   const surface = html("div", { class: "layer", popover: "manual", dir: "ltr", lang: "en" });
   adoptStyles(root, css);
   root.append(surface);
 
-  // The dialog that holds us may close, or a framework may remove what it does not know.
+  // Our dialog may close, or a framework may remove our element.
   const visibilityObserver = new ResizeObserver(() => {
     // Resizing inside the callback would raise an error in the page.
     if (!surface.checkVisibility()) requestAnimationFrame(raise);
   });
 
+  /** Puts the overlay where it can be used, and above whatever has opened since. */
   function raise(): void {
     const container = findContainer(host);
     if (!host.isConnected) container.append(host);

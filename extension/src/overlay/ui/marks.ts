@@ -12,10 +12,12 @@ import {
   plus,
   viewportRect,
 } from "../geometry.ts";
-import { control, type Drag } from "../input/controls.ts";
+import { control } from "../input/controls.ts";
+import type { PointerHandler } from "../input/pointer-handler.ts";
 import { paintLabel, textColorOn } from "../marks/label-text.ts";
 import { PIN_SIZE } from "../marks/pin-position.ts";
 import type { PlacedMark, Tracker } from "../marks/tracker.ts";
+import type { Cards } from "../notes/cards.ts";
 import { hasContent, type PageNote } from "../notes/store.ts";
 import type { State } from "../state.ts";
 import { html, icon, moveTo, setAttributes, show, svg } from "./dom.ts";
@@ -38,16 +40,11 @@ const UNSEEN_MOVE = 0.1;
 /** A pin any nearer to another would cover its number. */
 const PIN_REACH = 18;
 
-export interface PinActions {
-  open(id: NoteId): void;
-  dragMark(placed: PlacedMark, from: Point): Drag | undefined;
-}
-
 interface Figure {
   ink: SVGElement;
   label?: HTMLCanvasElement;
   pin?: HTMLElement;
-  /** What it was last drawn from. */
+  /** The inputs of its last render. */
   look?: string;
   outline?: string;
   shift?: Point;
@@ -64,9 +61,10 @@ export class MarksView {
   element = html("div", { class: "marks" }, this.#inks, this.#labels, this.#pins);
 
   constructor(
-    private readonly state: State,
-    private readonly tracker: Tracker,
-    private readonly actions: PinActions,
+    private state: State,
+    private tracker: Tracker,
+    private cards: Cards,
+    private input: PointerHandler,
   ) {}
 
   /** After the notes have changed. */
@@ -96,7 +94,7 @@ export class MarksView {
       const figure = this.#figures.get(key);
       if (!figure) continue;
       const seen = layout && overlapOf(layout.bounds, viewport) ? layout : undefined;
-      // A scroll moves most marks alike. The whole layer follows the first, and they stay put on it.
+      // A scroll moves most marks equally, so the whole layer moves with the first one.
       if (seen && figure.shift && !hasFollowed) {
         this.#origin = plus(this.#origin, minus(seen.shift, figure.shift));
         hasFollowed = true;
@@ -171,8 +169,9 @@ export class MarksView {
   #createPin(key: string, id: NoteId): HTMLElement {
     const placed = (): PlacedMark => this.tracker.placed.find((one) => one.key === key)!;
     return control(this.#pins.appendChild(html("button")), {
-      press: () => this.actions.open(id),
-      drag: (from) => (this.state.marking ? this.actions.dragMark(placed(), from) : undefined),
+      press: () =>
+        this.state.openNote === id ? this.cards.leave() : this.cards.open({ kind: "note", id }),
+      drag: (from) => (this.state.marking ? this.input.dragMark(placed(), from) : undefined),
     });
   }
 }

@@ -1,4 +1,4 @@
-// Gives the panel its view, and keeps it beside what it is about.
+// Builds the panel's view, and positions the panel beside its note.
 
 import { lookAlikes } from "../../page/alike.ts";
 import { rectOf } from "../../page/rects.ts";
@@ -18,7 +18,7 @@ import { trimForPanel } from "./trim-for-panel.ts";
 const GAP = 8;
 const REFOCUS_PAUSE_MS = 100;
 
-/** What takes a while to find out about the open note's element. */
+/** Details of the open note's element that arrive after the card opens. */
 interface CardDetails {
   key: string;
   location?: Location;
@@ -35,13 +35,13 @@ export class PanelController {
   readonly onDetails = new Signal();
 
   constructor(
-    private readonly state: State,
-    private readonly store: NoteStore,
-    private readonly tracker: Tracker,
-    private readonly cards: Cards,
-    private readonly backend: Pick<Backend, "callHost" | "createPanel">,
-    private readonly surface: HTMLElement,
-    private readonly dock: Element,
+    private state: State,
+    private store: NoteStore,
+    private tracker: Tracker,
+    private cards: Cards,
+    private backend: Pick<Backend, "callHost" | "createPanel">,
+    private surface: HTMLElement,
+    private dock: Element,
   ) {}
 
   /** Its frame takes a while to load, so this is best done before a card is wanted. */
@@ -63,7 +63,7 @@ export class PanelController {
     return !this.#made || Boolean(this.#made.loading);
   }
 
-  /** After the page has taken the focus from an open card. A trap that insists is let be. */
+  /** Takes the focus back from the page. Rate-limited, so as not to fight a focus trap. */
   refocus(): void {
     if (performance.now() - this.#refocusedAt < REFOCUS_PAUSE_MS) return;
     this.#refocusedAt = performance.now();

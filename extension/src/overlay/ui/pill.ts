@@ -1,4 +1,4 @@
-// What stays after Submit: how the notes stand, and the way into reviewing them.
+// The pill shown after Submit: a summary of the notes, and the entry point to the review.
 
 import * as icons from "../../shared/icons.ts";
 import { counted } from "../../shared/text.ts";
@@ -28,9 +28,9 @@ export function createPill(
   cards: Cards,
 ): HTMLElement {
   const [light, summary] = [html("span"), html("span", { role: "status" })];
-  const run = (): void => (cards.toReview.length ? commands.review : commands.list).run();
-  const { name, keys } = commands.review;
-  const main = buttonFor(state, { name, keys, run }, "chip", light, summary, "");
+  const open = (): void => (cards.toReview.length ? commands.review : commands.list).run();
+  const review = { ...commands.review, run: open, isEnabled: undefined };
+  const main = buttonFor(state, review, "chip", light, summary, "");
   const acceptAll = buttonFor(state, commands.acceptAll, "chip accept", "Accept all");
   const smallButton = (name: string, icon: string, run: () => void): HTMLElement =>
     buttonFor(state, { name, icon, run }, "square small");

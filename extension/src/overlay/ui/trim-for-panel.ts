@@ -1,6 +1,6 @@
 import type { Draft, Mark } from "../../wire.ts";
 
-/** What the panel shows of a note. Each view crosses to its frame, and the rest is most of the bulk. */
+/** Strips the bulky fields that the panel does not show, before a view is sent to its frame. */
 export function trimForPanel<D extends Draft>(draft: D): D {
   const shown = ({ type, color, element, quote, tweaks }: Mark, at: number): Mark => ({
     type,

@@ -1,5 +1,4 @@
-// What the matcher knows of an element. Nothing in this folder's `likeness`, `similarity` or
-// `match` touches the DOM, so they run on descriptions from anywhere.
+// What the matcher knows of an element. `score`, `similarity` and `match` do not touch the DOM.
 
 export interface Description {
   tag: string;
@@ -42,14 +41,14 @@ export type Outline = Pick<
 >;
 
 /**
- * An element, and what else was on the page when it was marked. After a deletion the best match is
- * always some other element, and only knowing it from before tells that from a rewrite.
+ * An element, and the others that could be mistaken for it. After a deletion the best match is
+ * always some other element, and only a record of it tells that from a rewrite.
  */
 export interface Anchor {
   target: Description;
   /** The elements most like it. */
   rivals?: Description[];
-  /** The fingerprints of further elements that are not it. */
+  /** The hashes of further elements that are not it. */
   others?: string;
   /** In a table or a long list: the words of its row that stood nowhere else on the page. */
   keys?: string[];

@@ -1,6 +1,6 @@
 // Tells a list's entry that was reworded from another that has come in its place.
 
-/** What an entry says and is named by. All texts here are fingerprints. */
+/** The hashes of an entry's texts and names. */
 export interface Content {
   texts: string[];
   words: string[];
@@ -15,15 +15,15 @@ export interface Entry extends Content {
   /** What the entries on either side say, the nearest first. */
   before: string[];
   after: string[];
-  /** Whether the list shows data, which can arrive at either end, and not a designed few. */
+  /** Whether the list shows data, which can arrive at either end, and not fixed content. */
   isLong?: boolean;
 }
 
-/** An imported note may bring anything. */
+/** An imported note may hold malformed data. */
 export const isWhole = (entry: Entry | undefined): boolean =>
   [entry?.texts, entry?.words, entry?.names, entry?.before, entry?.after].every(Array.isArray);
 
-/** An entry as it is now: what each in its list says, and its place among them. */
+/** The text of each entry in a list now, and this entry's index. */
 export interface ListPosition {
   list: string[];
   at: number;
@@ -36,8 +36,8 @@ export type EntryChange = "reworded" | "replaced" | "displaced";
 const KEPT_WORDS = 1 / 3;
 
 /**
- * What became of an entry, if its own words are not in `now`. At an open end of a list, rewording
- * and replacing can make the same page, and then it counts as replaced.
+ * How an entry changed, if its own words are not in `now`. At the open end of a list, rewording and
+ * replacing can look the same, and count as replacing.
  */
 export function changeOf(
   then: Entry,

@@ -21,7 +21,7 @@ const MAX_NODES = 120;
 const REACH = 30;
 const MAX_KEPT = 8;
 const NEIGHBOURS_KEPT = 3;
-/** With one text of its own, a new entry is the very page that rewording makes. */
+/** With only one text, a replaced entry cannot be told from a reworded one. */
 const MIN_TEXTS = 2;
 const PARTS = ["texts", "words", "names"] as const;
 
@@ -29,7 +29,7 @@ const PARTS = ["texts", "words", "names"] as const;
 const kindOf = (element: Element): string =>
   element.matches("tr") ? "tr" : `${element.localName}.${classesOf(element)[0] ?? ""}`;
 
-/** A number in an id counts places as often as it names data, so it is left out. */
+/** Digits are dropped, since they are as often a position as an identity. */
 function namesOf(element: Element): string[] {
   const read = (name: string): string => element.getAttribute(name) ?? "";
   const ids = [isStableId(read("id")) ? read("id") : "", ...["name", ...TEST_IDS].map(read)];
@@ -61,7 +61,7 @@ interface List {
   says?: string[];
 }
 
-/** By the survey's own list of siblings, and so for as long as the survey holds. */
+/** Keyed by the index's array of siblings, so it expires with the index. */
 const lists = new WeakMap<Element[], Map<string, List>>();
 
 function listOf(page: PageIndex, entry: Element): List {
@@ -101,7 +101,7 @@ export function entryOf(page: PageIndex, element: Element): Entry | undefined {
   return undefined;
 }
 
-/** What became of `then`, to judge by the entry that an element stands in. */
+/** How `then` changed, judged by the entry that contains `element`. */
 export function changeAround(
   page: PageIndex,
   then: Entry,

@@ -4,7 +4,6 @@ import { HASH_LENGTH, hashOf } from "../hash.ts";
 import { isStableClass } from "../names.ts";
 import type { Anchor, Description, Outline } from "./description.ts";
 import { type Agreement, agreement, matchScore, Profile, scoreOf } from "./score.ts";
-import { Phrase } from "./similarity.ts";
 
 export interface Match {
   /** Among the candidates. */
@@ -13,8 +12,6 @@ export interface Match {
   confidence: number;
 }
 
-/** Candidates compared in full. The rest are ruled out at a glance. */
-const FINALISTS = 200;
 /** Rivals kept in full. Each adds about 400 bytes to a note. */
 const RIVALS = 5;
 const HASHES = new RegExp(`.{${HASH_LENGTH}}`, "g");
@@ -22,7 +19,7 @@ const HASHES = new RegExp(`.{${HASH_LENGTH}}`, "g");
 const FAMILIAR = 2;
 /** On such a page most things stay exactly as they were, so each that did adds this much. */
 const UNTOUCHED = 0.1;
-/** A redesign leaves about this much of an element. Below it lies chance. */
+/** The score that survives a redesign. Lower scores are chance. */
 const MIN_SCORE = 0.3;
 /** A card that keeps less of its words than this, and has moved too, is another card. */
 const SAME_ITEM = 0.3;
@@ -38,52 +35,29 @@ interface Scored {
   score: number;
 }
 
-/** The indices of the candidates that have most in common with the target, by cheap tests. */
-function finalists(target: Description, candidates: Description[]): number[] {
-  const indices = candidates.map((_, index) => index);
-  if (candidates.length <= FINALISTS) return indices;
-  const anyWordOf = (text?: string): RegExp =>
-    new RegExp([...new Phrase(text).words].slice(0, 6).join("|") || "$^", "i");
-  const words = anyWordOf(target.text ?? target.label);
-  const exact = (["testId", "id", "name", "href", "label", "text", "item", "path"] as const).filter(
-    (key) => target[key],
-  );
-  const [x, y] = target.box;
-  const roughScores = Float32Array.from(candidates, (other) => {
-    const text = other.text ?? other.label;
-    let roughScore = 1 / (1 + (Math.abs(other.box[0] - x) + Math.abs(other.box[1] - y)) / 300);
-    if (other.tag === target.tag) roughScore += 0.3;
-    if (text && words.test(text)) roughScore += 0.6;
-    for (const key of exact) if (other[key] === target[key]) roughScore += 1;
-    return roughScore;
-  });
-  const least = roughScores.toSorted().at(-FINALISTS)!;
-  return indices.filter((index) => roughScores[index]! >= least);
-}
-
 function rank(target: Profile, candidates: Description[]): Scored[] {
-  const scored = finalists(target.of, candidates).map((index) => {
-    const profile = new Profile(candidates[index]!);
+  const scored = candidates.map((candidate, index) => {
+    const profile = new Profile(candidate);
     const found = agreement(target, profile);
     return { index, profile, found, score: scoreOf(found) };
   });
   return scored.toSorted((one, other) => other.score - one.score);
 }
 
-/** Without words of its own, an element is known by the icon that it holds. */
+/** An element without text is identified by its children, such as an icon. */
 const lookOf = ({ tag, text, inside, label, href, name, classes }: Outline): string =>
   [tag, text ?? inside, label, href, name, classes?.filter(isStableClass)].join("|");
 
-/** Whether two say the same and look the same. */
+/** Whether two have the same text and appearance. */
 export const looksSame = (one: Outline, other: Outline): boolean => lookOf(one) === lookOf(other);
 
-/** Ever closer ways to know an element: by its look, then with its item, then its neighbours. */
+/** Increasingly specific hashes: appearance, with its row's text, and with its neighbours. */
 function hashesOf(element: Description): string[] {
   const look = lookOf(element);
   return [look, `${look}|${element.item}`, `${look}||${element.neighbours}`].map(hashOf);
 }
 
-/** An element around the target says less once that is deleted, but stays what and where it was. */
+/** Omits the text, since an ancestor's text changes when the target is deleted. */
 const parentHashOf = ({ tag, classes, path }: Description): string =>
   hashOf(lookOf({ tag, classes }) + path);
 
@@ -118,7 +92,7 @@ function untouched(old: Description, now: Description): number {
   return 2 * Number(looksSame(old, now)) + same.filter(Boolean).length;
 }
 
-/** Being of the same kind is not enough: it must say the same, or stand among the same things. */
+/** The same tag is not enough: it needs the same text or the same surroundings. */
 function hasEvidence({ found }: Scored, isFamiliarPage: boolean): boolean {
   const { testId = 0, id = 0, name = 0, href = 0, label = 0, text = 0, topic = 0 } = found;
   const { neighbours = 0, item = 0, path = 0, place = 0, kind = 0, region = 0, size = 0 } = found;

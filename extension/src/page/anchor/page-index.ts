@@ -1,4 +1,4 @@
-// One reading of the page, shared by all the searches made while it stays as it is.
+// Cached facts about the DOM, shared by searches until the page changes.
 
 import { itemOf } from "../alike.ts";
 import { djb2 } from "../hash.ts";
@@ -12,7 +12,7 @@ export const LABELS = ["aria-label", "alt", "placeholder", "title"];
 const TEXT_LENGTH = 100;
 const NEIGHBOUR_LENGTH = 30;
 const ANCESTORS_NAMED = 4;
-/** With this many of a kind side by side, they show data and not a designed few. */
+/** This many similar siblings are taken to be data, not fixed content. */
 export const LONG_LIST = 8;
 /** Left by Astro and by inspector plugins; then the style scopes of Vue, Angular and Svelte. */
 const SOURCE_ATTRIBUTE = /^data-(astro-source-file|v-inspector|insp-path|locatorjs)$/;

@@ -8,7 +8,7 @@ import { containment, overlap, pathSimilarity, Phrase, ratio, resemblance } from
 const WEIGHTS = {
   /** Put there to find the element by, and left alone by a fix. */
   testId: 4,
-  /** What a person knows it by. A fix may reword it, so it cannot outvote all the rest. */
+  /** What users recognise it by. A fix may reword it, so it must not outweigh the rest. */
   text: 3,
   /** Its words anywhere in the other's text, label, address or id: text often becomes an icon. */
   topic: 1,
@@ -54,7 +54,7 @@ const addressOf = (href = ""): string =>
     .replace(/^javascript:.*|^\w+:\/\/(www\.)?|\?.*/g, "")
     .replace(/^[^/]+\.\w+\/(?=[^#])/, "")
     .replace(/(\.(html?|php|aspx?|jsp)|\/)$/, "");
-/** A single digit at the end counts places, and passes to a neighbour when one is added. */
+/** A final single digit is usually a position, which shifts when an item is added. */
 const identityOf = (id = ""): string =>
   isStableId(id) ? spaced(id.replace(/(?<=\D)\d$/, "")) : "";
 const REGION = /(?<=\/)(header|footer|nav|aside|main|form|table|dialog)(?=\[)/g;
@@ -99,7 +99,7 @@ function kindSimilarity(one: Description, other: Description): number {
   if (one.tag === other.tag) return one.role === other.role ? 1 : 0.7;
   const isRelated = FAMILIES.some((family) => family.test(one.tag) && family.test(other.tag));
   if (isRelated || (one.role ?? one.tag) === (other.role ?? other.tag)) return 0.6;
-  // These mean nothing, and tidying up turns them into whatever they were used as.
+  // Generic tags, which a refactoring often replaces with semantic ones.
   return /^(div|span)$/.test(one.tag) ? 0.4 : 0;
 }
 
@@ -130,7 +130,7 @@ export function agreement(old: Profile, now: Profile): Agreement {
     if (old.of[key]) found[key] = Number(old.of[key] === now.of[key]);
   }
   if (old.text.words.size) found.topic = containment(old.text, now.all);
-  // Saying nothing is a feature too: an icon is not like a paragraph.
+  // Having no text is a feature too: an icon is not like a paragraph.
   if (!old.text.letters) found.topic = Number(!now.text.letters);
   return found;
 }

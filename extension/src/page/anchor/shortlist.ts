@@ -1,5 +1,5 @@
-// The elements worth describing in a search. Describing a whole page would take too long, so each
-// clue in the target's description nominates a few, through the browser's own fast lookups.
+// Selects the candidates for a search. Describing a whole page is too slow, so each field of the
+// target's description selects a few, through the browser's fast lookups.
 
 import { TEST_IDS } from "../names.ts";
 import { isReadable } from "../text.ts";
@@ -57,7 +57,7 @@ function fitting(root: ParentNode, selector: string): Element[] {
   return found.length > COMMON ? [] : [...found];
 }
 
-/** What stands at the old path, or as far along it as the page still goes, and close by. */
+/** The elements at and near the old path, or the longest part of it that still exists. */
 function nearPath(page: PageIndex, path: string): Element[] {
   let at: Element | undefined;
   for (const [, tag, ordinal] of path.matchAll(/\/([^[]+)\[(\d+)\]/g)) {

@@ -3,7 +3,7 @@
 import { attributesOf, clip, isReadable, squeeze } from "../text.ts";
 import { isElement } from "../tree.ts";
 
-/** Attributes that a person writes in markup. `value` and free-form `data-*` may hold secrets. */
+/** Attributes that a user writes in markup. `value` and free-form `data-*` may hold secrets. */
 const PUBLIC_ATTRIBUTE =
   /^(id|class|name|type|role|for|href|src|action|alt|title|placeholder|disabled|hidden|open|required|aria-(?!value)[a-z]+|data-(test.*|cy|qa|slot|state))$/;
 const ADDRESSES = /^(href|src|action)$/;
@@ -35,8 +35,8 @@ export function publicAttributes(element: Element): [string, string][] {
 }
 
 /** The text nodes under an element that show words. */
-export function* wordsUnder(element: Element): Generator<Text> {
-  for (const node of hasPrivateText(element) ? [] : element.childNodes) {
+export function* wordsUnder(parent: Node): Generator<Text> {
+  for (const node of isElement(parent) && hasPrivateText(parent) ? [] : parent.childNodes) {
     if (isElement(node)) yield* wordsUnder(node);
     else if (node.nodeType === Node.TEXT_NODE && node.nodeValue?.trim()) yield node as Text;
   }

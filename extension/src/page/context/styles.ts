@@ -5,7 +5,7 @@ import { oneLine, withoutSecrets } from "./public.ts";
 
 const MAX_RULES = 12;
 const ALWAYS = "display width height color font-family font-size font-weight".split(" ");
-/** Reported only when they are not at rest. */
+/** Reported only when they differ from the default. */
 const WHEN_SET =
   "position z-index margin padding border border-radius background-color line-height text-align flex-direction justify-content align-items gap grid-template-columns overflow box-shadow transform".split(
     " ",

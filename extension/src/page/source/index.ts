@@ -1,5 +1,5 @@
-// From an element to what leads to its code. The probe's answers come from the page's world, so
-// they are rebuilt field by field here, and checked against the project's files in Rust.
+// Collects the clues to an element's source. The probe's answers come from the page's world, so
+// they are validated here, and checked against the project's files in Rust.
 
 import type { SourceProbe, SourceTrail } from "../../wire.ts";
 import { ANSWER, ASK, detailOf, emit } from "./events.ts";

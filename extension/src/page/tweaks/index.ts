@@ -1,4 +1,4 @@
-// "Show, don't describe": the person changes an element, and the note keeps from and to.
+// Tweaks: the user changes an element directly, and the note records the old and new values.
 
 import type { TweakAction, TweakField, TweakKind } from "../../shared/panel.ts";
 import type { Tweak } from "../../wire.ts";

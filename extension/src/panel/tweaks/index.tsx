@@ -1,4 +1,4 @@
-// The controls with which a person changes an element in place of describing the change.
+// The controls with which a user changes an element in place of describing the change.
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
@@ -130,7 +130,11 @@ function Control({ field, set, confirm }: ControlProps): JSX.Element {
           </button>
         )}
       </div>
-      {field.variable && <code title="The page's variable with this value">{field.variable}</code>}
+      {field.variable && (
+        <code class="clipped" title="The page's variable with this value">
+          {field.variable}
+        </code>
+      )}
     </div>
   );
 }

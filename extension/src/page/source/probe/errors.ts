@@ -1,4 +1,4 @@
-// Tells the overlay of the page's errors while it is open. Its own world cannot hear them.
+// Reports the page's errors to the overlay, whose isolated world cannot see them.
 
 import { detailOf, emit, LISTEN, LOGGED } from "../events.ts";
 

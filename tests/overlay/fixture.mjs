@@ -11,17 +11,17 @@ export const pageOf = (body, head = "") =>
   `<!doctype html><html lang="en"><head><title>Fixture</title>
   <style>body{margin:40px;font:16px/1.5 sans-serif}</style>${head}</head><body>${body}</body></html>`;
 
-export function useStage(options = {}) {
-  const stage = {
+export function useFixture(options = {}) {
+  const fixture = {
     /** Serves a body, a folder or several pages, and opens the first without the overlay. */
     async visit(pages, path = "/") {
       const isBody = typeof pages === "string" && pages.includes("<");
-      const origin = await stage.world.serve(isBody ? { "/": pageOf(pages) } : pages);
-      return withHands(await stage.browser.open(origin + path));
+      const origin = await fixture.world.serve(isBody ? { "/": pageOf(pages) } : pages);
+      return withGestures(await fixture.browser.open(origin + path));
     },
 
     async annotate(pages, path) {
-      const tab = await stage.visit(pages, path);
+      const tab = await fixture.visit(pages, path);
       await tab.open();
       return tab;
     },
@@ -29,36 +29,37 @@ export function useStage(options = {}) {
     /** Submits, and gives the notes as the agent gets them. */
     async submit(tab) {
       await tab.submit();
-      return stage.received();
+      return fixture.received();
     },
 
-    stored: (name) => storedIn(stage.browser, name),
+    stored: (name) => storedIn(fixture.browser, name),
 
     /** The tab's drafts that are safely stored. */
     drafts: async (tab) =>
-      (await stage.stored("drafts"))
+      (await fixture.stored("drafts"))
         .filter(({ url }) => url === tab.page.url())
         .map(({ draft }) => draft)
         .toSorted((a, b) => a.number - b.number),
 
-    cropped: (tab) => until(async () => (await stage.drafts(tab)).at(-1).marks[0].crop, "the crop"),
+    cropped: (tab) =>
+      until(async () => (await fixture.drafts(tab)).at(-1).marks[0].crop, "the crop"),
 
     async received() {
-      const { annotations } = await stage.agent.call("watch_annotations", { detail: "full" });
+      const { annotations } = await fixture.agent.call("watch_annotations", { detail: "full" });
       return annotations.toSorted((a, b) => a.number - b.number);
     },
   };
   before(async () => {
-    stage.world = await startWorld();
-    stage.browser = await stage.world.browser(options);
-    stage.agent = await stage.world.agent();
+    fixture.world = await startWorld();
+    fixture.browser = await fixture.world.browser(options);
+    fixture.agent = await fixture.world.agent();
   });
   afterEach(async () => {
-    const [, ...opened] = stage.browser.context.pages();
+    const [, ...opened] = fixture.browser.context.pages();
     await Promise.all(opened.map((page) => page.close()));
   });
-  after(() => stage.world.close());
-  return stage;
+  after(() => fixture.world.close());
+  return fixture;
 }
 
 export const centerOf = ({ x, y, w, h }) => ({ x: x + w / 2, y: y + h / 2 });
@@ -69,7 +70,7 @@ export const around = ({ x, y, w, h }, by = 8) => [
 ];
 
 /** Adds what a person does with the overlay to a tab. */
-export function withHands(tab) {
+export function withGestures(tab) {
   const { page } = tab;
   const { mouse, keyboard } = page;
   return Object.assign(tab, {
