@@ -10,6 +10,9 @@ use anyhow::{Context, Result, ensure};
 /// The variable that moves everything to one directory.
 pub const HOME_VARIABLE: &str = "ANNOTATION_OVERLAY_HOME";
 
+/// That of the files in the store's directory which running servers keep locked.
+pub(crate) const RUNNING_EXTENSION: &str = "running";
+
 /// The directories of one installation.
 #[derive(Debug, Clone)]
 pub struct Home {

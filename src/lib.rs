@@ -1,7 +1,7 @@
 //! Point at a web page, and a coding agent gets the element, its source line and a picture.
 //!
 //! A note travels from the extension through [`host`] into the [`store`]. The [`relay`] wakes
-//! each [`agent::Agent`], of which [`mcp`] and [`cli`] are two faces.
+//! each [`agent::Agent`], over which [`mcp`] and [`cli`] are thin layers.
 //!
 //! A program of your own can be an agent too:
 //!
@@ -32,6 +32,7 @@ pub mod launch;
 pub mod log;
 pub mod mcp;
 pub mod model;
+mod present;
 pub mod project;
 pub mod protocol;
 pub mod relay;

@@ -21,7 +21,7 @@ export type AgentInfo = { id: AgentId,
 /**
  * Its client's name for itself.
  */
-name: string, project?: string, 
+name: string, project?: Project, 
 /**
  * Whether it is waiting for feedback right now.
  */
@@ -95,11 +95,11 @@ export type Counts = {
  */
 open: number, 
 /**
- * Of the open ones, those that await the person's answer.
+ * Those that await the person's answer, open or not.
  */
 questions: number, 
 /**
- * Resolved, and not accepted yet.
+ * Resolved with no question, and not accepted yet.
  */
 toCheck: number, };
 
@@ -220,7 +220,7 @@ unmet: Array<string>, };
 export type FromExtension = { "type": "hello", protocol: number, browser: BrowserId, browserName: string, } | { "type": "tabs", tabs: Array<OpenedTab>, focusedAt: number, } | { "type": "call", id: number, call: HostCall, } | { "type": "reply", id: number, outcome: Outcome, };
 
 /**
- * The agent that has taken a note.
+ * An agent, as a note knows it.
  */
 export type Holder = { id: AgentId, name: string, };
 
@@ -229,7 +229,7 @@ export type Holder = { id: AgentId, name: string, };
  */
 export type HostAnswers = { submit: null, act: null, site: Site, routing: Route, route: Site, picture: Picture, locate: SourceTrail, place: Location, openInEditor: null, render: string, prove: null, diagnose: Array<Check>, };
 
-export type HostCall = { "method": "submit", submission: Submission, } | { "method": "act", id: ActionId, note: NoteId, action: PersonAction, } | { "method": "site", url: string, } | { "method": "routing", url: string, } | { "method": "route", url: string, project: string | null, agent: AgentId | null, } | { "method": "picture", id: PictureId, } | { "method": "locate", url: string, probe: SourceProbe, } | { "method": "place", url: string, element: MarkedElement, } | { "method": "openInEditor", url: string, source: Source, } | { "method": "render", format: TextFormat, 
+export type HostCall = { "method": "submit", submission: Submission, } | { "method": "act", id: ActionId, note: NoteId, action: PersonAction, } | { "method": "site", url: string, } | { "method": "routing", url: string, } | { "method": "route", url: string, project: Project | null, agent: AgentId | null, } | { "method": "picture", id: PictureId, } | { "method": "locate", url: string, probe: SourceProbe, } | { "method": "place", url: string, element: MarkedElement, } | { "method": "openInEditor", url: string, source: Source, } | { "method": "render", format: TextFormat, 
 /**
  * One for each page.
  */
@@ -315,9 +315,9 @@ export type MessageKind = "reply" | "resolved" | "dismissed" | "reopened";
 export type Mode = { enabled: boolean, tabUrl: string, };
 
 /**
- * A submitted note.
+ * A submitted note. Its state changes only through [`Note::apply`].
  */
-export type Note = { url: string, sessionId: SessionId, project?: string, tab?: TabRef, 
+export type Note = { url: string, sessionId: SessionId, project?: Project, tab?: TabRef, 
 /**
  * The viewport at Submit, with the marks.
  */
@@ -333,7 +333,11 @@ earlier: Array<CommentId>,
 /**
  * Whether an agent has been shown this revision.
  */
-seen: boolean, holder?: Holder, thread: Array<ThreadMessage>, 
+seen: boolean, 
+/**
+ * The agent that has it, or that had it when it was closed.
+ */
+holder?: Holder, thread: Array<ThreadMessage>, 
 /**
  * The latest check of the fix.
  */
@@ -390,7 +394,7 @@ export type PageNumber = { url: string, lastNumber: number, };
 /**
  * What the person does to a note after sending it.
  */
-export type PersonAction = { "kind": "edit", draft: Draft, pictures: Array<Picture>, } | { "kind": "answer", text: string, } | { "kind": "accept" } | { "kind": "reopen", text: string, } | { "kind": "delete" };
+export type PersonAction = { "kind": "edit", draft: Draft, pictures: Array<Picture>, } | { "kind": "answer", text: string, } | { "kind": "accept" } | { "kind": "unaccept" } | { "kind": "release" } | { "kind": "reopen", text: string, } | { "kind": "delete" };
 
 /**
  * A PNG or JPEG file on its way.
@@ -416,6 +420,11 @@ build: string, };
 export type Position = { start: Point, end: Point, } | { points: Array<Point>, } | Rect | Point;
 
 export type Presence = "shown" | "notShown" | "gone";
+
+/**
+ * As text it is a path, or `via ssh devbox:/srv/shop` for a project on another machine.
+ */
+export type Project = string;
 
 export type Proof = { verdict: Verdict, 
 /**
@@ -463,7 +472,7 @@ export type Role = "person" | "agent";
 /**
  * Where a page's notes go.
  */
-export type Route = { project?: string, reason: RouteReason, 
+export type Route = { project?: Project, reason: RouteReason, 
 /**
  * The agent that the person chose.
  */
@@ -475,7 +484,11 @@ agents: Array<AgentId>,
 /**
  * The projects to offer instead.
  */
-choices: Array<string>, };
+choices: Array<Project>, 
+/**
+ * The projects with notes on this site whose directories no longer exist.
+ */
+missing: Array<Project>, };
 
 /**
  * How a page's project is known.
@@ -628,7 +641,11 @@ by?: string,
 /**
  * May be empty, unless it is a reply.
  */
-text: string, at: number, };
+text: string, 
+/**
+ * Whether an agent's reply awaits an answer. Absent means that it does.
+ */
+question?: boolean, at: number, };
 
 /**
  * One photograph of the viewport.

@@ -82,7 +82,7 @@ impl Agent {
         if relay::live_hosts(&self.home) == 0 {
             return Ok(Vec::new());
         }
-        self.hub()?.browsers().await
+        self.endpoint()?.browsers().await
     }
 
     /// Sends `action` to this agent's project's latest opened tab, else to the active tab.
@@ -99,6 +99,7 @@ impl Agent {
 
     /// Opens a page in the agent's own browser, with the toolbar shown.
     pub async fn open_page(&self, url: &str) -> Result<Done> {
+        self.keep_claims_meanwhile();
         let tab_url = launch::open(&self.home, Some(url)).await?.into();
         Ok(Done { ok: true, enabled: None, tab_url })
     }
@@ -108,9 +109,9 @@ impl Agent {
         let CaptureQuery { url, selector, full_page } = query;
         let url = url.as_deref().map(page_address).transpose()?;
         let target = url.as_deref().map_or(Target::Project, Target::Page);
-        let patience = if full_page || selector.is_some() { SLOW } else { QUICK };
+        let limit = if full_page || selector.is_some() { SLOW } else { QUICK };
         let action = BrowserRequest::Capture { selector, full_page };
-        let capture: Capture = self.ask(target, action, patience).await?;
+        let capture: Capture = self.ask(target, action, limit).await?;
         let pictures = self.store.pictures();
         let keep = move || -> Result<Captured> {
             let picture = PictureId::random();
@@ -124,17 +125,26 @@ impl Agent {
 
     /// Finds a note's element again, and says what has changed. The pin shows the result.
     pub async fn verify(&self, id: &NoteId, reload: bool) -> Result<Verification> {
-        let note = self.store.entry(id, Depth::Whole)?.note;
+        let note = {
+            let id = id.clone();
+            self.blocking(move |agent| agent.store.note(&id, Depth::Whole)).await?.note
+        };
         let action = BrowserRequest::Inspect { note: Box::new(note.clone()), reload };
         let inspection = self.ask(Target::Note(&note), action, SLOW).await?;
-        let store = self.store.clone();
-        let proof = spawn_blocking(move || store.prove(&note, inspection)).await??;
-        relay::ring(&self.home);
+        let proof =
+            self.blocking(move |agent| verify::prove(&agent.store, &note, inspection)).await?;
+        relay::notify_change(&self.home);
         let report = verify::report(&proof, |picture| self.store.pictures().path(picture));
         Ok(Verification { report: serde_json::to_value(report)?, proof })
     }
 
-    /// Never asks the person for a tab: a proof is a bonus.
+    /// A browser request needs no store, and must not wait for a locked one.
+    fn keep_claims_meanwhile(&self) {
+        let agent = self.clone();
+        spawn_blocking(move || agent.keep_claims());
+    }
+
+    /// Never asks the person for a tab, because resolving does not need a proof.
     pub(super) async fn prove_if_open(&self, note: &Note) -> Option<Proof> {
         let browsers = self.browsers().await.ok()?;
         browsers.iter().flat_map(|browser| &browser.tabs).find(|one| one.tab.url == note.url)?;
@@ -145,8 +155,9 @@ impl Agent {
         &self,
         target: Target<'_>,
         action: BrowserRequest,
-        patience: Duration,
+        limit: Duration,
     ) -> Result<T> {
+        self.keep_claims_meanwhile();
         let browsers = self.browsers().await?;
         let Some(focused) = browsers.iter().max_by_key(|browser| browser.focused_at) else {
             let message = "No browser is connected. Ask the person to open theirs, with the \
@@ -158,7 +169,7 @@ impl Agent {
         let fit = |browser: &BrowserInfo, RoutedTab { tab, project }: &RoutedTab| match target {
             Target::Project => {
                 let ours =
-                    scope.root().is_some() && project.is_some() && scope.covers(project.as_deref());
+                    scope.root().is_some() && project.is_some() && scope.covers(project.as_ref());
                 ours.then_some((true, true))
             }
             Target::Page(url) => (*tab.url == *url).then_some((true, true)),
@@ -186,7 +197,7 @@ impl Agent {
             }
             None => (focused, TabRequest { tab: None, url, action }),
         };
-        Ok(self.hub()?.request(&browser.id, request, patience).await?)
+        Ok(self.endpoint()?.request(&browser.id, request, limit).await?)
     }
 }
 

@@ -21,7 +21,7 @@ pub struct Events<'a> {
 impl Agent {
     /// The events after sequence `since`. With `follow`, they go on as things happen.
     pub fn events(&self, since: i64, follow: bool) -> Result<Events<'_>> {
-        let changes = if follow { Some(self.hub()?.changes()) } else { None };
+        let changes = if follow { Some(self.endpoint()?.changes()) } else { None };
         Ok(Events { agent: self, cursor: since, ready: VecDeque::new(), changes })
     }
 }
@@ -30,7 +30,9 @@ impl Events<'_> {
     /// The next event, or `None` at the end of a log that is not followed.
     pub async fn next(&mut self) -> Result<Option<Event>> {
         while self.ready.is_empty() {
-            self.ready = self.agent.store.events(self.cursor, BATCH)?.into();
+            let cursor = self.cursor;
+            self.ready =
+                self.agent.blocking(move |agent| agent.store.events(cursor, BATCH)).await?.into();
             match (self.ready.back(), &mut self.changes) {
                 (Some(last), _) => self.cursor = last.sequence,
                 (None, Some(changes)) => changes.changed().await?,

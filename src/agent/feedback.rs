@@ -5,22 +5,31 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Agent, Annotations, Memory, Receipt};
+use super::{Agent, Annotation, NoteRef};
 use crate::{
     housekeeping,
     model::*,
-    project::Scope,
-    store::{Entry, Withdrawal},
+    present::listed,
+    project::{Scope, is_missing},
+    relay,
+    store::{self, StoredNote},
 };
+
+/// Codex cuts a result at about 10,000 tokens, and Claude Code refuses one over 25,000.
+pub(super) const RESULT_BYTES: usize = 30_000;
 
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Feedback {
     pub count: usize,
-    pub annotations: Annotations,
+    pub annotations: Vec<Annotation>,
     /// Notes that this agent had taken, and the person has deleted since.
-    pub deleted: Option<Vec<Withdrawal>>,
+    pub deleted: Option<Vec<NoteRef>>,
+    /// Notes that this agent had taken, and the person has taken back.
+    pub taken_back: Option<Vec<NoteRef>>,
+    /// When a watch finds nothing new: the notes that this agent still has to finish.
+    pub unfinished: Option<Vec<NoteRef>>,
     pub next_cursor: Option<String>,
     /// Whether another watch would return at once.
     pub more: Option<bool>,
@@ -53,88 +62,134 @@ pub struct Illustration {
     pub picture: PictureId,
 }
 
+/// What a read or a watch changed, for [`Agent::give_back`].
+#[derive(Debug, Clone, Default)]
+pub struct Receipt {
+    stored: store::Receipt,
+    /// The open notes in the result, with their revisions.
+    shown: Vec<(NoteId, u32)>,
+}
+
+/// A result on its way from the thread that made it. If nobody takes it, it is undone.
+struct Undelivered(Agent, Option<Feedback>);
+
+impl Drop for Undelivered {
+    fn drop(&mut self) {
+        self.1.iter().for_each(|feedback| self.0.give_back(&feedback.receipt));
+    }
+}
+
 impl Agent {
-    /// Wraps up `annotations`, which present `notes`, and remembers them as shown.
-    pub(super) fn feedback(&self, notes: Vec<Shown>, annotations: Annotations) -> Feedback {
-        let screenshot = notes.iter().rev().find_map(|note| note.screenshot.clone());
+    /// Makes a result on another thread, so that dropping the future loses nothing.
+    pub(super) async fn deliver(
+        &self,
+        make: impl FnOnce(&Self) -> Result<Feedback> + Send + 'static,
+    ) -> Result<Feedback> {
+        let made = self.blocking(|agent| Ok(Undelivered(agent.clone(), Some(make(agent)?))));
+        let feedback = made.await?.1.take().expect("set above");
+        self.memory().shown.add(&feedback.receipt.shown);
+        Ok(feedback)
+    }
+
+    /// Undoes a read or a watch whose result did not reach the agent.
+    pub fn give_back(&self, receipt: &Receipt) {
+        self.forget(receipt);
+        if receipt.stored.is_empty() {
+            return;
+        }
+        match self.store.undo(&self.id, &receipt.stored) {
+            Ok(()) => relay::notify_change(&self.home),
+            Err(error) => tracing::warn!("These notes come back when their claim ends: {error:#}"),
+        }
+    }
+
+    /// The part of [`Self::give_back`] that does not block.
+    pub(crate) fn forget(&self, receipt: &Receipt) {
+        let mut memory = self.memory();
+        receipt.shown.iter().for_each(|(id, _)| memory.shown.remove(id));
+    }
+
+    /// Wraps up `annotations`, which present `notes`.
+    pub(super) fn feedback(
+        &self,
+        notes: &[StoredNote],
+        annotations: Vec<Annotation>,
+        stored: store::Receipt,
+    ) -> Feedback {
+        let notes = || notes.iter().map(|stored| &stored.note);
+        let screenshot = notes().rev().find_map(|note| note.screenshot.clone());
         let viewport = screenshot.clone().map(|picture| Illustration {
             caption: "The page at Submit, with the marks".into(),
             picture,
         });
-        let mut memory = self.memory();
-        memory.remember(&notes);
-        let own = notes.into_iter().flat_map(|note| note.illustrations);
+        let withdrawn = |is_taken_back| {
+            let notes = stored.withdrawals.iter().filter(|one| one.is_taken_back == is_taken_back);
+            // One that is in this result has come back to the same agent.
+            let gone = notes.filter(|one| annotations.iter().all(|given| given.id != one.note.id));
+            listed(gone.map(|one| one.note.clone()).collect())
+        };
+        let open = notes().filter(|note| note.status.is_open());
+        let shown = open.map(|note| (note.draft.id.clone(), note.revision)).collect();
+        let capture = self.memory().capture.clone();
         Feedback {
             count: annotations.len(),
+            deleted: withdrawn(false),
+            taken_back: withdrawn(true),
             annotations,
             warning: housekeeping::run_if_due(&self.home, &self.store)
                 .err()
                 .map(|error| format!("{error:#}"))
                 .or_else(|| self.store.warning()),
             screenshot_path: screenshot.and_then(|id| self.store.pictures().path(&id)),
-            after_screenshot_path: memory.capture.as_ref().map(|capture| capture.path.clone()),
-            after_screenshot_tab_url: memory
-                .capture
-                .as_ref()
-                .map(|capture| capture.tab_url.clone()),
-            illustrations: viewport.into_iter().chain(own).collect(),
+            after_screenshot_path: capture.as_ref().map(|capture| capture.path.clone()),
+            after_screenshot_tab_url: capture.map(|capture| capture.tab_url),
+            illustrations: viewport.into_iter().chain(notes().flat_map(illustrations)).collect(),
+            receipt: Receipt { stored, shown },
             ..Feedback::default()
         }
     }
 
     /// Says in an empty result what waits out of sight, so that no note is silently missed.
     pub(super) fn explain_empty(&self, feedback: &mut Feedback, scope: &Scope) -> Result<()> {
-        if feedback.count > 0 || feedback.deleted.is_some() {
+        if feedback.count > 0 || !feedback.receipt.stored.withdrawals.is_empty() {
             return Ok(());
         }
         let here = self.store.counts(scope)?.open;
         let elsewhere = self.store.counts(&Scope::EVERYTHING)?.open.saturating_sub(here);
         feedback.elsewhere = Some(elsewhere);
         let mut hints = Vec::new();
+        if feedback.unfinished.is_some() {
+            let hint = "You still have to finish the notes in `unfinished`. Read them again, then \
+                resolve or dismiss each.";
+            hints.push(hint.into());
+        } else if here > 0 {
+            hints.push(format!("Open notes here that are taken or filtered out: {here}."));
+        }
         if elsewhere > 0 {
             hints.push(format!(
                 "Open notes in other projects: {elsewhere}. Read with `all` to see them, or give \
                  `project` if you work in one."
             ));
         }
-        if here > 0 {
-            hints.push(format!("Open notes here that are taken or filtered out: {here}."));
-        }
         feedback.hint = Some(hints.join(" ")).filter(|hint| !hint.is_empty());
+        let missing = self.store.projects(Status::is_open)?.into_iter().find(is_missing);
+        feedback.warning = feedback.warning.take().or(missing.map(|project| {
+            format!(
+                "Open notes belong to {:?}, which no longer exists. If this project is its \
+                 successor, run `annotation-overlay move` with that path.",
+                project.to_string()
+            )
+        }));
         Ok(())
     }
 }
 
-/// What is kept of a note once it has become an annotation.
-pub(super) struct Shown {
-    id: NoteId,
-    revision: u32,
-    open: bool,
-    screenshot: Option<PictureId>,
-    illustrations: Vec<Illustration>,
-}
-
-impl Memory {
-    pub(super) fn remember(&mut self, notes: &[Shown]) {
-        let open = notes.iter().filter(|note| note.open);
-        self.shown.extend(open.map(|note| (note.id.clone(), note.revision)));
-    }
-}
-
-impl Shown {
-    pub fn of(Entry { note, .. }: &Entry) -> Self {
-        let Draft { id, number, marks, references, .. } = &note.draft;
-        let crop = marks.iter().find_map(|mark| mark.crop.as_ref());
-        let crop = crop.map(|crop| (format!("Note {number}"), &crop.picture));
-        let references = references.iter().map(|id| (format!("Reference for note {number}"), id));
-        let illustration =
-            |(caption, id): (_, &PictureId)| Illustration { caption, picture: id.clone() };
-        Self {
-            id: id.clone(),
-            revision: note.revision,
-            open: note.status.is_open(),
-            screenshot: note.screenshot.clone(),
-            illustrations: crop.into_iter().chain(references).map(illustration).collect(),
-        }
-    }
+fn illustrations(note: &Note) -> impl Iterator<Item = Illustration> {
+    let Draft { number, marks, references, .. } = &note.draft;
+    let crop = marks.iter().find_map(|mark| mark.crop.as_ref());
+    let crop = crop.map(|crop| (format!("Note {number}"), &crop.picture));
+    let references = references.iter().map(move |id| (format!("Reference for note {number}"), id));
+    crop.into_iter()
+        .chain(references)
+        .map(|(caption, id)| Illustration { caption, picture: id.clone() })
 }

@@ -1,46 +1,41 @@
-//! What an agent can do. The MCP server and the command line are two thin faces of [`Agent`].
+//! What an agent can do. The MCP server and the command line are two thin layers over [`Agent`].
 
-mod annotation;
-mod annotations;
+mod actions;
 mod browser;
+mod clear;
 mod events;
 mod feedback;
-mod lifecycle;
-mod locate;
-mod page;
-mod presenter;
 mod read;
-#[cfg(test)]
-mod samples;
 mod watch;
 
 use std::{
-    collections::HashMap,
     path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard, OnceLock, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
 use anyhow::Result;
 
 pub use self::{
-    annotation::*,
-    annotations::Annotations,
+    actions::{Deleted, Moved, NoteState, States},
     browser::{CaptureQuery, Captured, Done, Verification},
+    clear::{Cleared, Kept, KeptReason},
     events::Events,
-    feedback::{Feedback, Illustration},
-    lifecycle::{Cleared, Deleted, NoteState, States},
+    feedback::{Feedback, Illustration, Receipt},
     read::{Overview, ReadQuery, SessionFeedback, Sessions},
-    watch::{Receipt, WatchQuery},
+    watch::WatchQuery,
 };
-pub(crate) use self::{locate::locate_all, presenter::Presenter};
-pub use crate::store::AgentAction;
 use crate::{
     home::Home,
     model::*,
     project::Scope,
     protocol::{AgentInfo, FailureCode},
-    relay::{self, Hub},
+    relay::{self, Endpoint, RunningLock},
     store::Store,
+};
+pub use crate::{
+    model::AgentAction,
+    present::{Annotation, Detail, ElementView, MarkView, MessageView, Pixels, SourceView},
+    store::NoteRef,
 };
 
 /// Who an agent is.
@@ -52,74 +47,83 @@ pub struct AgentOptions {
     pub project: Option<PathBuf>,
 }
 
-/// One agent's view of the feedback. Its methods need a Tokio runtime.
+/// One agent's view of the feedback. Clones are the same agent.
+///
+/// Its methods need a Tokio runtime. Those that are not `async` block while they use the store:
+/// [`Self::blocking`] runs them on another thread.
+#[derive(Clone)]
 pub struct Agent {
     home: Home,
     store: Store,
     id: AgentId,
+    kind: AgentKind,
+    /// A command with no name, which the person may have run.
+    is_anonymous: bool,
     /// A server's own id. Commands share theirs, and several may run at once.
     socket: AgentId,
-    hub: OnceLock<Hub>,
-    memory: Mutex<Memory>,
+    memory: Arc<Mutex<Memory>>,
 }
 
 /// What ends with the process.
 #[derive(Default)]
 struct Memory {
     name: String,
+    /// That of the working directory, when it was last looked up.
+    working_scope: Scope,
     /// For a call that names no project.
     scope: Scope,
     /// That of the latest read or watch, which the toolbar and browser requests follow.
     latest_scope: Scope,
     watches: usize,
-    /// The revision of each open note that it has been shown.
-    shown: HashMap<NoteId, u32>,
+    shown: clear::ShownNotes,
     capture: Option<Captured>,
-    next_page: Option<page::NextPage>,
+    running_lock: Option<RunningLock>,
+    endpoint: Option<Endpoint>,
 }
 
 impl Agent {
-    /// An agent that lasts as long as this value: browsers show it as connected, and its holds
+    /// An agent that lasts as long as this value: browsers show it as connected, and its claims
     /// end with it.
     pub fn server(home: &Home, options: AgentOptions) -> Result<Self> {
-        let mut agent = Self::command(home, options)?;
-        agent.id = agent.socket.clone();
-        // The call that needs the socket reports this to the agent.
-        if let Err(error) = agent.hub() {
+        let command = Self::command(home, options)?;
+        let agent = command.acting_as(command.socket.clone());
+        // The call that needs the store or the socket reports the failure to the agent.
+        agent.memory().running_lock = RunningLock::take(home, &agent.id).ok();
+        if let Err(error) = agent.endpoint() {
             tracing::warn!("{error:#}");
         }
         Ok(agent)
     }
 
     /// An agent that is the same from one run to the next, given the same name and project.
-    /// Its holds end by time alone.
+    /// Its claims end by time alone.
     pub fn command(home: &Home, options: AgentOptions) -> Result<Self> {
-        let scope = match options.project {
-            Some(directory) => Scope::of(&directory)?,
-            None => Scope::of(Path::new(".")).unwrap_or_default(),
-        };
+        let working_scope = Scope::of(Path::new(".")).unwrap_or_default();
+        let scope = options.project.map_or(Ok(working_scope.clone()), |own| Scope::of(&own))?;
         let name = display_name(options.name.as_deref().unwrap_or("Agent"));
-        let root = scope.root().unwrap_or(Path::new(""));
-        let id = AgentId::of_commands(&format!("{name}\n{}", root.display()));
-        let memory = Memory { name, latest_scope: scope.clone(), scope, ..Memory::default() };
+        let id =
+            AgentId::named(&format!("{name}\n{}", scope.root().unwrap_or("".as_ref()).display()));
+        let latest_scope = scope.clone();
+        let memory = Memory { name, working_scope, scope, latest_scope, ..Memory::default() };
         Ok(Self {
             home: home.clone(),
             store: Store::new(home),
             id,
+            kind: AgentKind::Command,
+            is_anonymous: options.name.is_none(),
             socket: AgentId::random(),
-            hub: OnceLock::new(),
-            memory: Mutex::new(memory),
+            memory: Arc::new(Mutex::new(memory)),
         })
     }
 
     /// Makes a command the same agent as a running server, so that either gets its answers.
     pub fn joining(self, server: AgentId) -> Result<Self> {
-        if !relay::is_running(&self.home, &server) {
-            let message =
-                format!("No server {server} is running. Leave out --as, or use the MCP tools.");
-            return Err(FailureCode::NotFound.because(message).into());
-        }
-        Ok(Self { id: server, ..self })
+        let agent = self.acting_as(server);
+        agent.ensure_running().map(|()| agent)
+    }
+
+    fn acting_as(&self, server: AgentId) -> Self {
+        Self { id: server, kind: AgentKind::Server, is_anonymous: false, ..self.clone() }
     }
 
     pub fn id(&self) -> &AgentId {
@@ -146,6 +150,15 @@ impl Agent {
         &self.store
     }
 
+    /// Runs `work` off the runtime's thread, so that a locked store stalls nothing else.
+    pub async fn blocking<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Self) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let agent = self.clone();
+        tokio::task::spawn_blocking(move || work(&agent)).await?
+    }
+
     fn memory(&self) -> MutexGuard<'_, Memory> {
         self.memory.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -154,47 +167,80 @@ impl Agent {
     fn update(&self, change: impl FnOnce(&mut Memory)) {
         let mut memory = self.memory();
         change(&mut memory);
-        // A command that only passes by is no agent to send notes to.
-        if let Some(hub) = self.hub.get().filter(|_| self.id == self.socket || memory.watches > 0) {
-            hub.present(AgentInfo {
+        // A command is an agent to send notes to only while it watches.
+        if let Some(endpoint) =
+            memory.endpoint.as_ref().filter(|_| self.id == self.socket || memory.watches > 0)
+        {
+            endpoint.publish_agent(AgentInfo {
                 id: self.id.clone(),
                 name: memory.name.clone(),
-                project: memory.latest_scope.root().map(Path::to_owned),
+                kind: self.kind,
+                project: memory.latest_scope.project(),
                 watching: memory.watches > 0,
             });
         }
     }
 
     fn holder(&self) -> Holder {
-        Holder { id: self.id.clone(), name: self.memory().name.clone() }
+        Holder { id: self.id.clone(), name: self.memory().name.clone(), kind: self.kind }
     }
 
     /// The scope for a call with this `project` argument.
     fn enter(&self, project: Option<&Path>) -> Result<Scope> {
-        let scope = project.map_or_else(|| Ok(self.memory().scope.clone()), Scope::of)?;
-        self.update(|memory| memory.latest_scope = scope.clone());
-        Ok(scope)
+        let named = project.map(Scope::of).transpose()?;
+        self.update(|memory| {
+            // A process stays in its directory when that is renamed.
+            if memory.scope == memory.working_scope
+                && let Ok(scope) = Scope::of(Path::new("."))
+            {
+                (memory.scope, memory.working_scope) = (scope.clone(), scope);
+            }
+            memory.latest_scope = named.clone().unwrap_or_else(|| memory.scope.clone());
+        });
+        Ok(named.unwrap_or_else(|| self.memory().scope.clone()))
     }
 
-    fn hub(&self) -> Result<&Hub> {
-        if self.hub.get().is_none() {
-            _ = self.hub.set(Hub::open(&self.home, &self.socket)?);
-            self.update(|_| ());
+    fn endpoint(&self) -> Result<Endpoint> {
+        let mut memory = self.memory();
+        let endpoint = match &memory.endpoint {
+            Some(endpoint) => endpoint.clone(),
+            None => memory.endpoint.insert(Endpoint::open(&self.home, &self.socket)?).clone(),
+        };
+        drop(memory);
+        self.update(|_| ());
+        endpoint.stay_announced().map(|()| endpoint)
+    }
+
+    /// A note claimed for a server that has exited would at once go to another agent as well.
+    fn ensure_running(&self) -> Result<()> {
+        if self.kind == AgentKind::Command || self.is_running(&self.id) {
+            return Ok(());
         }
-        let hub = self.hub.get().expect("set above");
-        hub.stay_announced().map(|()| hub)
+        let message = format!(
+            "No server {} is running, so nothing was taken. If it has restarted, its instructions \
+             give its new id. Or leave out --as, or use the MCP tools.",
+            self.id
+        );
+        Err(FailureCode::NotFound.because(message).into())
     }
 
-    /// Frees what dead or idle agents hold. No host may be running to do it.
-    fn release_lapsed(&self) -> Result<()> {
-        let is_running = |id: &AgentId| *id == self.socket || relay::is_running(&self.home, id);
-        if self.store.release_lapsed(is_running)? {
-            relay::ring(&self.home);
+    fn is_running(&self, server: &AgentId) -> bool {
+        *server == self.socket || relay::is_running(&self.home, server)
+    }
+
+    /// Every call does this, so an agent keeps its notes for as long as it is active. Notes can be
+    /// read from a store that cannot be written, so a failure is only logged.
+    fn keep_claims(&self) {
+        if let Err(error) = self.store.renew_claims(&self.id).and_then(|()| self.expire_claims()) {
+            tracing::warn!("Claims were not updated: {error:#}");
+        }
+    }
+
+    /// Frees what exited or idle agents hold. No host may be running to do it.
+    fn expire_claims(&self) -> Result<()> {
+        if self.store.expire_claims(|server| self.is_running(server))? {
+            relay::notify_change(&self.home);
         }
         Ok(())
     }
-}
-
-pub(crate) fn display_name(name: &str) -> String {
-    name.chars().filter(|letter| !letter.is_control()).take(60).collect()
 }

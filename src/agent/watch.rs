@@ -1,24 +1,22 @@
 //! Waiting for feedback, and taking it.
 
-use std::{path::PathBuf, time::Duration};
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
 use anyhow::Result;
 use serde::Deserialize;
 use tokio::{sync::watch, time::timeout};
 
-use super::{
-    Agent, Annotations, Detail, Feedback, Presenter,
-    annotation::{json_length, listed},
-    annotations::RESULT_BYTES,
-    feedback::Shown,
-    locate::locate,
-};
+use super::{Agent, Detail, Feedback, NoteRef, feedback::RESULT_BYTES};
 use crate::{
     model::*,
+    present::{Presenter, json_length, listed, locate},
     project::Scope,
     protocol::FailureCode,
     relay,
-    store::{Entry, Filter, Waiting, Withdrawal},
+    store::{Filter, Receipt, StoredNote, Taken, Waiting},
 };
 
 const BATCH_WINDOW: Duration = Duration::from_secs(3);
@@ -46,23 +44,12 @@ pub struct WatchQuery {
     pub detail: Detail,
 }
 
-/// What a watch took, for [`Agent::give_back`].
-#[derive(Debug, Clone, Default)]
-pub struct Receipt {
-    notes: Vec<NoteId>,
-    withdrawals: Vec<Withdrawal>,
-}
-
-/// A watch under way. Dropped early, it gives back what it has taken.
-struct Watching<'a> {
-    agent: &'a Agent,
-    taken: Receipt,
-}
+/// Counts a watch in progress, for the toolbar.
+struct Watching<'a>(&'a Agent);
 
 impl Drop for Watching<'_> {
     fn drop(&mut self) {
-        self.agent.update(|memory| memory.watches -= 1);
-        self.agent.give_back(&self.taken);
+        self.0.update(|memory| memory.watches -= 1);
     }
 }
 
@@ -70,97 +57,104 @@ impl Agent {
     /// Takes what is new to this agent, waiting for it if need be; without `timeout_seconds`, for
     /// ever. Dropping the future loses nothing.
     pub async fn watch(&self, query: &WatchQuery) -> Result<Feedback> {
-        let patience = seconds("timeoutSeconds", query.timeout_seconds)?;
-        let window = seconds("batchWindowSeconds", query.batch_window_seconds)?;
-        let scope = self.enter(query.project.as_deref())?;
-        query.session_id.as_ref().map(|id| self.store.session(id)).transpose()?;
-        let filter = new_work(scope, query.session_id.clone());
-        let mut changes = self.hub()?.changes();
+        // Times count from here on the monotonic clock, which setting the date does not move.
+        let started = Instant::now();
+        let end = seconds("timeoutSeconds", query.timeout_seconds)?.unwrap_or(Duration::MAX);
+        let window =
+            seconds("batchWindowSeconds", query.batch_window_seconds)?.unwrap_or(BATCH_WINDOW);
+        let filter = new_work(self.enter(query.project.as_deref())?, query.session_id.clone());
+        let session = query.session_id.clone();
+        self.blocking(move |agent| {
+            agent.keep_claims();
+            session.map(|id| agent.store.session(&id)).transpose()
+        })
+        .await?;
+        let mut changes = self.endpoint()?.changes();
         self.update(|memory| memory.watches += 1);
-        let mut watching = Watching { agent: self, taken: Receipt::default() };
+        let _watching = Watching(self);
 
-        let end = patience.map_or(Millis::MAX, after);
-        let window = window.unwrap_or(BATCH_WINDOW).as_millis().try_into().unwrap_or(Millis::MAX);
-        loop {
+        let mut ready_at = None;
+        let feedback = loop {
             changes.mark_unchanged();
-            self.release_lapsed()?;
-            let ready_at = match self.store.waiting(&self.id, &filter)? {
-                Waiting::Work => Some(0),
-                Waiting::Live(first) => Some(first.saturating_add(window).min(end)),
+            let (own, detail) = (filter.clone(), query.detail);
+            let (waiting, next_expiry) = self.blocking(move |agent| agent.look(&own)).await?;
+            let (own, elapsed) = (filter.clone(), started.elapsed());
+            ready_at = match waiting {
                 Waiting::Nothing => None,
-            };
-            if ready_at.is_some_and(|time| time <= now()) {
-                match self.take(&filter, query.detail, &mut watching.taken).await? {
-                    Some(feedback) => return Ok(feedback),
-                    // Another agent was quicker.
-                    None => continue,
+                Waiting::Work => Some(elapsed),
+                Waiting::Live(first) => {
+                    let left = window.saturating_sub(since(first));
+                    ready_at.or(Some(elapsed.saturating_add(left).min(end)))
                 }
+            };
+            if ready_at.is_some_and(|time| time <= elapsed) {
+                let feedback = self.deliver(move |agent| agent.take(&own, detail)).await?;
+                // Otherwise another agent was quicker.
+                if feedback.count > 0 || feedback.deleted.is_some() || feedback.taken_back.is_some()
+                {
+                    break feedback;
+                }
+            } else if end <= elapsed {
+                break self.deliver(move |agent| agent.timed_out(&own.scope)).await?;
+            } else {
+                let wait = ready_at.unwrap_or(end) - elapsed;
+                _ = timeout(
+                    next_expiry.map_or(wait, |time| wait.min(until(time))),
+                    changes.changed(),
+                )
+                .await;
             }
-            if end <= now() {
-                let mut feedback = Feedback {
-                    timeout: Some(true),
-                    ..self.feedback(Vec::new(), Annotations::default())
-                };
-                self.explain_empty(&mut feedback, &filter.scope)?;
-                return Ok(feedback);
-            }
-            let wake =
-                [ready_at, self.store.next_lapse()?].into_iter().flatten().fold(end, Millis::min);
-            _ = timeout(until(wake), changes.changed()).await;
-        }
+        };
+        self.memory().shown.watched(feedback.more.is_some());
+        Ok(feedback)
     }
 
-    async fn take(
-        &self,
-        filter: &Filter,
-        detail: Detail,
-        receipt: &mut Receipt,
-    ) -> Result<Option<Feedback>> {
-        let presenter = Presenter::new(detail, &self.store, filter.scope.root());
+    /// The notes that this agent was given and has not closed, unless they await an answer.
+    pub fn unfinished(&self) -> Result<Vec<NoteRef>> {
+        self.store.unfinished(&self.id)
+    }
+
+    /// What is waiting for this agent, and when the next claim times out.
+    fn look(&self, filter: &Filter) -> Result<(Waiting, Option<Millis>)> {
+        self.expire_claims()?;
+        self.ensure_running()?;
+        Ok((self.store.waiting(&self.id, filter)?, self.store.next_claim_expiry()?))
+    }
+
+    fn take(&self, filter: &Filter, detail: Detail) -> Result<Feedback> {
+        let presenter = Presenter::new(detail, &self.store, filter.scope.project());
+        let present =
+            |stored: &StoredNote| presenter.annotation(&stored.note, stored.located.as_ref());
         let mut bytes = 0;
-        let fits = |entry: &Entry| {
-            bytes += json_length(&presenter.annotation(entry.clone()));
-            bytes += LOCATION_BYTES * entry.note.draft.marks.len();
+        let fits = |stored: &StoredNote| {
+            bytes += json_length(&present(stored)) + LOCATION_BYTES * stored.note.draft.marks.len();
             bytes <= RESULT_BYTES
         };
-        let mut taken = self.store.take(&self.holder(), filter, detail.depth(), fits)?;
-        if taken.entries.is_empty() && taken.withdrawals.is_empty() {
-            return Ok(None);
-        }
-        let notes = taken.entries.iter().map(|entry| entry.note.draft.id.clone()).collect();
-        *receipt = Receipt { notes, withdrawals: taken.withdrawals.clone() };
-        relay::ring(&self.home);
-        self.record(locate(&self.store, &self.id, &mut taken.entries, &filter.scope).await?);
-
-        let shown: Vec<_> = taken.entries.iter().map(Shown::of).collect();
-        let mut annotations = Annotations::default();
-        for entry in taken.entries {
-            annotations.add_within(usize::MAX, &presenter.annotation(entry))?;
-        }
-        Ok(Some(Feedback {
-            deleted: listed(taken.withdrawals),
-            more: taken.more.then_some(true),
-            hint: taken.more.then(|| "More is waiting for you. Watch again.".into()),
-            receipt: std::mem::take(receipt),
-            ..self.feedback(shown, annotations)
-        }))
+        let Taken { mut notes, receipt, more } =
+            self.store.take(&self.holder(), filter, detail.depth(), fits)?;
+        relay::notify_change(&self.home);
+        // The notes are claimed now, so they are given even without their source lines.
+        let is_newly_located = locate(&self.store, &mut notes, &filter.scope).unwrap_or(false);
+        self.record_reading(&Reader::Agent(self.holder()), &notes, is_newly_located);
+        Ok(Feedback {
+            more: more.then_some(true),
+            hint: more.then(|| "More is waiting for you. Watch again.".into()),
+            ..self.feedback(&notes, notes.iter().map(present).collect(), receipt)
+        })
     }
 
-    /// Undoes a watch whose result did not reach the agent.
-    pub fn give_back(&self, Receipt { notes, withdrawals }: &Receipt) {
-        if notes.is_empty() && withdrawals.is_empty() {
-            return;
-        }
-        self.update(|memory| notes.iter().for_each(|id| _ = memory.shown.remove(id)));
-        match self.store.give_back(&self.id, notes, withdrawals) {
-            Ok(()) => relay::ring(&self.home),
-            Err(error) => tracing::warn!("These notes come back when their hold ends: {error:#}"),
-        }
+    fn timed_out(&self, scope: &Scope) -> Result<Feedback> {
+        let mut feedback = Feedback {
+            timeout: Some(true),
+            unfinished: listed(self.unfinished()?),
+            ..self.feedback(&[], Vec::new(), Receipt::default())
+        };
+        self.explain_empty(&mut feedback, scope).map(|()| feedback)
     }
 
     /// Marks a change whenever a browser says that the store changed.
     pub fn changes(&self) -> Result<watch::Receiver<()>> {
-        Ok(self.hub()?.relayed_changes())
+        Ok(self.endpoint()?.relayed_changes())
     }
 
     /// Whether there is feedback for this agent that no watch of its own is about to take.

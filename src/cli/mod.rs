@@ -4,7 +4,6 @@ mod exchange;
 mod notes;
 mod output;
 mod setup;
-mod stdio;
 
 use std::{io::ErrorKind, process::ExitCode};
 
@@ -85,8 +84,8 @@ impl Command {
             Self::Server { identity, agentation_names } => {
                 let options = mcp::ServerOptions { agent: identity.into(), agentation_names };
                 tracing::info!("The MCP server {} starts", env!("CARGO_PKG_VERSION"));
-                let (input, output) = stdio::streams()?;
-                until_stopped(mcp::serve(&home, options, input, output)).await
+                until_stopped(mcp::serve(&home, options, tokio::io::stdin(), tokio::io::stdout()))
+                    .await
             }
             Self::Notes(command) => until_stopped(command.run(&home)).await,
             Self::Exchange(command) => command.run(&home).map(|()| ExitCode::SUCCESS),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Args, Subcommand};
 
-use super::output::{Printer, print_line};
+use super::output::{Printer, print_line, unfinished};
 use crate::{
     agent::*,
     home::Home,
@@ -74,6 +74,10 @@ pub enum Command {
     Dismiss(With<Dismiss>),
     /// Delete notes and their pictures
     Delete(With<Notes>),
+    /// Take notes back from the agents that hold them
+    Release(With<Notes>),
+    /// Move the notes of a renamed or removed project to this one
+    Move(With<Move>),
     /// Take a picture of the page, and print its path
     Capture(With<CaptureQuery>),
     /// Find a note's element on the live page, and say what changed
@@ -104,6 +108,15 @@ pub struct Show {
 pub struct Reply {
     id: NoteId,
     message: String,
+    /// Whether it needs an answer [default: if it has a question mark]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    question: Option<bool>,
+}
+
+#[derive(Debug, Args)]
+pub struct Move {
+    /// The project's old directory
+    from: PathBuf,
 }
 
 #[derive(Debug, Args)]
@@ -161,6 +174,10 @@ impl Command {
             }
             Self::Watch(with) => {
                 let (query, agent, out) = with.start(home)?;
+                // With no timeout there is no empty result that would name these.
+                if query.timeout_seconds.is_none() {
+                    agent.unfinished()?.iter().for_each(|note| eprintln!("{}", unfinished(note)));
+                }
                 let feedback = agent.watch(&query).await?;
                 out.print(&feedback).inspect_err(|_| agent.give_back(&feedback.receipt))
             }
@@ -168,8 +185,8 @@ impl Command {
                 apply(home, with, |notes| (notes.ids, AgentAction::Acknowledge)).await
             }
             Self::Reply(with) => {
-                apply(home, with, |Reply { id, message }| {
-                    (vec![id], AgentAction::Reply { message })
+                apply(home, with, |Reply { id, message, question }| {
+                    (vec![id], AgentAction::reply(message, question))
                 })
                 .await
             }
@@ -188,6 +205,14 @@ impl Command {
             Self::Delete(with) => {
                 let (Notes { ids }, agent, out) = with.start(home)?;
                 out.print(&agent.delete(&ids)?)
+            }
+            Self::Release(with) => {
+                let (Notes { ids }, agent, out) = with.start(home)?;
+                out.print(&agent.release(&ids)?)
+            }
+            Self::Move(with) => {
+                let (Move { from }, agent, out) = with.start(home)?;
+                out.print(&agent.move_notes(&from)?)
             }
             Self::Capture(with) => {
                 let (query, agent, out) = with.start(home)?;

@@ -117,15 +117,17 @@ impl Readable for Feedback {
     fn lines(&self) -> Vec<String> {
         let notes: Vec<_> = self.annotations.iter().map(Readable::lines).collect();
         let mut lines = notes.join(&String::new());
-        let deleted = self.deleted.iter().flatten();
-        lines.extend(
-            deleted.map(|note| format!("#{} {}  deleted by the person", note.number, note.id)),
-        );
+        for (notes, what) in [(&self.deleted, "deleted"), (&self.taken_back, "taken back")] {
+            let line =
+                |NoteRef { id, number }: &NoteRef| format!("#{number} {id}  {what} by the person");
+            lines.extend(notes.iter().flatten().map(line));
+        }
         if lines.is_empty() {
             lines.push(
                 if self.timeout.is_some() { "Nothing new came." } else { "No notes." }.into(),
             );
         }
+        lines.extend(self.unfinished.iter().flatten().map(unfinished));
         match (&self.next_cursor, self.elsewhere) {
             (Some(cursor), _) => lines.push(format!("There are more: add --cursor {cursor}")),
             (_, Some(count @ 1..)) => {
@@ -133,16 +135,26 @@ impl Readable for Feedback {
                     "Open notes in other projects: {count}. `list --all` shows them."
                 ));
             }
-            _ => lines.extend(self.hint.clone()),
+            _ => lines.extend(self.hint.clone().filter(|_| self.unfinished.is_none())),
         }
         lines.extend(self.warning.clone());
         lines
     }
 }
 
+pub fn unfinished(NoteRef { id, number }: &NoteRef) -> String {
+    format!("#{number} {id}  is still yours to finish")
+}
+
+impl Readable for Moved {
+    fn lines(&self) -> Vec<String> {
+        vec![format!("Notes moved to {}: {}", self.project, self.moved)]
+    }
+}
+
 impl Readable for States {
     fn lines(&self) -> Vec<String> {
-        let line = |NoteState { id, number, status, proof }: &NoteState| {
+        let line = |NoteState { id, number, status, proof, .. }: &NoteState| {
             format!("#{number} {id}  {status}  {}", proof.as_deref().unwrap_or_default())
                 .trim_end()
                 .into()
@@ -183,14 +195,14 @@ impl Readable for Verification {
 
 impl Readable for Overview {
     fn lines(&self) -> Vec<String> {
-        let project = self.project.as_ref().map(|root| root.display().to_string());
+        let project = self.project.as_ref().map(Project::to_string);
         let counts = self.counts;
         let mut lines = vec![
             field("project", project.as_deref().unwrap_or("none, so all notes are shown")),
             field(
                 "notes",
                 format!(
-                    "{} open ({} awaiting an answer), {} to check, {} open in other projects",
+                    "{} open, {} awaiting an answer, {} to check, {} open in other projects",
                     counts.open, counts.questions, counts.to_check, self.elsewhere
                 ),
             ),

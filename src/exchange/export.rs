@@ -1,16 +1,16 @@
 //! Chooses notes, page by page, and hands them to the writer of a format.
 
-use std::{collections::BTreeMap, io::Write, path::PathBuf};
+use std::{collections::BTreeMap, io::Write};
 
 use anyhow::Result;
 use base64::prelude::*;
 
 use super::{html::Html, json::Json, markdown::Markdown};
 use crate::{
-    agent::locate_all,
     model::*,
+    present::locate_all,
     project::Scope,
-    store::{Depth, Entry, Filter, Page, Pictures, Session, Store},
+    store::{Batch, Depth, Filter, Pictures, Session, Store, StoredNote},
 };
 
 /// Notes in memory at once. Each batch costs one search of the project.
@@ -88,27 +88,31 @@ impl<'a> Export<'a> {
             Format::Markdown => Box::new(Markdown::start(out, pictures)),
             Format::Html => {
                 let mut statuses = Vec::new();
-                self.each(Depth::Outline, |_, entry| {
-                    statuses.push(entry.note.status);
+                self.each(Depth::Outline, |_, stored| {
+                    statuses.push(stored.note.status);
                     Ok(())
                 })?;
                 Box::new(Html::start(out, pictures, self.filter.scope.root(), &statuses)?)
             }
         };
         let mut batches = Batches::new(&mut *writer, format, &self.filter.scope);
-        self.each(Depth::Whole, |session, entry| batches.add(&session.title, entry, true))?;
+        self.each(Depth::Whole, |session, stored| batches.add(&session.title, stored, true))?;
         batches.finish()
     }
 
-    fn each(&self, depth: Depth, mut f: impl FnMut(&Session, Entry) -> Result<()>) -> Result<()> {
+    fn each(
+        &self,
+        depth: Depth,
+        mut f: impl FnMut(&Session, StoredNote) -> Result<()>,
+    ) -> Result<()> {
         for session in &self.sessions {
             let filter = Filter { session: Some(session.id.clone()), ..self.filter.clone() };
             let (mut after, mut more) = (0, true);
             while more {
-                let entries;
-                Page { entries, more, .. } = self.store.page(&filter, None, after, BATCH, depth)?;
-                after = entries.last().map_or(after, |entry| entry.sequence);
-                entries.into_iter().try_for_each(|entry| f(session, entry))?;
+                let notes;
+                Batch { notes, more } = self.store.batch(&filter, None, after, BATCH, depth)?;
+                after = notes.last().map_or(after, |stored| stored.sequence);
+                notes.into_iter().try_for_each(|stored| f(session, stored))?;
             }
         }
         Ok(())
@@ -133,11 +137,11 @@ impl<'a> Batches<'a> {
         Self { writer, locates, scope, waiting: Vec::new(), page: None, written: 0 }
     }
 
-    pub fn add(&mut self, title: &str, entry: Entry, is_sent: bool) -> Result<()> {
-        let locations = entry.located.map(|located| located.marks).unwrap_or_default();
+    pub fn add(&mut self, title: &str, stored: StoredNote, is_sent: bool) -> Result<()> {
+        let locations = stored.located.map(|located| located.marks).unwrap_or_default();
         self.waiting.push(ExportedNote {
             title: title.into(),
-            note: entry.note,
+            note: stored.note,
             locations,
             is_sent,
         });
@@ -145,12 +149,12 @@ impl<'a> Batches<'a> {
     }
 
     fn flush(&mut self) -> Result<()> {
-        let mut unlocated: BTreeMap<PathBuf, Vec<&mut ExportedNote>> = BTreeMap::new();
+        let mut unlocated: BTreeMap<Project, Vec<&mut ExportedNote>> = BTreeMap::new();
         for exported in
             self.waiting.iter_mut().filter(|one| self.locates && one.locations.is_empty())
         {
-            if let Some(project) = exported.note.project.as_deref().or(self.scope.root()) {
-                unlocated.entry(project.to_owned()).or_default().push(exported);
+            if let Some(project) = exported.note.project.clone().or(self.scope.project()) {
+                unlocated.entry(project).or_default().push(exported);
             }
         }
         for (project, notes) in unlocated {

@@ -3,13 +3,10 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use url::Url;
 
 use crate::{
     model::*,
-    project::Remote,
     protocol::{Failure, FailureCode, check},
-    store::session_id,
 };
 
 pub const FORMAT: &str = "annotation-overlay";
@@ -51,8 +48,7 @@ impl SharedNote {
             draft: note.draft,
             url: Some(note.url),
             title: title.into(),
-            project: (note.project.as_deref().and_then(Remote::path_of))
-                .map(|root| root.to_string_lossy().into()),
+            project: note.project.and_then(|own| own.on_own_machine()).map(String::from),
             screenshot: note.screenshot,
             status: Some(note.status),
             revision: Some(note.revision),
@@ -77,64 +73,23 @@ impl SharedNote {
     }
 
     /// The note as it stands in `project` on this machine.
-    pub fn into_note(mut self, project: Option<&Path>) -> Note {
-        if let Some((from, to)) = self.project.take().zip(project) {
-            self.move_paths(&from, to);
-        }
-        let url = self.url.unwrap_or_default();
-        let created_at = self.created_at.unwrap_or_else(now);
-        Note {
-            draft: self.draft,
-            session_id: session_id(&url, project),
-            url,
-            project: project.map(Path::to_owned),
-            tab: None,
+    pub fn into_note(self, project: Option<&Path>) -> Note {
+        let (url, created_at) = (self.url.unwrap_or_default(), self.created_at.unwrap_or_else(now));
+        let mut note = Note {
             screenshot: self.screenshot,
             // The agent that was at work on it is not on this machine.
             status: self.status.filter(|status| !status.is_open()).unwrap_or(Status::Pending),
             revision: self.revision.unwrap_or(1),
             earlier: self.earlier,
-            seen: false,
-            holder: None,
             thread: self.thread,
             proof: self.proof,
-            created_at,
             updated_at: self.updated_at.unwrap_or(created_at),
-        }
-    }
-
-    /// Makes the paths that lay in the author's project lie in this machine's.
-    fn move_paths(&mut self, from: &str, to: &Path) {
-        // The author's system may separate paths with the other slash.
-        let root = format!("{}/", from.replace('\\', "/").trim_matches('/'));
-        let moved = |path: &str| {
-            let path = path.replace('\\', "/");
-            let inside = path.trim_start_matches('/').strip_prefix(&root)?;
-            Some(to.join(inside))
+            ..Note::new(self.draft, url, project.map(Project::from), created_at)
         };
-        let marks = self.draft.marks.iter_mut();
-        for element in marks.flat_map(|mark| [&mut mark.element, &mut mark.from]).flatten() {
-            for frame in element.trail.iter_mut().flat_map(|trail| &mut trail.frames) {
-                if let Some(path) = moved(&frame.file) {
-                    frame.file = (*path.to_string_lossy()).into();
-                }
-            }
-            for rule in element.context.iter_mut().flat_map(|context| &mut context.rules) {
-                if let Some(path) = rule.file.as_deref().and_then(moved) {
-                    rule.file = Some((*path.to_string_lossy()).into());
-                }
-            }
+        if let Some((from, to)) = self.project.zip(project) {
+            note.move_paths(&from, to);
+            note.session_id = SessionId::of(&note.url, note.project.as_ref());
         }
-        let moved_page = |page: Url| {
-            let path = percent_encoding::percent_decode_str(page.path()).decode_utf8().ok()?;
-            let mut moved = Url::from_file_path(moved(&path)?).ok()?;
-            moved.set_query(page.query());
-            moved.set_fragment(page.fragment());
-            Some(moved.as_str().into())
-        };
-        let page = self.url.as_deref().and_then(|url| Url::parse(url).ok());
-        if let Some(url) = page.filter(|page| page.scheme() == "file").and_then(moved_page) {
-            self.url = Some(url);
-        }
+        note
     }
 }

@@ -16,7 +16,8 @@ use crate::{
     home::Home,
     model::*,
     relay,
-    store::{Depth, Destination, Imported, Store},
+    store::{Depth, Imported, Store},
+    webhooks,
 };
 
 /// Notes in one transaction. Between two, the person's own submissions get their turn.
@@ -25,7 +26,7 @@ const BATCH: usize = 250;
 /// Imports an exported file or a submission into `project`, and wakes the waiting agents.
 /// Importing it again changes nothing.
 pub fn import(home: &Home, input: impl Read, project: Option<&Path>) -> Result<Imported> {
-    let store = Store::open(home)?;
+    let store = webhooks::recording(home, &Store::open(home)?);
     let spool = tempfile::tempfile_in(home.data()).with_context(|| {
         format!("Cannot write in {}. Make it writable, and try again", home.data().display())
     })?;
@@ -52,7 +53,7 @@ pub fn import(home: &Home, input: impl Read, project: Option<&Path>) -> Result<I
         Kind::Export => merge(&store, notes, project),
         Kind::Submission(header) => submit(&store, header, notes, project),
     };
-    relay::ring(home);
+    relay::notify_change(home);
     store.discard_unnamed(&written.into_iter().map(|(id, _)| id).collect::<Vec<_>>())?;
     imported
 }
@@ -82,11 +83,11 @@ fn submit(
     let notes = notes.map(|note| Ok(note?.draft)).collect::<Result<Vec<_>>>()?;
     let ids: Vec<_> = notes.iter().map(|draft| draft.id.clone()).collect();
     let revisions = || -> Result<Vec<_>> {
-        let revision = |id| store.entries(std::slice::from_ref(id), Depth::Outline);
-        ids.iter().map(|id| Ok(revision(id)?.pop().map(|entry| entry.note.revision))).collect()
+        let revision = |id| store.notes(std::slice::from_ref(id), Depth::Outline);
+        ids.iter().map(|id| Ok(revision(id)?.pop().map(|stored| stored.note.revision))).collect()
     };
     let before = revisions()?;
-    let destination = Destination { project: project.map(Path::to_owned), agent: None };
+    let destination = Destination { project: project.map(Project::from), agent: None };
     store.submit(Submission { notes: notes.clone(), ..header.clone() }, &destination)?;
     // A browser's resend must not bring a deleted note back, but an import is asked to.
     let deleted = notes.into_iter().zip(revisions()?).filter(|(_, revision)| revision.is_none());

@@ -1,6 +1,6 @@
 //! The overlay's own exports, which hold unsent drafts too and must fit one message.
 
-use std::{io::Write, path::PathBuf};
+use std::io::Write;
 
 use anyhow::Result;
 
@@ -13,19 +13,19 @@ use crate::{
     model::{limits::MESSAGE_BYTES, *},
     project::Scope,
     protocol::{FailureCode, TextFormat},
-    store::{Depth, Destination, Entry, Store},
+    store::{Depth, Store, StoredNote},
 };
 
 /// Stored `notes`, and unsent drafts with their pages' projects.
 pub fn render(
     store: &Store,
     format: TextFormat,
-    drafts: Vec<(Submission, Option<PathBuf>)>,
+    drafts: Vec<(Submission, Option<Project>)>,
     notes: &[NoteId],
 ) -> Result<String> {
     let mut all = Vec::new();
-    for entry in store.entries(notes, Depth::Whole)? {
-        all.push((store.session(&entry.note.session_id)?.title, entry, true));
+    for stored in store.notes(notes, Depth::Whole)? {
+        all.push((store.session(&stored.note.session_id)?.title, stored, true));
     }
     let mut pictures = PictureSource { stored: store.pictures(), unsent: Vec::new() };
     for (mut page, project) in drafts {
@@ -33,11 +33,14 @@ pub fn render(
         let to = Destination { project, agent: None };
         for draft in &page.notes {
             crate::protocol::check::draft(draft)?;
-            all.retain(|(_, entry, _)| entry.note.draft.id != draft.id);
-            all.push((page.title.to_string(), Entry::submitted(draft.clone(), &page, &to), false));
+            all.retain(|(_, stored, _)| stored.note.draft.id != draft.id);
+            let note = Note::submitted(draft.clone(), &page, &to, now());
+            all.push((page.title.to_string(), StoredNote::new(note, page.id.clone()), false));
         }
     }
-    all.sort_by_cached_key(|(_, entry, _)| (entry.note.url.to_string(), entry.note.draft.number));
+    all.sort_by_cached_key(|(_, stored, _)| {
+        (stored.note.url.to_string(), stored.note.draft.number)
+    });
 
     let mut text = Bounded(Vec::new());
     let (format, mut writer): (_, Box<dyn Writer>) = match format {
@@ -46,7 +49,7 @@ pub fn render(
     };
     let mut batches = Batches::new(&mut *writer, format, &Scope::EVERYTHING);
     let mut all = all.into_iter();
-    let written = all.try_for_each(|(title, entry, is_sent)| batches.add(&title, entry, is_sent));
+    let written = all.try_for_each(|(title, stored, is_sent)| batches.add(&title, stored, is_sent));
     let written = written.and_then(|()| batches.finish());
     drop(writer);
     if text.is_full() {

@@ -1,25 +1,22 @@
 //! Answers to the extension's calls.
 
-use std::{
-    collections::BTreeSet,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{collections::BTreeSet, sync::Arc};
 
 use anyhow::Result;
 use serde::de::DeserializeOwned;
 use tokio::{runtime::Handle, task::spawn_blocking};
 
-use super::Host;
+use super::{Host, Peer};
 use crate::{
     exchange,
     model::*,
-    project::{Project, Remote, Scope, origin_of},
+    project::{Scope, is_missing, origin_of},
     protocol::*,
     relay,
     settings::Settings,
     setup, source,
-    store::{Depth, Destination},
+    store::{Depth, Store},
+    verify, webhooks,
 };
 
 /// Whether a call must keep its place among the others. The rest may be slow, and must not hold
@@ -27,7 +24,7 @@ use crate::{
 pub fn is_ordered(call: &HostCall) -> bool {
     use HostCall::*;
     match call {
-        Errand { errand } => errand.is_ordered(),
+        Remote { call } => call.is_ordered(),
         _ => {
             matches!(call, Submit { .. } | Act { .. } | Site { .. } | Routing { .. } | Route { .. })
         }
@@ -44,13 +41,13 @@ impl Host {
     fn answer_blocking(&self, call: HostCall) -> Outcome {
         match call {
             HostCall::Submit { submission } => Outcome::of(self.submit(submission)),
-            HostCall::Act { id, note, action } => Outcome::of(self.store.act(&id, &note, &action)),
+            HostCall::Act { id, note, action } => Outcome::of(self.act(&id, &note, &action)),
             HostCall::Site { url } => {
-                self.look_again_at(&url);
+                self.refresh_route(&url);
                 Outcome::of(self.site(&url))
             }
             HostCall::Routing { url } => {
-                self.look_again_at(&url);
+                self.refresh_route(&url);
                 Outcome::of(self.route(&url))
             }
             HostCall::Route { url, project, agent } => {
@@ -66,7 +63,7 @@ impl Host {
                 Outcome::of(self.open_in_editor(&url, &source))
             }
             HostCall::Prove { note, inspection } => Outcome::of(self.prove(&note, inspection)),
-            HostCall::Errand { errand } => self.run_errand(errand),
+            HostCall::Remote { call } => self.answer_remote(call),
             HostCall::Diagnose => {
                 let checks = Handle::current().block_on(setup::diagnose(&self.home));
                 Outcome::of(Ok([checks, self.remotes.checks()].concat()))
@@ -82,18 +79,36 @@ impl Host {
         if let Some(trail) = marks.filter_map(|mark| mark.element.as_ref()?.trail.as_ref()).next() {
             self.learn(&submission.url, trail)?;
         }
-        let project = self.router.project(&submission.url)?;
-        let agent = self.chosen_agent(&submission.url).filter(|one| sees(one, project.as_deref()));
-        let agent = agent.map(|AgentInfo { id, name, .. }| Holder { id, name });
-        let destination = Destination { project, agent };
-        self.store.submit(submission, &destination)?;
-        self.remotes.hurry(destination.project.as_deref());
+        let destination = self.destination(&submission.url)?;
+        self.person_store().submit(submission, &destination)?;
+        self.remotes.retry_now(destination.project.as_ref());
         Ok(())
+    }
+
+    fn act(&self, id: &ActionId, note: &NoteId, action: &PersonAction) -> Result<()> {
+        // On a remote machine, the person's host says where the note goes next.
+        if *action == PersonAction::Release && self.peer == Peer::Extension {
+            let url = self.store.note(note, Depth::Outline)?.note.url;
+            return self.store.reassign(id, note, self.destination(&url)?);
+        }
+        self.person_store().act(id, note, action)
+    }
+
+    /// The store, for actions that webhooks report.
+    pub(super) fn person_store(&self) -> Store {
+        webhooks::recording(&self.home, &self.store)
+    }
+
+    /// Where a note from this page goes.
+    fn destination(&self, url: &str) -> Result<Destination> {
+        let project = self.router.project(url)?;
+        let agent = self.chosen_agent(url).filter(|agent| sees(agent, project.as_ref()));
+        Ok(Destination { project, agent: agent.map(Holder::from) })
     }
 
     fn learn(&self, url: &str, trail: &SourceTrail) -> Result<()> {
         if self.router.learn(url, trail)? {
-            self.tell_of_new_routes();
+            self.notify_routes();
         }
         Ok(())
     }
@@ -102,89 +117,122 @@ impl Host {
         let chosen = self.router.agent(url)?;
         let running = self.agents().into_iter().find(|agent| agent.id == chosen.id);
         // A command runs only while it waits, and is still the chosen one while it works.
-        running.or(Some(chosen).filter(|chosen| chosen.id.is_command()))
+        running.or(Some(chosen).filter(|chosen| chosen.kind == AgentKind::Command))
     }
 
     /// Who serves a page, here or on another machine, may have changed.
-    fn look_again_at(&self, url: &str) {
+    fn refresh_route(&self, url: &str) {
         self.router.refresh(url);
-        self.remotes.nudge.send_replace(());
+        self.remotes.refresh.send_replace(());
     }
 
     fn site(&self, url: &str) -> Result<Site> {
-        let route = self.route(url)?;
-        let (notes, numbers) = self.store.site(&origin_of(url), route.project.as_deref())?;
-        Ok(Site { notes, numbers, route })
+        let (notes, numbers) =
+            self.store.site(&origin_of(url), &self.router.shown_projects(url)?)?;
+        Ok(Site { notes, numbers, route: self.route(url)? })
     }
 
     fn route(&self, url: &str) -> Result<Route> {
         let (project, reason) = self.router.route(url)?;
         let agents = self.agents();
-        let mut choices: BTreeSet<_> = self.store.projects()?.into_iter().collect();
-        choices.retain(|project| Remote::of(Some(project)).is_some() || project.is_dir());
+        let mut choices: BTreeSet<_> = self.store.projects(|_| true)?.into_iter().collect();
         choices
             .extend(agents.iter().filter_map(|agent| agent.project.clone()).chain(project.clone()));
-        let seeing = agents.into_iter().filter(|agent| sees(agent, project.as_deref()));
+        let seeing = agents.into_iter().filter(|agent| sees(agent, project.as_ref()));
         Ok(Route {
             agent: self.chosen_agent(url).map(|agent| agent.id),
             agents: seeing.map(|agent| agent.id).collect(),
-            choices: choices.into_iter().collect(),
+            choices: choices.into_iter().filter(|choice| !is_missing(choice)).collect(),
+            missing: self.missing_projects(url)?,
             project,
             reason,
         })
     }
 
-    fn choose(&self, url: &str, project: Option<PathBuf>, agent: Option<AgentId>) -> Result<()> {
-        let before = self.router.project(url)?;
-        let project = match project {
-            Some(name)
-                if Remote::of(Some(&name)).is_some_and(|own| self.router.atlas.knows(&own)) =>
-            {
-                Some(name)
+    fn missing_projects(&self, url: &str) -> Result<Vec<Project>> {
+        let mut missing = Vec::new();
+        for project in self.store.projects(|status| status != Status::Accepted)? {
+            if is_missing(&project) && self.store.has_pins(&origin_of(url), &project)? {
+                missing.push(project);
             }
-            Some(directory) => Project::of(&directory)?.map(|project| project.root().to_owned()),
-            None => None,
+        }
+        Ok(missing)
+    }
+
+    fn choose(&self, url: &str, project: Option<Project>, agent: Option<AgentId>) -> Result<()> {
+        // While a page's project is unknown it shows earlier owners' notes, which must not move.
+        let from = match self.router.project(url)? {
+            Some(_) => self.router.shown_projects(url)?,
+            None => vec![None],
+        };
+        let project = match project {
+            Some(Project::Local(directory)) => Scope::of(&directory)?.project(),
+            Some(Project::Remote(machine, _)) if !self.router.remote_routes.knows(&machine) => {
+                let message = format!("`{machine}` is not set up. Add it with `install --via`.");
+                return Err(FailureCode::Invalid.because(message).into());
+            }
+            other => other,
         };
         let agent = self.agents().into_iter().find(|one| Some(&one.id) == agent.as_ref());
-        self.router.choose(url, project.as_deref(), agent.clone())?;
+        self.router.choose(url, project, agent.clone())?;
         // An agent must be able to read the notes that are sent to it.
         if let Some(chosen) = &agent
-            && !sees(chosen, self.router.project(url)?.as_deref())
+            && !sees(chosen, self.router.project(url)?.as_ref())
         {
-            self.router.choose(url, chosen.project.as_deref(), agent.clone())?;
+            self.router.choose(url, chosen.project.clone(), agent.clone())?;
         }
-        self.store.reroute(&origin_of(url), before.as_deref(), self.router.project(url)?.as_deref())
+        let (origin, to) = (origin_of(url), self.destination(url)?);
+        if let Some(Project::Local(root)) = &to.project {
+            for missing in self.missing_projects(url)? {
+                self.store.rename_project(&missing, Some(&origin), root)?;
+            }
+        }
+        self.store.move_site(&origin, &from, &to)
     }
 
     /// Where a page's code is: its project, or else the only one that an agent works in.
-    fn code_of(&self, url: &str) -> Result<Option<PathBuf>> {
+    fn code_of(&self, url: &str) -> Result<Option<Project>> {
         let mut worked_in: BTreeSet<_> =
             self.agents().into_iter().filter_map(|one| one.project).collect();
-        worked_in.retain(|project| Remote::of(Some(project)).is_none());
+        worked_in.retain(|project| project.machine().is_none());
         let only = worked_in.pop_first().filter(|_| worked_in.is_empty());
         Ok(self.router.project(url)?.or(only))
     }
 
     fn place(&self, url: &str, element: Box<MarkedElement>) -> Result<Location> {
-        let Some(project) = self.code_of(url)? else { return Ok(Location::default()) };
-        match Remote::split(&project) {
-            Some((remote, Some(path))) => {
-                let errand = Errand::Place { project: path.into(), element };
-                self.forward(&remote, HostCall::Errand { errand })
+        self.code_of(url)?
+            .map_or(Ok(Location::default()), |project| self.place_in(&project, element))
+    }
+
+    pub(super) fn place_in(
+        &self,
+        project: &Project,
+        element: Box<MarkedElement>,
+    ) -> Result<Location> {
+        match (project, project.on_own_machine()) {
+            (Project::Local(root), _) => {
+                Ok(source::locate(root, &[&element]).pop().unwrap_or_default())
             }
-            _ => Ok(source::locate(&project, &[&element]).pop().unwrap_or_default()),
+            (Project::Remote(machine, _), Some(project)) => self.forward(
+                machine,
+                HostCall::Remote { call: RemoteCall::Place { project, element } },
+            ),
+            (Project::Remote(..), None) => Ok(Location::default()),
         }
     }
 
     fn open_in_editor(&self, url: &str, source: &Source) -> Result<()> {
-        let project = self.code_of(url)?.ok_or_else(|| {
-            FailureCode::NotFound.because("This page has no project. Choose one in the toolbar.")
-        })?;
-        if let Some(remote) = Remote::of(Some(&project)) {
-            let message = format!("This file is behind `{remote}`. Open it in your editor there.");
-            return Err(FailureCode::NotFound.because(message).into());
-        }
-        source::open_in_editor(&project, source, Settings::load(&self.home)?.editor.as_deref())
+        let message = match self.code_of(url)? {
+            Some(Project::Local(root)) => {
+                let editor = Settings::load(&self.home)?.editor;
+                return source::open_in_editor(&root, source, editor.as_deref());
+            }
+            Some(Project::Remote(machine, _)) => {
+                format!("This file is behind `{machine}`. Open it in your editor there.")
+            }
+            None => "This page has no project. Choose one in the toolbar.".into(),
+        };
+        Err(FailureCode::NotFound.because(message).into())
     }
 
     fn render(
@@ -199,30 +247,29 @@ impl Host {
     }
 
     fn prove(&self, id: &NoteId, inspection: Inspection) -> Result<()> {
-        let note = self.store.entry(id, Depth::Whole)?.note;
-        if let Some(remote) = Remote::of(note.project.as_deref()) {
-            return self.forward(&remote, HostCall::Prove { note: id.clone(), inspection });
+        let note = self.store.note(id, Depth::Whole)?.note;
+        if let Some(remote) = note.machine() {
+            return self.forward(remote, HostCall::Prove { note: id.clone(), inspection });
         }
-        self.store.prove(&note, inspection)?;
-        relay::ring(&self.home);
+        verify::prove(&self.store, &note, inspection)?;
+        relay::notify_change(&self.home);
         Ok(())
     }
 
     /// Has a call answered on the machine of its project.
-    fn forward<T: DeserializeOwned>(&self, remote: &Remote, call: HostCall) -> Result<T> {
+    fn forward<T: DeserializeOwned>(&self, remote: &Machine, call: HostCall) -> Result<T> {
         Handle::current().block_on(self.remotes.forward(remote, call))
     }
 }
 
-fn sees(agent: &AgentInfo, project: Option<&Path>) -> bool {
-    let own = agent.project.as_deref();
-    match (own.and_then(Remote::split), project.and_then(Remote::split)) {
-        (None, None) => {
-            own.is_none_or(|own| Scope::of(own).is_ok_and(|scope| scope.covers(project)))
+fn sees(agent: &AgentInfo, project: Option<&Project>) -> bool {
+    match (&agent.project, project) {
+        (Some(Project::Remote(machine, own)), Some(Project::Remote(other, path))) => {
+            machine == other
+                && own.as_ref().zip(path.as_ref()).is_none_or(|(own, path)| path.starts_with(own))
         }
-        (Some((machine, own)), Some((other, path))) => {
-            machine == other && own.zip(path).is_none_or(|(own, path)| path.starts_with(own))
-        }
-        _ => false,
+        (Some(Project::Remote(..)), _) | (_, Some(Project::Remote(..))) => false,
+        (Some(Project::Local(own)), _) => Scope::of(own).is_ok_and(|scope| scope.covers(project)),
+        (None, _) => true,
     }
 }

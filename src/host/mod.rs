@@ -3,15 +3,12 @@
 //! It commits what the person sends before it acknowledges it, so feedback outlasts any process.
 
 mod calls;
-mod desk;
+mod jobs;
 mod remote;
 mod router;
 mod servers;
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    sync::{Arc, Mutex},
-};
+use std::{collections::BTreeMap, sync::Arc};
 
 use anyhow::Result;
 use serde::Deserialize;
@@ -21,14 +18,14 @@ use tokio::{
 };
 use tokio_util::task::AbortOnDropHandle;
 
-use self::{desk::Job, router::Router};
+use self::{jobs::Job, router::Router};
 use crate::{
     bundle,
     home::Home,
     model::*,
     project::Scope,
     protocol::*,
-    relay::{Kind, Outlet, Record},
+    relay::{FrameWriter, Kind, PendingRequests, Record},
     store::Store,
     webhooks,
 };
@@ -41,6 +38,12 @@ pub enum Peer {
     Host,
 }
 
+impl Peer {
+    fn protocol(self) -> u32 {
+        if self == Self::Host { REMOTE_VERSION } else { VERSION }
+    }
+}
+
 /// What the host's tasks share.
 struct Host {
     peer: Peer,
@@ -48,16 +51,17 @@ struct Host {
     home: Home,
     store: Store,
     router: Router,
-    extension: Outlet,
+    extension: FrameWriter,
     /// What servers are told of this browser.
     browser: watch::Sender<Option<BrowserInfo>>,
     /// The running agents, by the socket that each is on.
     agents: watch::Sender<BTreeMap<AgentId, AgentInfo>>,
     /// Marked to tell every server that the store changed.
     committed: watch::Sender<()>,
-    /// Asks the desk to look at the store again.
-    look: Notify,
-    requests: Mutex<HashMap<u32, servers::Relayed>>,
+    /// Asks the job queue to read the store again.
+    store_changed: Notify,
+    /// Agents' requests that the extension has yet to answer.
+    requests: PendingRequests,
 }
 
 /// Serves one extension until its stream ends, or the program is upgraded.
@@ -67,7 +71,7 @@ pub async fn run(
     input: impl AsyncRead + Unpin,
     output: impl AsyncWrite + Unpin + Send + 'static,
 ) -> Result<()> {
-    let extension = Outlet::new(output);
+    let extension = FrameWriter::new(output);
     let store = Store::new(home);
     let host = Arc::new(Host {
         peer,
@@ -79,14 +83,14 @@ pub async fn run(
         browser: watch::Sender::default(),
         agents: watch::Sender::default(),
         committed: watch::Sender::default(),
-        look: Notify::new(),
-        requests: Mutex::default(),
+        store_changed: Notify::new(),
+        requests: PendingRequests::default(),
     });
     let deliver = webhooks::deliver(home.clone(), host.store.clone(), host.committed.subscribe());
     let _webhooks = AbortOnDropHandle::new(tokio::spawn(deliver));
     let (jobs, queue) = mpsc::channel(32);
     let (greeted, greeting) = tokio::sync::oneshot::channel();
-    let serve = async { tokio::join!(host.listen(input, jobs, greeted), desk::work(&host, queue)) };
+    let serve = async { tokio::join!(host.listen(input, jobs, greeted), jobs::work(&host, queue)) };
     let relay = async {
         // Nothing is said to the extension before its welcome, and nothing if it is outdated.
         if greeting.await.is_ok() {
@@ -94,9 +98,9 @@ pub async fn run(
                 ended = servers::follow(&host) => match ended {
                     Ok(()) => return,
                     // Notes are still stored, for an agent that reads them.
-                    Err(error) => host.complain(error.into()).await,
+                    Err(error) => host.report(error.into()).await,
                 },
-                () = host.tell_of_agents() => {}
+                () = host.send_agents() => {}
             }
         }
         std::future::pending().await
@@ -132,10 +136,10 @@ impl Host {
             };
             match message {
                 Ok(FromExtension::Hello { protocol, browser, browser_name }) => {
-                    mismatch = (protocol != VERSION).then(|| outdated(protocol));
+                    mismatch = (protocol != self.peer.protocol()).then(|| outdated(protocol));
                     self.welcome(browser, browser_name).await;
                     match &mismatch {
-                        Some(failure) => self.complain(failure.clone()).await,
+                        Some(failure) => self.report(failure.clone()).await,
                         None => _ = greeted.take().map(|greeted| greeted.send(())),
                     }
                 }
@@ -150,30 +154,31 @@ impl Host {
                         tokio::spawn(async move { host.reply(id, host.answer(*call).await).await });
                     }
                 },
-                Ok(FromExtension::Reply { id, outcome }) => self.pass_back(id, outcome).await,
+                Ok(FromExtension::Reply { id, outcome }) => self.finish_request(id, outcome).await,
                 Err((failure, Some(Envelope::Call { id }))) => {
                     self.reply(id, Outcome::Error(failure)).await
                 }
                 Err((failure, Some(Envelope::Reply { id }))) => {
-                    self.pass_back(id, Outcome::Error(failure)).await
+                    self.finish_request(id, Outcome::Error(failure)).await
                 }
-                Err((failure, None)) => self.complain(failure).await,
+                Err((failure, None)) => self.report(failure).await,
             }
         }
     }
 
-    async fn welcome(&self, id: BrowserId, name: String) {
+    async fn welcome(self: &Arc<Self>, id: BrowserId, name: String) {
         self.browser.send_replace(Some(BrowserInfo { id, name, focused_at: 0, tabs: Vec::new() }));
+        let counts = self.blocking(|host| host.store.counts(&Scope::EVERYTHING)).await;
         let welcome = ToExtension::Welcome {
-            protocol: VERSION,
+            protocol: self.peer.protocol(),
             version: env!("CARGO_PKG_VERSION").into(),
             build: bundle::build(),
-            counts: self.store.counts(&Scope::EVERYTHING).unwrap_or_default(),
+            counts: counts.unwrap_or_default(),
         };
         self.extension.send(&welcome).await;
     }
 
-    async fn tell_of_agents(&self) {
+    async fn send_agents(&self) {
         let mut agents = self.agents.subscribe();
         agents.mark_changed();
         while agents.changed().await.is_ok() {
@@ -182,7 +187,7 @@ impl Host {
     }
 
     fn agents(&self) -> Vec<AgentInfo> {
-        // Several processes can be one agent. Its server's own word for it counts.
+        // Several processes can be one agent. What its server says takes precedence.
         let mut by_id: BTreeMap<AgentId, AgentInfo> = BTreeMap::new();
         for (socket, agent) in &*self.agents.borrow() {
             let known = by_id.entry(agent.id.clone()).or_insert_with(|| agent.clone());
@@ -195,8 +200,8 @@ impl Host {
         by_id.into_values().collect()
     }
 
-    /// Hearing of the same agents again, the extension asks for its pages' routes.
-    fn tell_of_new_routes(&self) {
+    /// When it gets the list of agents again, the extension asks for its pages' routes.
+    fn notify_routes(&self) {
         self.agents.send_modify(|_| ());
     }
 
@@ -209,17 +214,17 @@ impl Host {
         tokio::task::spawn_blocking(move || work(&host)).await?
     }
 
-    /// Tells everybody of a commit that was made away from the desk.
-    fn tell_of_commit(&self) {
-        crate::relay::ring(&self.home);
-        self.look.notify_one();
+    /// Tells everybody of a commit that was made outside the job queue.
+    fn notify_commit(&self) {
+        crate::relay::notify_change(&self.home);
+        self.store_changed.notify_one();
     }
 
     async fn reply(&self, id: u32, outcome: Outcome) {
         self.extension.send(&ToExtension::Reply { id, outcome }).await;
     }
 
-    async fn complain(&self, failure: Failure) {
+    async fn report(&self, failure: Failure) {
         tracing::warn!("{failure}");
         self.extension.send(&ToExtension::Error { failure }).await;
     }

@@ -3,27 +3,26 @@
 
 use std::{
     collections::HashMap,
-    path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use anyhow::Result;
 
-use super::remote::atlas::{self, Atlas};
+use super::remote::routes::{self, RemoteRoutes};
 use crate::{
     home::Home,
-    model::SourceTrail,
-    project::{PortOwner, Project, Remote, is_private, local_port, origin_of},
+    model::{Machine, Project, SourceTrail},
+    project::{PortOwner, ProjectDir, is_missing, is_private, local_port, origin_of},
     protocol::{AgentInfo, RouteReason},
     relay, source,
-    store::{Choice, Store},
+    store::{Choice, SiteProject, Store},
 };
 
 pub struct Router {
     home: Home,
-    pub atlas: Atlas,
+    pub remote_routes: RemoteRoutes,
     /// On a remote machine: the projects that the person's host has found, by origin.
-    dictated: Mutex<HashMap<String, Option<PathBuf>>>,
+    assigned: Mutex<HashMap<String, Option<Project>>>,
     store: Store,
     origins: Mutex<HashMap<String, Origin>>,
 }
@@ -39,25 +38,25 @@ struct Origin {
 
 impl Router {
     pub fn new(home: &Home, store: Store) -> Self {
-        let (atlas, dictated, origins) = Default::default();
-        Self { home: home.clone(), atlas, dictated, store, origins }
+        let (remote_routes, assigned, origins) = Default::default();
+        Self { home: home.clone(), remote_routes, assigned, store, origins }
     }
 
     fn origins(&self) -> MutexGuard<'_, HashMap<String, Origin>> {
         self.origins.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn dictated(&self) -> MutexGuard<'_, HashMap<String, Option<PathBuf>>> {
-        self.dictated.lock().unwrap_or_else(PoisonError::into_inner)
+    fn assigned(&self) -> MutexGuard<'_, HashMap<String, Option<Project>>> {
+        self.assigned.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn dictate(&self, origins: Vec<(String, Option<PathBuf>)>) {
-        *self.dictated() = origins.into_iter().collect();
+    pub fn assign(&self, origins: Vec<(String, Option<Project>)>) {
+        *self.assigned() = origins.into_iter().collect();
     }
 
     /// The page's port, if `remote` could be serving it.
-    pub fn port_on(&self, remote: &Remote, url: &str) -> Option<u16> {
-        atlas::port_on(remote, url, self.owner(url).as_ref())
+    pub fn port_on(&self, remote: &Machine, url: &str) -> Option<u16> {
+        routes::port_on(remote, url, self.owner(url).as_ref())
     }
 
     /// Whether the extension has shown a page of `origin`.
@@ -93,16 +92,16 @@ impl Router {
         self.origins().get(&origin_of(url))?.owner.clone()
     }
 
-    /// What is remembered of the page, unless its port has changed hands since.
+    /// What is remembered of the page, unless its port has a new owner or its directory is gone.
     fn remembered(&self, url: &str, owner: Option<&PortOwner>) -> Result<Option<Choice>> {
         let choice = self.store.choice(&origin_of(url))?;
-        let holds =
+        let applies =
             |choice: &Choice| owner.is_none_or(|now| choice.port_owner == Some(now.identity()));
-        Ok(choice.filter(holds))
+        Ok(choice.filter(|choice| applies(choice) && !is_missing(&choice.project)))
     }
 
-    pub fn route(&self, url: &str) -> Result<(Option<PathBuf>, RouteReason)> {
-        if let Some(project) = self.dictated().get(&origin_of(url)) {
+    pub fn route(&self, url: &str) -> Result<(Option<Project>, RouteReason)> {
+        if let Some(project) = self.assigned().get(&origin_of(url)) {
             return Ok((project.clone(), RouteReason::Chosen));
         }
         let owner = self.owner(url);
@@ -116,7 +115,7 @@ impl Router {
         let file = file.and_then(|url| url.to_file_path().ok());
         let found = match file {
             Some(file) => {
-                file.parent().and_then(Project::of_sources).zip(Some(RouteReason::Source))
+                file.parent().and_then(ProjectDir::of_sources).zip(Some(RouteReason::Source))
             }
             None => {
                 owner.as_ref().and_then(|owner| owner.project.clone()).zip(Some(RouteReason::Port))
@@ -124,16 +123,30 @@ impl Router {
         };
         let has_agents = || !relay::live_servers(&self.home).is_empty();
         let found = found.map(|(project, why)| (project.root().into(), why));
-        let found = found.or_else(|| self.atlas.route(url, owner.as_ref(), has_agents));
+        let found = found.or_else(|| self.remote_routes.route(url, owner.as_ref(), has_agents));
         Ok(found.map_or((None, RouteReason::Unknown), |(project, why)| (Some(project), why)))
     }
 
-    pub fn project(&self, url: &str) -> Result<Option<PathBuf>> {
+    pub fn project(&self, url: &str) -> Result<Option<Project>> {
         Ok(self.route(url)?.0)
     }
 
+    /// The projects whose notes the page shows. A port serves one project after another, so those
+    /// are its own and the ones that it was moved from. Notes whose directory is gone have no other
+    /// page to be shown on. While its project is unknown, it shows all.
+    pub fn shown_projects(&self, url: &str) -> Result<Vec<Option<Project>>> {
+        let own = self.project(url)?;
+        let is_shown = |SiteProject { project, shown_in }: &SiteProject| {
+            own.is_none()
+                || [project, shown_in].contains(&&own)
+                || project.as_ref().is_none_or(is_missing)
+        };
+        let all = self.store.site_projects(&origin_of(url))?;
+        Ok(all.into_iter().filter(is_shown).map(|site| site.project).collect())
+    }
+
     pub fn agent(&self, url: &str) -> Option<AgentInfo> {
-        // The choice lapses here, if the port has changed hands.
+        // This drops the choice if the port has a new owner.
         self.owner(url);
         self.origins().get(&origin_of(url))?.agent.clone()
     }
@@ -143,21 +156,21 @@ impl Router {
     pub fn learn(&self, url: &str, trail: &SourceTrail) -> Result<bool> {
         // Any site can name a path, and must not choose who gets its notes.
         let home = is_private(url).then(|| source::home_of(trail)).flatten();
-        let Some(project) = home.and_then(|home| Project::of_sources(&home)) else {
+        let Some(project) = home.and_then(|home| ProjectDir::of_sources(&home)) else {
             return Ok(false);
         };
         let (known, reason) = self.route(url)?;
-        if reason == RouteReason::Chosen || known.as_deref() == Some(project.root()) {
+        if reason == RouteReason::Chosen || known == Some(project.root().into()) {
             return Ok(false);
         }
-        self.remember(url, Some(project.root()), false).map(|()| true)
+        self.remember(url, Some(project.root().into()), false).map(|()| true)
     }
 
     /// The person's choice. With no project, it is worked out again.
     pub fn choose(
         &self,
         url: &str,
-        project: Option<&Path>,
+        project: Option<Project>,
         agent: Option<AgentInfo>,
     ) -> Result<()> {
         self.remember(url, project, true)?;
@@ -165,10 +178,9 @@ impl Router {
         Ok(())
     }
 
-    fn remember(&self, url: &str, project: Option<&Path>, by_person: bool) -> Result<()> {
+    fn remember(&self, url: &str, project: Option<Project>, by_person: bool) -> Result<()> {
         let port_owner = self.owner(url).map(|owner| owner.identity());
-        let choice =
-            project.map(|project| Choice { project: project.into(), by_person, port_owner });
+        let choice = project.map(|project| Choice { project, by_person, port_owner });
         self.store.choose(&origin_of(url), choice.as_ref())
     }
 }

@@ -1,40 +1,17 @@
 //! The host's end of the relay: a link to every running server.
 
-use std::{
-    collections::HashMap,
-    sync::{
-        Arc,
-        atomic::{AtomicU32, Ordering},
-    },
-};
+use std::{collections::HashMap, sync::Arc};
 
 use anyhow::Result;
-use tokio::{
-    sync::oneshot,
-    time::{sleep, timeout},
-};
+use tokio::time::{sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::{Host, Peer, remote};
 use crate::{
     model::*,
-    project::Remote,
     protocol::*,
-    relay::{self, Directory, Outlet},
+    relay::{self, FrameWriter, RunWatcher},
 };
-
-static NEXT_REQUEST: AtomicU32 = AtomicU32::new(1);
-
-/// A request that the extension has yet to answer.
-pub struct Relayed {
-    asker: Asker,
-    deadline: Millis,
-}
-
-enum Asker {
-    Server { server: Outlet, id: u32 },
-    Task(oneshot::Sender<Outcome>),
-}
 
 /// Keeps a link to every server. Returns once this program has been replaced by an upgrade, so
 /// that the browser starts the new one.
@@ -46,7 +23,7 @@ pub async fn follow(host: &Arc<Host>) -> Result<()> {
     let mut remotes = remote::Links::default();
     loop {
         let record = host.announce()?;
-        let directory = Directory::watch(&host.home)?;
+        let directory = RunWatcher::watch(&host.home)?;
         while record.exists() {
             if built() != running {
                 return Ok(());
@@ -59,36 +36,37 @@ pub async fn follow(host: &Arc<Host>) -> Result<()> {
             if host.peer == Peer::Extension {
                 remotes.update(host);
             }
-            host.look.notify_one();
+            host.store_changed.notify_one();
             directory.changed().await;
         }
-        sleep(Directory::REMOVAL_TIME).await;
+        sleep(RunWatcher::REMOVAL_TIME).await;
         if !host.home.data().exists() {
             return Ok(());
         }
         // The servers listen on new sockets now.
         links.clear();
-        host.agents
-            .send_modify(|all| all.retain(|_, own| Remote::of(own.project.as_deref()).is_some()));
+        host.agents.send_modify(|all| {
+            all.retain(|_, own| matches!(own.project, Some(Project::Remote(..))))
+        });
     }
 }
 
 async fn link(host: Arc<Host>, socket: AgentId) {
     let Ok(stream) = relay::socket::connect(&host.home, &socket).await else { return };
     let (input, output) = tokio::io::split(stream);
-    let server = Outlet::new(output);
+    let server = FrameWriter::new(output);
     tokio::select! {
-        () = tell(&host, &server) => {}
+        () = send_updates(&host, &server) => {}
         () = listen(&host, &socket, &server, frame::Reader::new(input)) => {}
     }
     host.agents.send_if_modified(|agents| agents.remove(&socket).is_some());
     // A dying process may close its socket before it drops its lock.
     relay::wait_until_gone(&host.home, &socket).await;
-    host.look.notify_one();
+    host.store_changed.notify_one();
 }
 
 /// Only the latest state waits for a server, so a suspended one costs nothing and misses nothing.
-async fn tell(host: &Host, server: &Outlet) {
+async fn send_updates(host: &Host, server: &FrameWriter) {
     let (mut browser, mut committed) = (host.browser.subscribe(), host.committed.subscribe());
     browser.mark_changed();
     server.send(&FromHost::Hello { protocol: VERSION }).await;
@@ -106,7 +84,7 @@ async fn tell(host: &Host, server: &Outlet) {
 async fn listen(
     host: &Host,
     socket: &AgentId,
-    server: &Outlet,
+    server: &FrameWriter,
     mut reader: frame::Reader<impl tokio::io::AsyncRead + Unpin>,
 ) {
     let mut understood = true;
@@ -119,8 +97,12 @@ async fn listen(
                 host.agents.send_modify(|agents| _ = agents.insert(socket.clone(), agent));
             }
             Ok(FromServer::Request { id, deadline, request }) => {
-                let asker = Asker::Server { server: server.clone(), id };
-                host.pass_on(Relayed { asker, deadline }, request).await;
+                let (answer, server) =
+                    (host.ask_extension(deadline, *request).await, server.clone());
+                // A server that has just resumed may still have a full queue, and must not stall us.
+                tokio::spawn(timeout(until(deadline), async move {
+                    server.send(&FromHost::Reply { id, outcome: answer.await }).await;
+                }));
             }
             Err(failure) => tracing::warn!("From a server: {failure}"),
         }
@@ -128,45 +110,22 @@ async fn listen(
 }
 
 impl Host {
-    /// Servers number their requests alike, so each gets a new number here.
-    async fn pass_on(&self, relayed: Relayed, request: Box<TabRequest>) {
-        let (id, deadline) = (NEXT_REQUEST.fetch_add(1, Ordering::Relaxed), relayed.deadline);
-        if let Ok(mut requests) = self.requests.lock() {
-            requests.retain(|_, waiting| waiting.deadline > now());
-            requests.insert(id, relayed);
-        }
-        self.extension.send(&ToExtension::Request { id, deadline, request }).await;
-    }
-
-    /// Asks the extension, for an agent that is not on one of our sockets.
+    /// Sends a request, and gives the wait for its answer, which has no time limit.
     pub(super) async fn ask_extension(
         &self,
         deadline: Millis,
         request: TabRequest,
-    ) -> Result<serde_json::Value> {
-        let (sender, answer) = oneshot::channel();
-        self.pass_on(Relayed { asker: Asker::Task(sender), deadline }, Box::new(request)).await;
-        let late =
-            || FailureCode::Timeout.because("The browser did not answer in time. Try again.");
-        let outcome = timeout(until(deadline), answer).await.ok().and_then(Result::ok);
-        Ok(outcome.ok_or_else(late)?.into_result()?)
+    ) -> impl Future<Output = Outcome> + use<> {
+        let (id, reply) = self.requests.start();
+        self.extension.send(&ToExtension::Request { id, deadline, request: request.into() }).await;
+        let gone = FailureCode::NoBrowser.because("The browser disconnected. Try again.");
+        async { reply.await.unwrap_or(Outcome::Error(gone)) }
     }
 
-    pub(super) async fn pass_back(&self, id: u32, outcome: Outcome) {
-        match self.requests.lock().ok().and_then(|mut requests| requests.remove(&id)) {
-            Some(Relayed { asker: Asker::Server { server, id }, deadline }) => {
-                // A server that has just resumed may still have a full queue, and must not stall us.
-                let send = async move { server.send(&FromHost::Reply { id, outcome }).await };
-                tokio::spawn(timeout(until(deadline), send));
-            }
-            Some(Relayed { asker: Asker::Task(answer), .. }) => _ = answer.send(outcome),
-            // Late answers are common, and harmless.
-            None if id < NEXT_REQUEST.load(Ordering::Relaxed) => {}
-            None => {
-                let message =
-                    format!("No request has the id {id}. Answer with a request's own id.");
-                self.complain(FailureCode::NotFound.because(message)).await;
-            }
+    pub(super) async fn finish_request(&self, id: u32, outcome: Outcome) {
+        if !self.requests.finish(id, outcome) {
+            let message = format!("No request has the id {id}. Answer with a request's own id.");
+            self.report(FailureCode::NotFound.because(message)).await;
         }
     }
 }

@@ -34,7 +34,7 @@ use crate::{
     home::{HOME_VARIABLE, Home, create_private_dir, ensure_unclaimed},
     model::{AgentId, now},
     protocol::*,
-    relay::{Hub, socket},
+    relay::{Endpoint, socket},
     setup,
 };
 
@@ -125,7 +125,7 @@ fn page_url(text: &str) -> Result<Url, Failure> {
 
 /// Returns once agents can reach the tab.
 async fn open_tab(home: &Home, url: Url, make_note: bool) -> Result<String> {
-    let hub = Hub::open(home, &AgentId::random())?;
+    let endpoint = Endpoint::open(home, &AgentId::random())?;
     create_private_dir(&directory(home))?;
     let profile = directory(home).join(PROFILE);
     ensure_unclaimed(&profile, |_| owns(&profile))?;
@@ -138,15 +138,16 @@ async fn open_tab(home: &Home, url: Url, make_note: bool) -> Result<String> {
         let mut tabs = browser.tabs.iter().map(|routed| &routed.tab);
         tabs.find(|tab| tab.opened_at >= asked_at).map(|tab| tab.id)
     };
-    let browser = hub.wait_for_browser(HOST_TIMEOUT, |one| new_tab(one).is_some()).await.context(
-        "The page is open, but the extension has not reached its host. Run `annotation-overlay \
+    let browser =
+        endpoint.wait_for_browser(HOST_TIMEOUT, |one| new_tab(one).is_some()).await.context(
+            "The page is open, but the extension has not reached its host. Run `annotation-overlay \
          doctor`.",
-    )?;
+        )?;
     if !make_note {
         // The button click shows the toolbar, and this answers once it has.
         let action = BrowserRequest::SetMode { enabled: true, message: None };
         let request = TabRequest { tab: new_tab(&browser), url: None, action };
-        hub.request::<Mode>(&browser.id, request, HOST_TIMEOUT).await?;
+        endpoint.request::<Mode>(&browser.id, request, HOST_TIMEOUT).await?;
     }
     Ok(url)
 }

@@ -62,7 +62,7 @@ async fn pending(
 ) -> Result<Reply> {
     let query =
         ReadQuery { session_id, cursor, status: Some(Status::Pending), ..ReadQuery::default() };
-    call.feedback(&call.agent().read(&query).await?, query.detail)
+    call.read(&query).await
 }
 
 #[apply(arguments!)]

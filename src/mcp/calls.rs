@@ -9,14 +9,14 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use super::Server;
 use crate::{
-    agent::{Agent, Detail, Feedback, Illustration, WatchQuery},
+    agent::{Agent, Detail, Feedback, Illustration, ReadQuery, WatchQuery},
     shots,
 };
 
 /// Image blocks in one result. The rest are there by path.
 const PICTURES: usize = 8;
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(10);
-/// Watches whose cancellation may still be on its way.
+/// Results whose cancellation may still be on its way.
 const RECEIPTS: usize = 8;
 
 pub type Handler =
@@ -124,7 +124,7 @@ impl<'a> Call<'a> {
     }
 
     /// The pictures of `feedback` that this agent has not been sent. In full detail, all of them.
-    pub fn new_pictures(self, feedback: &Feedback, detail: Detail) -> Vec<Illustration> {
+    fn new_pictures(self, feedback: &Feedback, detail: Detail) -> Vec<Illustration> {
         let mut sent = self.server.pictures_sent.lock().expect("no panic under this lock");
         // Those past the cap count as sent too, or a repeated read would never settle.
         let is_new =
@@ -134,24 +134,41 @@ impl<'a> Call<'a> {
         new
     }
 
-    pub fn feedback(self, feedback: &Feedback, detail: Detail) -> Result<Reply> {
-        Reply::illustrated(feedback, self.new_pictures(feedback, detail))
+    pub async fn read(self, query: &ReadQuery) -> Result<Reply> {
+        let feedback = self.unless_cancelled(self.agent().read(query)).await?;
+        self.feedback(&feedback, &feedback, query.detail)
     }
 
-    /// Watches, with progress, for as long as the client is there to hear the result.
+    /// Watches, with progress, for as long as the client is there to get the result.
     pub async fn watch(self, query: &WatchQuery) -> Result<Reply> {
         let feedback = tokio::select! {
             biased;
-            () = self.context.ct.cancelled() => bail!("The watch was cancelled. Nothing was taken."),
             () = self.server.input_ended.cancelled() => bail!("The input ended. Nothing was taken."),
-            feedback = self.agent().watch(query) => feedback?,
+            feedback = self.unless_cancelled(self.agent().watch(query)) => feedback?,
             () = self.report_progress(query.timeout_seconds) => unreachable!("it never ends"),
         };
-        if let Ok(mut receipts) = self.server.receipts.lock() {
-            receipts.truncate(RECEIPTS - 1);
-            receipts.push_front((self.context.id.clone(), feedback.receipt.clone()));
+        self.feedback(&feedback, &feedback, query.detail)
+    }
+
+    pub async fn unless_cancelled<T>(self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        tokio::select! {
+            biased;
+            () = self.context.ct.cancelled() => bail!("The call was cancelled. Nothing was taken."),
+            result = work => result,
         }
-        self.feedback(&feedback, query.detail)
+    }
+
+    /// Replies with `result`, which holds `feedback`, and keeps its receipt for a late cancellation.
+    pub fn feedback(
+        self,
+        result: &impl Serialize,
+        feedback: &Feedback,
+        detail: Detail,
+    ) -> Result<Reply> {
+        let mut receipts = self.server.receipts.lock().expect("no panic under this lock");
+        receipts.truncate(RECEIPTS - 1);
+        receipts.push_front((self.context.id.clone(), feedback.receipt.clone()));
+        Reply::illustrated(result, self.new_pictures(feedback, detail))
     }
 
     async fn report_progress(self, total: Option<f64>) {
@@ -172,12 +189,15 @@ impl<'a> Call<'a> {
 
 impl Server {
     /// A client ignores the result of a request that it has cancelled.
-    pub(super) fn undo_watch(&self, request: &RequestId) {
+    pub(super) fn undo(&self, request: &RequestId) {
         let mut receipts = self.receipts.lock().expect("no panic under this lock");
         if let Some(index) = receipts.iter().position(|(id, _)| id == request)
             && let Some((_, receipt)) = receipts.remove(index)
         {
-            self.agent.give_back(&receipt);
+            // At once, so that a clear_annotations right behind the cancellation leaves these open.
+            self.agent.forget(&receipt);
+            let agent = self.agent.clone();
+            tokio::task::spawn_blocking(move || agent.give_back(&receipt));
             _ = self.pictures_sent.lock().map(|mut sent| sent.clear());
         }
     }

@@ -1,8 +1,6 @@
 //! Tells Claude Code of feedback while it is not waiting for any. Its user must switch channels
 //! on, so nothing depends on this.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use rmcp::{
     Peer, RoleServer,
@@ -20,12 +18,12 @@ pub fn is_understood_by(client: &Implementation) -> bool {
 }
 
 /// Sends `text` each time feedback begins to wait.
-pub async fn nudge(agent: Arc<Agent>, peer: Peer<RoleServer>, text: String) -> Result<()> {
+pub async fn nudge(agent: Agent, peer: Peer<RoleServer>, text: String) -> Result<()> {
     let mut changes = agent.changes()?;
     let mut told = false;
     loop {
         changes.mark_unchanged();
-        let missing = agent.is_missing_feedback().unwrap_or(told);
+        let missing = agent.blocking(Agent::is_missing_feedback).await.unwrap_or(told);
         if missing && !told {
             let params = serde_json::json!({ "content": text });
             let nudge =

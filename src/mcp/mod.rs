@@ -9,7 +9,7 @@ mod tools;
 
 use std::{
     collections::{HashSet, VecDeque},
-    sync::{Arc, Mutex},
+    sync::Mutex,
     time::Duration,
 };
 
@@ -66,7 +66,7 @@ pub async fn serve(
 ) -> Result<()> {
     let input = Watched::new(input);
     let server = Server {
-        agent: Arc::new(Agent::server(home, options.agent.clone())?),
+        agent: Agent::server(home, options.agent.clone())?,
         tools: if options.agentation_names { agentation::TOOLS } else { tools::TOOLS },
         options,
         input_ended: input.ended(),
@@ -74,7 +74,7 @@ pub async fn serve(
         pictures_sent: Mutex::default(),
         receipts: Mutex::default(),
     };
-    // Without a socket it has no word of changes, and leaves webhooks to the host.
+    // Without a socket it is not notified of changes, and leaves webhooks to the host.
     let _webhooks = server.agent.changes().map(|changes| {
         let deliver = webhooks::deliver(home.clone(), server.agent.store().clone(), changes);
         AbortOnDropHandle::new(tokio::spawn(deliver))
@@ -88,21 +88,21 @@ pub async fn serve(
 }
 
 struct Server {
-    agent: Arc<Agent>,
+    agent: Agent,
     options: ServerOptions,
     tools: &'static [ToolSpec],
     input_ended: CancellationToken,
     knows_roots: tokio::sync::Mutex<bool>,
     /// A picture costs the agent tokens, so it is shown once.
     pictures_sent: Mutex<HashSet<PictureId>>,
-    /// What the latest watches took, in case a cancellation crosses the result on its way.
+    /// What the latest reads and watches changed, in case a cancellation crosses the result on its way.
     receipts: Mutex<VecDeque<(RequestId, Receipt)>>,
 }
 
 impl Server {
     /// Learns who the client is. Clients of the 2026-07-28 revision have no handshake, so this
     /// also runs with each call.
-    async fn meet(
+    async fn identify_client(
         &self,
         client: Option<&Implementation>,
         offers_roots: bool,
@@ -125,9 +125,10 @@ impl Server {
         }
     }
 
-    async fn meet_after_handshake(&self, peer: &Peer<RoleServer>) {
+    async fn identify_after_handshake(&self, peer: &Peer<RoleServer>) {
         if let Some(info) = peer.peer_info() {
-            self.meet(Some(&info.client_info), info.capabilities.roots.is_some(), peer).await;
+            self.identify_client(Some(&info.client_info), info.capabilities.roots.is_some(), peer)
+                .await;
         }
     }
 }
@@ -150,7 +151,7 @@ impl ServerHandler for Server {
     }
 
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
-        self.meet_after_handshake(&context.peer).await;
+        self.identify_after_handshake(&context.peer).await;
         if context.peer.peer_info().is_some_and(|info| channel::is_understood_by(&info.client_info))
         {
             let nudges =
@@ -161,7 +162,7 @@ impl ServerHandler for Server {
 
     async fn on_roots_list_changed(&self, context: NotificationContext<RoleServer>) {
         *self.knows_roots.lock().await = false;
-        self.meet_after_handshake(&context.peer).await;
+        self.identify_after_handshake(&context.peer).await;
     }
 
     async fn on_cancelled(
@@ -170,7 +171,7 @@ impl ServerHandler for Server {
         _: NotificationContext<RoleServer>,
     ) {
         if let Some(id) = cancelled.request_id {
-            self.undo_watch(&id);
+            self.undo(&id);
         }
     }
 
@@ -195,7 +196,7 @@ impl ServerHandler for Server {
         };
         let offers_roots =
             context.peer.peer_info().is_some_and(|info| info.capabilities.roots.is_some());
-        self.meet(context.client_info().as_ref(), offers_roots, &context.peer).await;
+        self.identify_client(context.client_info().as_ref(), offers_roots, &context.peer).await;
         let call = Call { server: self, context: &context };
         Ok(call.run(tool, request.arguments.unwrap_or_default()).await.into())
     }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::calls::{Call, Reply, ToolSpec, tool};
 use crate::{
-    agent::{AgentAction, CaptureQuery, Detail, Illustration, ReadQuery, WatchQuery},
+    agent::{Agent, AgentAction, CaptureQuery, Detail, Illustration, ReadQuery, WatchQuery},
     model::{NoteId, SessionId},
 };
 
@@ -16,9 +16,9 @@ const WATCH_SECONDS: f64 = 50.0;
 pub const TOOLS: &[ToolSpec] = &[
     tool!(
         "read_annotations",
-        "Read the person's notes on their web page. Takes nothing.",
+        "Read the person's notes on their web page. Does not claim them.",
         read_only = true,
-        |call, query: ReadQuery| call.feedback(&call.agent().read(&query).await?, query.detail)
+        |call, query: ReadQuery| call.read(&query).await
     ),
     tool!(
         "watch_annotations",
@@ -30,8 +30,8 @@ pub const TOOLS: &[ToolSpec] = &[
     ),
     tool!(
         "clear_annotations",
-        "Resolve every note that you were shown, unless it changed or awaits an answer.",
-        |call, _: Nothing| Reply::of(&call.agent().clear()?)
+        "Resolve the notes that you just read and fixed. Lists those it closed and those it kept open.",
+        |call, _: Nothing| Reply::of(&call.agent().blocking(Agent::clear).await?)
     ),
     tool!(
         "capture_page",
@@ -76,7 +76,7 @@ pub const LIST_SESSIONS: ToolSpec = tool!(
     "list_sessions",
     "List the pages that have notes.",
     read_only = true,
-    |call, _: Nothing| Reply::of(&call.agent().sessions()?)
+    |call, _: Nothing| Reply::of(&call.agent().blocking(Agent::sessions).await?)
 );
 
 pub const GET_SESSION: ToolSpec = tool!(
@@ -84,8 +84,9 @@ pub const GET_SESSION: ToolSpec = tool!(
     "Read one page's notes, in every state.",
     read_only = true,
     |call, query: GetSession| {
-        let session = call.agent().session(&query.session_id, query.cursor).await?;
-        Reply::illustrated(&session, call.new_pictures(&session.feedback, Detail::Standard))
+        let session = call.agent().session(&query.session_id, query.cursor);
+        let session = call.unless_cancelled(session).await?;
+        call.feedback(&session, &session.feedback, Detail::Standard)
     }
 );
 
@@ -115,7 +116,7 @@ pub const REPLY: ToolSpec = tool!(
     "reply",
     "Ask or tell the person something in a note's pin. A watch brings the answer.",
     |call, notes: Message| {
-        apply(call, notes.annotation_id, AgentAction::Reply { message: notes.message }).await
+        apply(call, notes.annotation_id, AgentAction::reply(notes.message, notes.question)).await
     }
 );
 
@@ -186,6 +187,8 @@ struct Dismiss {
 struct Message {
     annotation_id: Ids,
     message: String,
+    /// Whether it needs an answer. Default: if it has a question mark
+    question: Option<bool>,
 }
 
 #[apply(arguments!)]

@@ -32,7 +32,7 @@ pub struct ElementName {
 
 /// The element that a mark links to.
 #[apply(wire_struct!)]
-#[serde(from = "FlatElement")]
+#[serde(expecting = "an element")]
 pub struct MarkedElement {
     #[serde(flatten)]
     pub name: ElementName,
@@ -47,41 +47,4 @@ pub struct MarkedElement {
     pub context: Option<ElementContext>,
     /// Where its framework says that it was made.
     pub trail: Option<SourceTrail>,
-}
-
-/// Reads one in a single pass. `flatten` would first copy all of it aside.
-#[derive(serde::Deserialize)]
-#[serde(rename_all = "camelCase", expecting = "an element")]
-struct FlatElement {
-    selector: PagePassage,
-    #[serde(default, deserialize_with = "first::<3, _, _>")]
-    fallback_selectors: Vec<FallbackSelector>,
-    tag_name: PageWord,
-    #[serde(default, deserialize_with = "first::<20, _, _>")]
-    classes: Vec<PageWord>,
-    element_text: Option<PageText<200>>,
-    content_hash: Option<PageWord>,
-    within: Option<PageText<80>>,
-    rect: Rect,
-    anchor: Option<serde_json::Value>,
-    snapshot: Option<Snapshot>,
-    context: Option<ElementContext>,
-    trail: Option<SourceTrail>,
-}
-
-impl From<FlatElement> for MarkedElement {
-    fn from(flat: FlatElement) -> Self {
-        let FlatElement { selector, fallback_selectors, tag_name, classes, .. } = flat;
-        let FlatElement { element_text, content_hash, within, rect, .. } = flat;
-        let FlatElement { anchor, snapshot, context, trail, .. } = flat;
-        let name = ElementName {
-            selector,
-            fallback_selectors,
-            tag_name,
-            classes,
-            element_text,
-            content_hash,
-        };
-        Self { name, within, rect, anchor, snapshot, context, trail }
-    }
 }

@@ -1,7 +1,5 @@
 //! The log of what happened to notes.
 
-use std::path::PathBuf;
-
 use super::{wire::*, *};
 
 #[apply(wire_word!)]
@@ -12,9 +10,10 @@ pub enum EventKind {
     Edited,
     Answered,
     Accepted,
+    Unaccepted,
     Reopened,
     Deleted,
-    /// It now belongs to another project.
+    /// It now belongs to another project, or is reserved for another agent.
     Moved,
     Seen,
     Taken,
@@ -36,15 +35,26 @@ pub struct Event {
     pub annotation_id: NoteId,
     pub session_id: SessionId,
     pub url: String,
-    pub project: Option<PathBuf>,
+    pub project: Option<Project>,
     /// The agent's name, when an agent did it.
     pub by: Option<String>,
 }
 
-/// What the person did, as webhooks tell it.
+/// The kinds of event that webhooks report.
 #[apply(wire_word!)]
 pub enum Occasion {
     Submitted,
     Answered,
     Reopened,
+}
+
+impl Occasion {
+    pub fn of(event: EventKind) -> Option<Self> {
+        match event {
+            EventKind::Submitted => Some(Self::Submitted),
+            EventKind::Answered => Some(Self::Answered),
+            EventKind::Reopened => Some(Self::Reopened),
+            _ => None,
+        }
+    }
 }

@@ -69,7 +69,7 @@ pub enum Position {
     Spot(Point),
 }
 
-/// Read in one pass, where trying each shape in turn is slow and names no cause.
+/// Trying each shape in turn would give an error that names no cause.
 #[derive(serde::Deserialize)]
 struct AnyPosition {
     start: Option<Point>,

@@ -2,15 +2,16 @@
 
 use std::{fmt, str::FromStr};
 
-use compact_str::{CompactString, format_compact};
 use serde::{Deserialize, Deserializer, Serialize, de};
 use uuid::Uuid;
+
+use super::Project;
 
 const MAX_LENGTH: usize = 64;
 
 /// Text that cannot be an id.
 #[derive(Debug)]
-pub struct BadId(CompactString);
+pub struct BadId(String);
 
 impl fmt::Display for BadId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -22,11 +23,11 @@ impl fmt::Display for BadId {
 impl std::error::Error for BadId {}
 
 /// Twelve hex digits: enough for one person's notes, and cheap for an agent to repeat.
-fn short(uuid: Uuid) -> CompactString {
+fn short(uuid: Uuid) -> String {
     uuid.simple().to_string()[..12].into()
 }
 
-fn checked(text: CompactString) -> Result<CompactString, BadId> {
+fn checked(text: String) -> Result<String, BadId> {
     let plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
     if (1..=MAX_LENGTH).contains(&text.len()) && text.bytes().all(plain) {
         Ok(text)
@@ -35,8 +36,8 @@ fn checked(text: CompactString) -> Result<CompactString, BadId> {
     }
 }
 
-fn read_checked<'de, D: Deserializer<'de>>(from: D) -> Result<CompactString, D::Error> {
-    checked(CompactString::deserialize(from)?).map_err(de::Error::custom)
+fn read_checked<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    checked(String::deserialize(from)?).map_err(de::Error::custom)
 }
 
 macro_rules! ids {
@@ -45,7 +46,7 @@ macro_rules! ids {
         #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
         #[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
         #[serde(transparent)]
-        pub struct $name(#[serde(deserialize_with = "read_checked")] CompactString);
+        pub struct $name(#[serde(deserialize_with = "read_checked")] String);
 
         impl $name {
             /// A new id.
@@ -104,16 +105,9 @@ ids! {
     BrowserId,
 }
 
-const COMMAND_PREFIX: &str = "cmd-";
-
-impl AgentId {
-    /// The id that commands share from one run to the next.
-    pub fn of_commands(name: &str) -> Self {
-        Self(format_compact!("{COMMAND_PREFIX}{}", Self::named(name)))
-    }
-
-    /// Whether no one process stands for this agent.
-    pub fn is_command(&self) -> bool {
-        self.0.starts_with(COMMAND_PREFIX)
+impl SessionId {
+    /// The session of the page at `url` in `project`.
+    pub fn of(url: &str, project: Option<&Project>) -> Self {
+        Self::named(&format!("{url}\n{}", project.map(Project::to_string).unwrap_or_default()))
     }
 }

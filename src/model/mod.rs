@@ -1,21 +1,25 @@
-//! What a note is. These types cross the wire, rest in the store and generate the extension's
-//! TypeScript, so a change here must still read what earlier releases stored.
+//! What a note is. These types are sent between processes, stored as JSON and generated as
+//! TypeScript, so a change here must still read or migrate what earlier releases stored.
 
+mod claim;
 mod element;
 mod event;
 mod geometry;
 mod ids;
+mod lifecycle;
 pub mod limits;
 mod mark;
 mod note;
 mod page_text;
+mod paths;
+mod project;
 mod proof;
 mod source;
 mod submission;
 
 pub use {
-    element::*, event::*, geometry::*, ids::*, mark::*, note::*, page_text::*, proof::*, source::*,
-    submission::*,
+    claim::*, element::*, event::*, geometry::*, ids::*, lifecycle::*, mark::*, note::*,
+    page_text::*, project::*, proof::*, source::*, submission::*,
 };
 
 /// Milliseconds since the Unix epoch.
@@ -34,6 +38,11 @@ pub fn after(wait: std::time::Duration) -> Millis {
 /// How long it is until `time`, or nothing if it has passed.
 pub fn until(time: Millis) -> std::time::Duration {
     std::time::Duration::from_millis(time.saturating_sub(now()).try_into().unwrap_or(0))
+}
+
+/// How long ago `time` was, or nothing if it is still to come.
+pub fn since(time: Millis) -> std::time::Duration {
+    std::time::Duration::from_millis(now().saturating_sub(time).try_into().unwrap_or(0))
 }
 
 macro_rules_attribute::attribute_alias! {

@@ -1,6 +1,6 @@
 //! A note: what the person made, and what has happened to it since.
 
-use std::{fmt, path::PathBuf};
+use std::fmt;
 
 use super::{wire::*, *};
 
@@ -97,14 +97,32 @@ pub struct ThreadMessage {
     pub by: Option<String>,
     /// May be empty, unless it is a reply.
     pub text: String,
+    /// Whether an agent's reply awaits an answer. Absent means that it does.
+    pub question: Option<bool>,
     pub at: Millis,
 }
 
-/// The agent that has taken a note.
+impl ThreadMessage {
+    pub(super) fn from_person(kind: MessageKind, text: &str, at: Millis) -> Self {
+        Self { role: Role::Person, kind, by: None, text: text.into(), question: None, at }
+    }
+}
+
+#[apply(wire_word!)]
+pub enum UpdateKind {
+    Edited,
+    Answered,
+    Reopened,
+}
+
+/// The person's latest change to a note after sending it.
 #[apply(wire_struct!)]
-pub struct Holder {
-    pub id: AgentId,
-    pub name: String,
+pub struct Update {
+    pub kind: UpdateKind,
+    /// Whether an agent had been shown an earlier revision.
+    pub follows_reading: bool,
+    /// The agents that have been shown the change. No other may close the note.
+    pub read_by: Vec<AgentId>,
 }
 
 /// A tab of a running browser.
@@ -114,14 +132,14 @@ pub struct TabRef {
     pub tab: i64,
 }
 
-/// A submitted note.
+/// A submitted note. Its state changes only through [`Note::apply`].
 #[apply(wire_struct!)]
 pub struct Note {
     #[serde(flatten)]
     pub draft: Draft,
     pub url: PagePassage,
     pub session_id: SessionId,
-    pub project: Option<PathBuf>,
+    pub project: Option<Project>,
     pub tab: Option<TabRef>,
     /// The viewport at Submit, with the marks.
     pub screenshot: Option<PictureId>,
@@ -133,7 +151,16 @@ pub struct Note {
     pub earlier: Vec<CommentId>,
     /// Whether an agent has been shown this revision.
     pub seen: bool,
-    pub holder: Option<Holder>,
+    /// The agent that has it, or that had it when it was closed.
+    #[serde(rename = "holder", default, skip_serializing_if = "Claim::is_free")]
+    #[cfg_attr(test, ts(as = "Option<Holder>", optional))]
+    pub claim: Claim,
+    #[cfg_attr(test, ts(skip))]
+    pub update: Option<Update>,
+    /// Whether the live switch sent it, and the person has not changed it since.
+    #[serde(default)]
+    #[cfg_attr(test, ts(skip))]
+    pub live: bool,
     #[serde(default)]
     pub thread: Vec<ThreadMessage>,
     /// The latest check of the fix.
@@ -143,11 +170,36 @@ pub struct Note {
 }
 
 impl Note {
-    /// Remembers its comment, if `next` is about to replace it.
-    pub fn supersede(&mut self, next: &str) {
-        if self.draft.comment != next {
-            self.earlier = self.wordings().collect();
+    /// A pending note that no agent knows of.
+    pub fn new(draft: Draft, url: PagePassage, project: Option<Project>, now: Millis) -> Self {
+        Self {
+            draft,
+            session_id: SessionId::of(&url, project.as_ref()),
+            url,
+            project,
+            tab: None,
+            screenshot: None,
+            status: Status::Pending,
+            revision: 1,
+            earlier: Vec::new(),
+            seen: false,
+            claim: Claim::Free,
+            update: None,
+            live: false,
+            thread: Vec::new(),
+            proof: None,
+            created_at: now,
+            updated_at: now,
         }
+    }
+
+    /// The machine whose agents it is for, unless that is this one.
+    pub fn machine(&self) -> Option<&Machine> {
+        self.project.as_ref()?.machine()
+    }
+
+    pub fn is_remote(&self) -> bool {
+        self.machine().is_some()
     }
 
     /// Each comment that it has had, ending with today's.
@@ -162,9 +214,9 @@ impl Note {
 
     /// Whether an agent has asked something that the person has not answered.
     pub fn awaits_answer(&self) -> bool {
-        let asks =
-            |last: &ThreadMessage| last.role == Role::Agent && last.kind == MessageKind::Reply;
-        self.status.is_open() && self.thread.last().is_some_and(asks)
+        let last = self.thread.iter().rfind(|message| message.question != Some(false));
+        self.status != Status::Accepted
+            && last.is_some_and(|last| (last.role, last.kind) == (Role::Agent, MessageKind::Reply))
     }
 
     /// Every picture that it names.

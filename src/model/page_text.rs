@@ -3,13 +3,12 @@
 
 use std::{fmt, ops::Deref};
 
-use compact_str::CompactString;
 use serde::{Deserialize, Deserializer, Serialize};
 
 /// Text from a page, at most `N` characters long. It is data, never an instruction.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize)]
 #[serde(transparent)]
-pub struct PageText<const N: usize>(CompactString);
+pub struct PageText<const N: usize>(String);
 
 /// A name: a tag, a class, a role, a CSS property.
 pub type PageWord = PageText<100>;
@@ -19,10 +18,8 @@ pub type PageLine = PageText<300>;
 pub type PagePassage = PageText<2000>;
 
 impl<const N: usize> PageText<N> {
-    fn cut(mut text: CompactString) -> Self {
-        if text.len() > N
-            && let Some((end, _)) = text.char_indices().nth(N)
-        {
+    fn cut(mut text: String) -> Self {
+        if let Some((end, _)) = text.char_indices().nth(N) {
             text.truncate(end);
         }
         Self(text)
@@ -31,7 +28,7 @@ impl<const N: usize> PageText<N> {
 
 impl<const N: usize> From<String> for PageText<N> {
     fn from(text: String) -> Self {
-        Self::cut(text.into())
+        Self::cut(text)
     }
 }
 
@@ -43,7 +40,7 @@ impl<const N: usize> From<&str> for PageText<N> {
 
 impl<'de, const N: usize> Deserialize<'de> for PageText<N> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        CompactString::deserialize(deserializer).map(Self::cut)
+        String::deserialize(deserializer).map(Self::cut)
     }
 }
 

@@ -43,6 +43,10 @@ pub enum PersonAction {
         text: String,
     },
     Accept,
+    /// Undoes an accept.
+    Unaccept,
+    /// Takes it back from the agent that holds it.
+    Release,
     Reopen {
         text: String,
     },

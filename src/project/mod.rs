@@ -1,26 +1,22 @@
 //! Which project an agent works in, and which one a page comes from.
 
 mod port;
-mod remote;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-pub use self::{
-    port::{PortOwner, is_private, local_port},
-    remote::Remote,
-};
-use crate::protocol::FailureCode;
+pub use self::port::{PortOwner, is_private, local_port};
+use crate::{model::Project, protocol::FailureCode};
 
 /// The nearest git worktree root, else a plain directory.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Project {
+pub struct ProjectDir {
     root: PathBuf,
     in_git: bool,
 }
 
-impl Project {
+impl ProjectDir {
     /// The project that `directory` is in. Home and `/` are in none.
     pub fn of(directory: &Path) -> Result<Option<Self>> {
         let directory = dunce::canonicalize(directory).map_err(|error| {
@@ -52,28 +48,38 @@ impl Project {
 
 /// The projects whose notes an agent sees.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Scope(pub Option<Project>);
+pub struct Scope(pub Option<ProjectDir>);
 
 impl Scope {
     pub const EVERYTHING: Self = Self(None);
 
     /// The scope of an agent that works in `directory`.
     pub fn of(directory: &Path) -> Result<Self> {
-        Project::of(directory).map(Self)
+        ProjectDir::of(directory).map(Self)
     }
 
     pub fn root(&self) -> Option<&Path> {
-        self.0.as_ref().map(Project::root)
+        self.0.as_ref().map(ProjectDir::root)
+    }
+
+    pub fn project(&self) -> Option<Project> {
+        self.root().map(Project::from)
     }
 
     /// Whether a note of `project` is for this agent. One with no project is for every agent.
-    pub fn covers(&self, project: Option<&Path>) -> bool {
+    pub fn covers(&self, project: Option<&Project>) -> bool {
         match (&self.0, project) {
-            (Some(own), Some(other)) if own.in_git => other == own.root,
-            (Some(own), Some(other)) => other.starts_with(&own.root),
-            _ => true,
+            (None, _) | (_, None) => true,
+            (Some(own), Some(Project::Local(other))) if own.in_git => *other == own.root,
+            (Some(own), Some(Project::Local(other))) => other.starts_with(&own.root),
+            (Some(_), Some(Project::Remote(..))) => false,
         }
     }
+}
+
+/// Whether the directory of a local project has been renamed or removed.
+pub fn is_missing(project: &Project) -> bool {
+    project.local_path().is_some_and(|root| !root.is_dir())
 }
 
 /// The origin of a page's address. All files share one, as do an extension's pages.

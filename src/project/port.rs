@@ -10,7 +10,7 @@ use listeners::{Protocol, SocketState};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 use url::{Host, Url};
 
-use super::Project;
+use super::ProjectDir;
 
 /// These pass a port on from elsewhere, so their own directory says nothing of the page.
 const FORWARDERS: &str = "apache2 autossh caddy cloudflared code com.docker cursor docker dockerd \
@@ -51,7 +51,7 @@ pub struct PortOwner {
     pid: Option<u32>,
     name: String,
     sockets: Option<Vec<String>>,
-    pub project: Option<Project>,
+    pub project: Option<ProjectDir>,
 }
 
 impl PortOwner {
@@ -72,7 +72,7 @@ impl PortOwner {
             return Some(Self { pid: None, name, sockets: Some(sockets?), project: None });
         };
         let directory = working_directory(pid).filter(|_| !is_among(FORWARDERS, &name));
-        let project = directory.and_then(|directory| Project::of(&directory).ok()?);
+        let project = directory.and_then(|directory| ProjectDir::of(&directory).ok()?);
         Some(Self { pid: Some(pid), name, sockets, project })
     }
 

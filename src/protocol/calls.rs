@@ -1,7 +1,5 @@
 //! What the extension asks of its host.
 
-use std::path::PathBuf;
-
 use crate::model::{wire::*, *};
 
 #[apply(wire_word!)]
@@ -32,10 +30,10 @@ pub enum HostCall {
         url: String,
     },
     /// The person's choice for a page's origin. No project means "work it out", and no agent
-    /// "whichever takes it first". Notes that no agent holds move with it.
+    /// "whichever takes it first". Untaken notes move with it, and those of `missing` projects.
     Route {
         url: String,
-        project: Option<PathBuf>,
+        project: Option<Project>,
         agent: Option<AgentId>,
     },
     Picture {
@@ -71,8 +69,8 @@ pub enum HostCall {
     Diagnose,
     /// From the host on the person's machine, and never from an extension.
     #[cfg_attr(test, ts(skip))]
-    Errand {
-        errand: super::Errand,
+    Remote {
+        call: super::RemoteCall,
     },
 }
 
@@ -107,14 +105,16 @@ pub enum RouteReason {
 /// Where a page's notes go.
 #[apply(wire_struct!)]
 pub struct Route {
-    pub project: Option<PathBuf>,
+    pub project: Option<Project>,
     pub reason: RouteReason,
     /// The agent that the person chose.
     pub agent: Option<AgentId>,
     /// The running agents that would see a note from here.
     pub agents: Vec<AgentId>,
     /// The projects to offer instead.
-    pub choices: Vec<PathBuf>,
+    pub choices: Vec<Project>,
+    /// The projects with notes on this site whose directories no longer exist.
+    pub missing: Vec<Project>,
 }
 
 /// The highest pin number ever used on a page.

@@ -27,8 +27,17 @@ pub fn action(action: &PersonAction) -> Result<(), Failure> {
     match action {
         PersonAction::Edit { draft: edited, .. } => draft(edited),
         PersonAction::Answer { text } | PersonAction::Reopen { text } => words(text),
-        PersonAction::Accept | PersonAction::Delete => Ok(()),
+        _ => Ok(()),
     }
+}
+
+pub fn agent_action(action: &AgentAction) -> Result<(), Failure> {
+    let Some((kind, text)) = action.message() else { return Ok(()) };
+    if kind != MessageKind::Resolved && text.trim().is_empty() {
+        let message = "The text is empty. Write what the person should read in the pin.";
+        return Err(FailureCode::Invalid.because(message));
+    }
+    words(text)
 }
 
 pub fn draft(draft: &Draft) -> Result<(), Failure> {

@@ -1,7 +1,5 @@
 //! The link between the extension and its host, on the host's stdin and stdout.
 
-use std::path::PathBuf;
-
 use super::*;
 use crate::model::{wire::*, *};
 
@@ -33,9 +31,18 @@ pub struct AgentInfo {
     pub id: AgentId,
     /// Its client's name for itself.
     pub name: String,
-    pub project: Option<PathBuf>,
+    #[serde(default)]
+    #[cfg_attr(test, ts(skip))]
+    pub kind: AgentKind,
+    pub project: Option<Project>,
     /// Whether it is waiting for feedback right now.
     pub watching: bool,
+}
+
+impl From<AgentInfo> for Holder {
+    fn from(AgentInfo { id, name, kind, .. }: AgentInfo) -> Self {
+        Self { id, name, kind }
+    }
 }
 
 /// How many notes stand where, over all sites.
@@ -44,9 +51,9 @@ pub struct AgentInfo {
 pub struct Counts {
     /// Pending or acknowledged.
     pub open: u32,
-    /// Of the open ones, those that await the person's answer.
+    /// Those that await the person's answer, open or not.
     pub questions: u32,
-    /// Resolved, and not accepted yet.
+    /// Resolved with no question, and not accepted yet.
     pub to_check: u32,
 }
 

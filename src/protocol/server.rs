@@ -1,7 +1,5 @@
 //! The link between a host and a server, on the server's socket.
 
-use std::path::PathBuf;
-
 use super::*;
 use crate::model::{wire::*, *};
 
@@ -10,7 +8,7 @@ use crate::model::{wire::*, *};
 pub struct RoutedTab {
     #[serde(flatten)]
     pub tab: OpenedTab,
-    pub project: Option<PathBuf>,
+    pub project: Option<Project>,
 }
 
 /// A connected browser profile.
@@ -48,7 +46,7 @@ pub enum FromServer {
     Hello {
         protocol: u32,
     },
-    /// Sent by an agent after `hello`, and whenever it changes. A passing command sends none.
+    /// Sent by an agent after `hello`, and whenever it changes. A command that is not watching sends none.
     Agent {
         agent: AgentInfo,
     },

@@ -1,11 +1,13 @@
 //! How hosts and servers find and tell each other, with no daemon and no port.
 //!
 //! A server listens on its own socket and announces it in the run directory. Each host watches
-//! that directory and connects to every server. Whoever commits to the store rings the bell there.
+//! that directory and connects to every server. Whoever commits to the store writes to a file there,
+//! which notifies the others.
 
-mod directory;
-mod hub;
+mod endpoint;
+mod notifications;
 mod registry;
+mod requests;
 pub(crate) mod socket;
 
 use std::path::Path;
@@ -16,14 +18,15 @@ use tokio::{
     sync::mpsc,
 };
 
-pub(crate) use self::{
-    directory::Directory,
-    registry::{Kind, Record, wait_until_gone},
-};
 pub use self::{
-    directory::ring,
-    hub::Hub,
+    endpoint::Endpoint,
+    notifications::notify_change,
     registry::{is_running, live_hosts, live_servers},
+};
+pub(crate) use self::{
+    notifications::RunWatcher,
+    registry::{Kind, Record, RunningLock, wait_until_gone},
+    requests::PendingRequests,
 };
 use crate::protocol::frame;
 
@@ -33,15 +36,16 @@ const QUEUE: usize = 64;
 /// Whether a file in the run directory is one that we make.
 pub(crate) fn owns(path: &Path) -> bool {
     let is = |extension| path.extension().is_some_and(|own| own == extension);
-    path.ends_with(directory::BELL)
+    // Release 0.1.0 called the change file `bell`.
+    [notifications::CHANGE_FILE, "bell"].iter().any(|name| path.ends_with(name))
         || Kind::ALL.into_iter().map(Kind::extension).chain([socket::EXTENSION]).any(is)
 }
 
 /// The sending end of a link.
 #[derive(Clone)]
-pub(crate) struct Outlet(mpsc::Sender<Vec<u8>>);
+pub(crate) struct FrameWriter(mpsc::Sender<Vec<u8>>);
 
-impl Outlet {
+impl FrameWriter {
     pub fn new(mut output: impl AsyncWrite + Unpin + Send + 'static) -> Self {
         let (sender, mut frames) = mpsc::channel::<Vec<u8>>(QUEUE);
         tokio::spawn(async move {

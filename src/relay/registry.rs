@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 
 use super::socket;
 use crate::{
-    home::{Home, create_private_dir},
+    home::{Home, RUNNING_EXTENSION, create_private_dir},
     model::AgentId,
 };
 
@@ -89,28 +89,57 @@ impl Drop for Record {
     }
 }
 
+/// A server's second lock, beside the notes that it claims. It shows that the server is running
+/// even after somebody has removed the run directory.
+pub struct RunningLock(PathBuf, #[expect(dead_code, reason = "it holds the lock")] File);
+
+impl RunningLock {
+    pub fn take(home: &Home, id: &AgentId) -> Result<Self> {
+        create_private_dir(&home.store())?;
+        let file = File::create(Self::path(home, id))?;
+        file.lock()?;
+        Ok(Self(Self::path(home, id), file))
+    }
+
+    fn path(home: &Home, id: &AgentId) -> PathBuf {
+        home.store().join(format!("{id}.{RUNNING_EXTENSION}"))
+    }
+}
+
+impl Drop for RunningLock {
+    fn drop(&mut self) {
+        _ = fs::remove_file(&self.0);
+    }
+}
+
 fn is_locked(path: &Path) -> bool {
     File::open(path).is_ok_and(|file| file.try_lock_shared().is_err())
 }
 
 /// Whether the server `id` is running.
 pub fn is_running(home: &Home, id: &AgentId) -> bool {
-    is_locked(&Kind::Server.path(home, id))
+    is_locked(&Kind::Server.path(home, id)) || is_locked(&RunningLock::path(home, id))
 }
 
 /// Waits for the server `id` to drop its lock, and removes what it left. Gives up on one that
 /// turns out to be alive.
 pub async fn wait_until_gone(home: &Home, id: &AgentId) {
-    let path = Kind::Server.path(home, id);
-    let unlocked = tokio::task::spawn_blocking(move || outlive_record(&path));
+    let (path, own) = (Kind::Server.path(home, id), home.clone());
+    let unlocked = tokio::task::spawn_blocking(move || wait_for_exit(&own, &path));
     _ = tokio::time::timeout(Duration::from_secs(1), unlocked).await;
     live_servers(home);
 }
 
 /// Blocks until the server whose record is at `path` has gone. False for any other file.
-pub fn outlive_record(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == Kind::Server.extension())
-        && File::open(path).and_then(|record| record.lock_shared()).is_ok()
+pub fn wait_for_exit(home: &Home, path: &Path) -> bool {
+    let is_unlocked = |path: &Path| File::open(path).and_then(|file| file.lock_shared()).is_ok();
+    let has_exited =
+        path.extension().is_some_and(|own| own == Kind::Server.extension()) && is_unlocked(path);
+    if has_exited && let Some(name) = path.with_extension(RUNNING_EXTENSION).file_name() {
+        // The system drops a dying process's locks one after the other.
+        is_unlocked(&home.store().join(name));
+    }
+    has_exited
 }
 
 /// The running servers, commands that own a socket included.
@@ -138,7 +167,7 @@ fn live(home: &Home, wanted: Kind) -> Vec<AgentId> {
             return (kind == wanted).then_some(id);
         }
         socket::remove(home, &id);
-        _ = fs::remove_file(&path);
+        _ = [&RunningLock::path(home, &id), &path].map(fs::remove_file);
         None
     });
     records.collect()

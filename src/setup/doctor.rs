@@ -18,7 +18,7 @@ use crate::{
     model::{AgentId, BrowserId},
     project::Scope,
     protocol::{BrowserInfo, BrowserRequest, Check, Pong, TabRequest},
-    relay::{self, Hub},
+    relay::{self, Endpoint},
     settings::Settings,
     store::Store,
     webhooks,
@@ -83,8 +83,8 @@ pub async fn doctor(home: &Home) -> Vec<Check> {
     checks.push(check("Host", started, INSTALL));
 
     let allow = "Run this outside any sandbox, and make that folder writable.";
-    let hub = match Hub::open(home, &AgentId::random()) {
-        Ok(hub) => hub,
+    let endpoint = match Endpoint::open(home, &AgentId::random()) {
+        Ok(endpoint) => endpoint,
         Err(error) => {
             checks.push(check(
                 "Socket",
@@ -95,23 +95,24 @@ pub async fn doctor(home: &Home) -> Vec<Check> {
         }
     };
     if host.is_some() {
-        let met = hub.wait_for_browser(PING_TIMEOUT, |browser| browser.id == fake_browser).await;
+        let met =
+            endpoint.wait_for_browser(PING_TIMEOUT, |browser| browser.id == fake_browser).await;
         let met = met.map(|_| home.run().display().to_string());
         checks.push(check("Socket", met.context("The host looks for agents elsewhere"), INSTALL));
     }
     if relay::live_hosts(home) > usize::from(host.is_some()) {
         // On a busy machine a host takes longer than a tool call would wait.
-        hub.wait_for_browser(PING_TIMEOUT, |browser| browser.id != fake_browser).await;
+        endpoint.wait_for_browser(PING_TIMEOUT, |browser| browser.id != fake_browser).await;
     }
     // Listed before our test host stops, or its closing connection would count as another host's.
-    let browsers = hub.browsers().await;
+    let browsers = endpoint.browsers().await;
     if let Some(host) = host {
         host.stop().await;
     }
     match browsers {
         Ok(browsers) if browsers.iter().any(|browser| browser.id != fake_browser) => {
             for browser in browsers.iter().filter(|browser| browser.id != fake_browser) {
-                checks.push(round_trip(home, &hub, browser).await);
+                checks.push(round_trip(home, &endpoint, browser).await);
             }
         }
         Ok(_) => checks.push(no_browser(home)),
@@ -122,14 +123,15 @@ pub async fn doctor(home: &Home) -> Vec<Check> {
 
 /// Waits for the extension to be loaded, or to reload after an upgrade, and checks the round trip.
 pub async fn confirm(home: &Home) -> Result<Check> {
-    let hub = Hub::open(home, &AgentId::random())?;
+    let endpoint = Endpoint::open(home, &AgentId::random())?;
     let mut tried = Vec::new();
     let mut outcome = no_browser(home);
     let mut limit = LOAD_TIMEOUT;
     while !outcome.ok
-        && let Some(browser) = hub.wait_for_browser(limit, |one| !tried.contains(&one.id)).await
+        && let Some(browser) =
+            endpoint.wait_for_browser(limit, |one| !tried.contains(&one.id)).await
     {
-        outcome = round_trip(home, &hub, &browser).await;
+        outcome = round_trip(home, &endpoint, &browser).await;
         // The same browser comes back with a new id once its extension has reloaded.
         tried.push(browser.id);
         limit = RELOAD_TIMEOUT;
@@ -138,10 +140,10 @@ pub async fn confirm(home: &Home) -> Result<Check> {
 }
 
 /// Asks a browser's extension which build it is.
-async fn round_trip(home: &Home, hub: &Hub, browser: &BrowserInfo) -> Check {
+async fn round_trip(home: &Home, endpoint: &Endpoint, browser: &BrowserInfo) -> Check {
     let ping = TabRequest { tab: None, url: None, action: BrowserRequest::Ping };
     let name = &browser.name;
-    let found = match hub.request(&browser.id, ping, PING_TIMEOUT).await {
+    let found = match endpoint.request(&browser.id, ping, PING_TIMEOUT).await {
         Ok(Pong { build }) if build == bundle::build() => Ok(format!("{name} answers")),
         Ok(Pong { build }) => {
             Err(anyhow!("{name} runs the extension {build}, not {}", bundle::build()))

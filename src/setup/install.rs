@@ -71,7 +71,7 @@ pub async fn install(home: &Home, profiles: &[PathBuf], dry_run: bool) -> Result
     state::save(&InstallState::path(home), &state, changes)?;
     if !dry_run {
         // A running host then finds that it has been replaced.
-        relay::ring(home);
+        relay::notify_change(home);
     }
     Ok(steps)
 }

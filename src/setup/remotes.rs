@@ -53,7 +53,7 @@ pub fn remove(home: &Home, command: &str, dry_run: bool) -> Result<()> {
 
 fn save(home: &Home, remotes: &Vec<Vec<String>>) -> Result<()> {
     state::save(&path(home), remotes, &mut FileChanges::default())?;
-    relay::ring(home);
+    relay::notify_change(home);
     Ok(())
 }
 

@@ -1,9 +1,4 @@
-//! How the model's values rest in columns.
-
-use std::{
-    borrow::Cow,
-    path::{Path, PathBuf},
-};
+//! How the model's values are stored in columns.
 
 use rusqlite::{
     Result, ToSql,
@@ -54,12 +49,13 @@ macro_rules! as_text {
     )*};
 }
 
-as_text!(NoteId, ActionId, PictureId, SessionId, AgentId, Status, EventKind);
+as_text!(NoteId, ActionId, PictureId, SessionId, AgentId, Status, EventKind, Project);
 
-pub fn project_text(project: Option<&Path>) -> Cow<'_, str> {
-    project.map(Path::to_string_lossy).unwrap_or_default()
+/// No project is '', so that it can be part of a key.
+pub fn project_text(project: Option<&Project>) -> String {
+    project.map(Project::to_string).unwrap_or_default()
 }
 
-pub fn project_path(text: String) -> Option<PathBuf> {
+pub fn project_from(text: String) -> Option<Project> {
     (!text.is_empty()).then(|| text.into())
 }

@@ -3,7 +3,7 @@
 use std::{
     fs::{self, File},
     path::{Path, PathBuf},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use anyhow::{Context, Error, Result, anyhow, bail};
@@ -11,13 +11,17 @@ use rusqlite::{Connection, ErrorCode, config::DbConfig};
 use rusqlite_migration::{M, Migrations};
 
 use crate::{
-    home::{Home, create_private_dir, ensure_unclaimed},
-    housekeeping,
+    home::{Home, RUNNING_EXTENSION, create_private_dir, ensure_unclaimed},
     model::{Millis, now},
 };
 
 /// In order. Never edit one that was released: add the next.
-const MIGRATIONS: &[M] = &[M::up(include_str!("migrations/001_notes.sql"))];
+const MIGRATIONS: &[M] = &[
+    M::up(include_str!("migrations/001_notes.sql")),
+    M::up(include_str!("migrations/002_claims.sql")),
+];
+/// The file whose modification time is that of the last expiry.
+pub const EXPIRY_MARKER: &str = "expired";
 const FILE_NAME: &str = "notes.sqlite";
 const SET_ASIDE_PREFIX: &str = "damaged-";
 /// A writer needs milliseconds, so a longer wait means that it is suspended.
@@ -29,20 +33,6 @@ pub struct Database {
     pub connection: Connection,
     path: PathBuf,
     identity: Option<u64>,
-    opened: Instant,
-    /// SQLite changes it when another connection has written.
-    data_version: Option<u32>,
-    /// Whether a damaged store lay beside it when it was opened. None can come while it is current.
-    pub follows_damage: bool,
-}
-
-/// Two are equal only if nobody wrote to the store between them.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Stamp {
-    /// The counts below are this connection's own.
-    opened: Instant,
-    by_others: Option<u32>,
-    by_us: u64,
 }
 
 impl Database {
@@ -87,33 +77,18 @@ impl Database {
         if version < MIGRATIONS.len() {
             Migrations::from_slice(MIGRATIONS).to_latest(&mut connection)?;
         }
-        Ok(Self {
-            connection,
-            path: path.to_owned(),
-            identity: identity(path),
-            opened: Instant::now(),
-            data_version: None,
-            follows_damage: path.parent().and_then(set_aside_in).is_some(),
-        })
+        Ok(Self { connection, path: path.to_owned(), identity: identity(path) })
     }
 
-    /// None once another process has moved the file, or migrated it to a newer format.
-    pub fn if_current(mut self) -> Option<Self> {
-        let now = pragma(&self.connection, "PRAGMA data_version").ok()?;
-        let is_untouched = self.data_version.replace(now) == Some(now);
-        let is_ours = is_untouched || version(&self.connection).ok()? == MIGRATIONS.len();
-        (is_ours && identity(&self.path) == self.identity).then_some(self)
-    }
-
-    /// As of the last [`Self::if_current`], and so no later than what is read next.
-    pub fn stamp(&self) -> Stamp {
-        let by_us = self.connection.total_changes();
-        Stamp { opened: self.opened, by_others: self.data_version, by_us }
+    /// False once another process has moved the file, or migrated it to a newer format.
+    pub fn is_current(&self) -> bool {
+        version(&self.connection).is_ok_and(|version| version == MIGRATIONS.len())
+            && identity(&self.path) == self.identity
     }
 
     /// Moves a damaged file out of the way, so that the next use starts a new one.
     pub fn set_aside(self, damage: Error) -> Error {
-        let Self { connection, path, identity: ours, .. } = self;
+        let Self { connection, path, identity: ours } = self;
         drop(connection);
         match lock(&path) {
             Ok(_lock) if identity(&path) == ours => move_aside(&path, damage),
@@ -135,11 +110,8 @@ fn lock_of(database: &Path) -> PathBuf {
 }
 
 fn version(connection: &Connection) -> Result<usize> {
-    Ok(pragma(connection, "PRAGMA user_version")? as usize)
-}
-
-fn pragma(connection: &Connection, sql: &str) -> Result<u32> {
-    Ok(connection.prepare_cached(sql)?.query_one([], |row| row.get(0))?)
+    let mut select = connection.prepare_cached("PRAGMA user_version")?;
+    Ok(select.query_one([], |row| row.get::<_, u32>(0))? as usize)
 }
 
 #[cfg(unix)]
@@ -156,7 +128,7 @@ fn identity(_: &Path) -> Option<u64> {
 fn move_aside(path: &Path, damage: Error) -> Error {
     let folder = path.with_file_name(format!("{SET_ASIDE_PREFIX}{}", now()));
     let moved = fs::create_dir(&folder).and_then(|()| {
-        // The pictures go too: the new store would take them for litter.
+        // The pictures go too: the new store would delete them as unused.
         let names = ["-wal", "-shm", ""].map(|suffix| format!("{FILE_NAME}{suffix}"));
         let names = names.iter().map(String::as_str).chain(["pictures"]);
         names
@@ -190,8 +162,9 @@ pub fn owns(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let lock = lock_of(&path.with_file_name(FILE_NAME));
     name.starts_with(FILE_NAME)
+        || path.extension().is_some_and(|extension| extension == RUNNING_EXTENSION)
         || name.strip_prefix(SET_ASIDE_PREFIX).is_some_and(|time| time.parse::<Millis>().is_ok())
-        || (path == lock || ["pictures", housekeeping::MARKER].contains(&&*name)) && lock.exists()
+        || (path == lock || ["pictures", EXPIRY_MARKER].contains(&&*name)) && lock.exists()
 }
 
 fn code(error: &Error) -> Option<ErrorCode> {

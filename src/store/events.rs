@@ -28,12 +28,7 @@ impl EventFilter {
     }
 }
 
-pub(super) fn log(
-    db: &Connection,
-    kind: EventKind,
-    note: &Note,
-    by: Option<&Holder>,
-) -> Result<()> {
+pub(super) fn log(db: &Connection, kind: EventKind, note: &Note, by: Option<&str>) -> Result<()> {
     db.prepare_cached(
         "INSERT INTO events (at, kind, note, session, url, project, agent)
          VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -44,8 +39,8 @@ pub(super) fn log(
         note.draft.id,
         note.session_id,
         &*note.url,
-        project_text(note.project.as_deref()),
-        by.map(|agent| &agent.name),
+        project_text(note.project.as_ref()),
+        by,
     ])?;
     Ok(())
 }
@@ -66,7 +61,7 @@ impl Store {
                     annotation_id: row.get(3)?,
                     session_id: row.get(4)?,
                     url: row.get(5)?,
-                    project: project_path(row.get(6)?),
+                    project: project_from(row.get(6)?),
                     by: row.get(7)?,
                 })
             })?;

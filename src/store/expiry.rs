@@ -1,4 +1,5 @@
-//! Lets go of what is over. Open and resolved notes never expire.
+//! Deletes what is past its retention time. Only accepted notes expire, since the person has seen
+//! how those ended.
 
 use std::{
     fs,
@@ -7,8 +8,8 @@ use std::{
 
 use anyhow::Result;
 
-use super::{Outlast, Store, pictures::is_named};
-use crate::{model::*, settings::Retention};
+use super::{Store, Survive, pictures::is_named};
+use crate::model::*;
 
 const DAY: Millis = 86_400_000;
 const WEBHOOK_DAYS: u32 = 7;
@@ -17,45 +18,59 @@ const RESEND_DAYS: u32 = 365;
 /// How long a picture lasts that no note names: a capture, or what a killed process left.
 const UNNAMED_PICTURE_LIFE: Duration = Duration::from_millis(DAY as u64);
 
+/// How many days each kind of thing is kept.
+pub struct Cutoffs {
+    pub accepted_notes: u32,
+    /// The person's reference pictures stay, because the note can be reopened.
+    pub resolved_pictures: u32,
+    pub events: u32,
+}
+
 impl Store {
-    /// Removes what has outlived `retention` at the time `at`.
-    pub fn expire(&self, retention: &Retention, at: Millis) -> Result<()> {
+    /// Removes what is older than `cutoffs` at the time `at`.
+    pub fn expire(&self, cutoffs: &Cutoffs, at: Millis) -> Result<()> {
         let before = |days: u32| [at - Millis::from(days) * DAY];
-        let dropped = self.write(Outlast::Crash, |db| {
-            let older = |statuses: &str| {
+        self.write(Survive::Crash, |tx| {
+            let db = tx.db;
+            let older = |status: Status| {
                 format!(
                     "SELECT sequence FROM notes WHERE project IN (SELECT project FROM tallies)
-                     AND status IN ({statuses}) AND updated_at <= ?"
+                     AND status = '{status}' AND updated_at <= ?"
                 )
             };
-            let closed = older("'accepted', 'dismissed'");
-            let mut dropped = Vec::new();
-            for (notes, days) in [
-                (&closed, retention.closed_days),
-                (&older("'resolved'"), retention.resolved_picture_days),
+            let (accepted, resolved) = (older(Status::Accepted), older(Status::Resolved));
+            let references = "SELECT value FROM notes, json_each(entry, '$.note.references')
+                              WHERE sequence = pictures.note";
+            for (condition, days) in [
+                (format!("note IN ({accepted})"), cutoffs.accepted_notes),
+                (
+                    format!("note IN ({resolved}) AND id NOT IN ({references})"),
+                    cutoffs.resolved_pictures,
+                ),
             ] {
-                let sql = format!("DELETE FROM pictures WHERE note IN ({notes}) RETURNING id");
+                let sql = format!("DELETE FROM pictures WHERE {condition} RETURNING id");
                 for id in db.prepare(&sql)?.query_map(before(days), |row| row.get(0))? {
-                    dropped.push(id?);
+                    tx.dropped.push(id?);
                 }
             }
-            let sql = format!("DELETE FROM notes WHERE sequence IN ({closed})");
-            db.execute(&sql, before(retention.closed_days))?;
-            // A webhook gets its week, however short a time events are kept.
-            for owed in ["announcements", "deliveries"] {
-                db.execute(&format!("DELETE FROM {owed} WHERE at <= ?"), before(WEBHOOK_DAYS))?;
+            let sql = format!("DELETE FROM notes WHERE sequence IN ({accepted})");
+            db.execute(&sql, before(cutoffs.accepted_notes))?;
+            for (table, days) in [
+                ("webhook_events", WEBHOOK_DAYS),
+                ("deliveries", WEBHOOK_DAYS),
+                ("events", cutoffs.events),
+                ("withdrawals", cutoffs.events),
+                ("actions", RESEND_DAYS),
+            ] {
+                db.execute(&format!("DELETE FROM {table} WHERE at <= ?"), before(days))?;
             }
-            db.execute("DELETE FROM events WHERE at <= ?", before(retention.event_days))?;
-            db.execute("DELETE FROM actions WHERE at <= ?", before(RESEND_DAYS))?;
-            db.execute("DELETE FROM withdrawals WHERE at <= ?", before(retention.event_days))?;
             db.execute(
                 "DELETE FROM sessions WHERE updated_at <= ?
                  AND NOT EXISTS (SELECT 1 FROM notes WHERE session = sessions.id)",
-                before(retention.closed_days),
+                before(cutoffs.accepted_notes),
             )?;
-            Ok(dropped)
+            Ok(())
         })?;
-        self.discard_unnamed(&dropped)?;
         self.sweep_pictures(SystemTime::UNIX_EPOCH + Duration::from_millis(at.unsigned_abs()))
     }
 

@@ -1,26 +1,24 @@
 //! The notes on disk: SQLite, and pictures as files beside it.
 //!
-//! Every process opens the store itself. Each change of state is one function and one
-//! transaction. Telling other processes is the caller's job.
+//! Every process opens the store itself. A change loads a note, applies an action of the model to
+//! it and saves it, in one [`Transaction`]. Telling other processes is the caller's job. Every
+//! method blocks, for up to three seconds if the store is locked.
 
 mod agent_actions;
+mod claims;
 mod columns;
 mod database;
-mod deliveries;
-mod entry;
 mod events;
 mod expiry;
-mod guests;
-mod holds;
 mod imports;
-mod mirror;
-mod parcels;
 mod person_actions;
-mod picture_paths;
 mod pictures;
 mod query;
-mod readings;
+mod remote_outbox;
 mod sites;
+mod stored_note;
+mod transaction;
+mod webhooks;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -28,22 +26,22 @@ use anyhow::Result;
 use rusqlite::{Connection, TransactionBehavior};
 
 use self::database::Database;
-pub(crate) use self::database::owns;
 pub use self::{
-    agent_actions::{AgentAction, Unread},
-    database::Stamp,
-    deliveries::{Announcement, Attempt, Backlog, Delivery},
-    entry::{Depth, Entry, Located, News},
+    agent_actions::{Receipt, Unread},
+    claims::{NoteRef, Taken, Waiting, Withdrawal},
     events::EventFilter,
-    holds::{Taken, Waiting, Withdrawal},
+    expiry::Cutoffs,
     imports::Imported,
-    parcels::{Parcel, Queued, Reception},
-    person_actions::Destination,
-    picture_paths::PicturePaths,
     pictures::Pictures,
-    query::{Filter, Page, Session},
-    readings::Reading,
-    sites::{Choice, session_id},
+    query::{Batch, Filter, Session},
+    remote_outbox::{OutboxItem, Queued},
+    sites::{Choice, SiteProject},
+    stored_note::{Depth, Located, StoredNote},
+    webhooks::{Attempt, Backlog, Delivery, WebhookEvent},
+};
+pub(crate) use self::{
+    database::{EXPIRY_MARKER, owns},
+    transaction::Transaction,
 };
 use crate::home::Home;
 
@@ -52,12 +50,12 @@ use crate::home::Home;
 pub struct Store {
     home: Home,
     database: Arc<Mutex<Option<Database>>>,
-    picture_paths: Arc<Mutex<Option<PicturePaths>>>,
+    records_webhook_events: bool,
 }
 
-/// What a commit must outlast.
+/// What a commit must survive.
 #[derive(Clone, Copy, PartialEq)]
-enum Outlast {
+pub(crate) enum Survive {
     /// For an agent's bookkeeping, which can be done again.
     Crash,
     /// For the person's words: the extension forgets them once they are acknowledged.
@@ -67,7 +65,7 @@ enum Outlast {
 impl Store {
     /// Touches no file yet, so a server starts at once and reports a bad store to its agent.
     pub fn new(home: &Home) -> Self {
-        Self { home: home.clone(), database: Arc::default(), picture_paths: Arc::default() }
+        Self { home: home.clone(), database: Arc::default(), records_webhook_events: false }
     }
 
     /// Opens the store now, creating or migrating it as needed.
@@ -77,16 +75,17 @@ impl Store {
         Ok(store)
     }
 
+    /// A handle that also queues the person's actions for webhooks, if `enabled`.
+    pub fn with_webhooks(&self, enabled: bool) -> Self {
+        Self { records_webhook_events: enabled, ..self.clone() }
+    }
+
     pub fn pictures(&self) -> Pictures {
         Pictures::new(self.home.pictures())
     }
 
     /// Says so if notes are missing because a damaged store was set aside.
     pub fn warning(&self) -> Option<String> {
-        let open = self.database.lock().unwrap_or_else(PoisonError::into_inner);
-        if open.as_ref().is_some_and(|database| !database.follows_damage) {
-            return None;
-        }
         database::set_aside_in(&self.home.store()).map(|folder| {
             format!(
                 "A damaged store was set aside in {}, so earlier notes are missing. `sqlite3 \
@@ -96,19 +95,13 @@ impl Store {
         })
     }
 
-    /// To compare with that of a [`Page`].
-    pub fn stamp(&self) -> Result<Stamp> {
-        self.connected(|database| Ok(database.stamp()))
-    }
-
-    fn connected<T>(&self, work: impl FnOnce(&mut Database) -> Result<T>) -> Result<T> {
+    fn connected<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
         let mut slot = self.database.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut database = match slot.take().and_then(Database::if_current) {
+        let mut database = match slot.take().filter(Database::is_current) {
             Some(database) => database,
             None => Database::open(&self.home)?,
         };
-        let result = work(&mut database);
-        match result {
+        match work(&mut database.connection) {
             Err(error) if database::is_damage(&error) => Err(database.set_aside(error)),
             result => {
                 *slot = Some(database);
@@ -119,18 +112,25 @@ impl Store {
 
     /// Runs `work` on one consistent view.
     fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-        self.connected(|database| work(&*database.connection.transaction()?))
+        self.connected(|connection| work(&*connection.transaction()?))
     }
 
-    fn write<T>(&self, outlast: Outlast, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-        self.connected(|Database { connection, .. }| {
-            let sync = if outlast == Outlast::PowerCut { "FULL" } else { "NORMAL" };
+    /// Commits all that `work` does, or nothing if it fails.
+    pub(crate) fn write<T>(
+        &self,
+        survive: Survive,
+        work: impl FnOnce(&mut Transaction) -> Result<T>,
+    ) -> Result<T> {
+        let (value, dropped) = self.connected(|connection| {
+            let sync = if survive == Survive::PowerCut { "FULL" } else { "NORMAL" };
             connection.pragma_update(None, "synchronous", sync)?;
-            let transaction =
-                connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            let value = work(&transaction)?;
-            transaction.commit()?;
-            Ok(value)
-        })
+            let sql = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let mut transaction = Transaction::new(&sql);
+            let value = work(&mut transaction)?;
+            let dropped = transaction.finish(self.records_webhook_events)?;
+            sql.commit()?;
+            Ok((value, dropped))
+        })?;
+        self.discard_unnamed(&dropped).map(|()| value)
     }
 }

@@ -27,14 +27,13 @@ impl Pictures {
 
     /// The picture's file, unless it has expired.
     pub fn path(&self, id: &PictureId) -> Option<PathBuf> {
-        self.extension(id).map(|extension| self.file(id, extension))
+        ["png", "jpg"]
+            .into_iter()
+            .map(|extension| self.file(id, extension))
+            .find(|file| file.exists())
     }
 
-    pub(super) fn extension(&self, id: &PictureId) -> Option<&'static str> {
-        ["png", "jpg"].into_iter().find(|extension| self.file(id, extension).exists())
-    }
-
-    pub(super) fn file(&self, id: &PictureId, extension: &str) -> PathBuf {
+    fn file(&self, id: &PictureId, extension: &str) -> PathBuf {
         self.folder.join([id.as_str(), ".", extension].concat())
     }
 
@@ -58,7 +57,7 @@ impl Pictures {
         self.write_new(picture, |_| Ok(()))
     }
 
-    /// Keeps the person's pictures, so that they outlast a power cut. A refusal leaves none.
+    /// Keeps the person's pictures, so that they survive a power cut. A refusal leaves none.
     pub fn receive(&self, pictures: &[Picture]) -> Result<()> {
         let mut written = Vec::new();
         let result = pictures.iter().try_for_each(|picture| {
@@ -115,6 +114,9 @@ pub(super) fn is_named(db: &Connection, id: &str) -> Result<bool> {
 impl Store {
     /// Removes those of `pictures` that no note names any more.
     pub(crate) fn discard_unnamed(&self, pictures: &[PictureId]) -> Result<()> {
+        if pictures.is_empty() {
+            return Ok(());
+        }
         let files = self.pictures();
         self.read(|db| {
             for id in pictures {

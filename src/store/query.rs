@@ -1,12 +1,11 @@
-//! Reading notes. Every query walks an index, so its cost follows the page and not the store.
-
-use std::path::PathBuf;
+//! Reading notes. Every query uses an index, so its cost depends on the result's size and not
+//! on the store's.
 
 use anyhow::Result;
 use rusqlite::{Connection, Row, params};
 use serde::Serialize;
 
-use super::{Depth, Entry, Stamp, Store, columns::*, holds::has_withdrawals};
+use super::{Depth, Store, StoredNote, columns::*};
 use crate::{
     model::*,
     project::Scope,
@@ -22,21 +21,18 @@ pub struct Filter {
     pub statuses: Vec<Status>,
 }
 
-/// Which holds a query looks past.
+/// Which claimed notes a query includes.
 #[derive(Clone, Copy)]
-pub(super) enum Unheld<'a> {
-    Only,
-    OrHeldBy(&'a AgentId),
-    OrHeld,
+pub(super) enum Claimed<'a> {
+    Never,
+    By(&'a AgentId),
+    Always,
 }
 
 /// Notes, oldest first.
-pub struct Page {
-    pub entries: Vec<Entry>,
+pub struct Batch {
+    pub notes: Vec<StoredNote>,
     pub more: bool,
-    /// Whether there is a reader, and it has missed no deletion.
-    pub is_up_to_date: bool,
-    pub stamp: Stamp,
 }
 
 /// One page's feedback.
@@ -47,13 +43,13 @@ pub struct Session {
     pub id: SessionId,
     pub url: String,
     pub title: String,
-    pub project: Option<PathBuf>,
+    pub project: Option<Project>,
     pub open: u32,
     pub total: u32,
 }
 
 struct Tally {
-    project: Option<PathBuf>,
+    project: Option<Project>,
     status: Status,
     notes: u32,
     questions: u32,
@@ -65,7 +61,7 @@ fn tallies(db: &Connection) -> Result<Vec<Tally>> {
          WHERE notes > 0 GROUP BY project, status",
     )?;
     let rows = select.query_map([], |row| {
-        let project = project_path(row.get(0)?);
+        let project = project_from(row.get(0)?);
         Ok(Tally { project, status: row.get(1)?, notes: row.get(2)?, questions: row.get(3)? })
     })?;
     Ok(rows.collect::<Result<_, _>>()?)
@@ -76,7 +72,7 @@ fn tallies(db: &Connection) -> Result<Vec<Tally>> {
 pub(super) fn sequences(
     db: &Connection,
     filter: &Filter,
-    unheld: Unheld,
+    claimed: Claimed,
     after: i64,
     limit: usize,
 ) -> Result<Vec<i64>> {
@@ -88,9 +84,9 @@ pub(super) fn sequences(
         None => {
             let wanted = tallies(db)?.into_iter().filter(|tally| {
                 filter.statuses.contains(&tally.status)
-                    && filter.scope.covers(tally.project.as_deref())
+                    && filter.scope.covers(tally.project.as_ref())
             });
-            let run = |tally: Tally| (project_text(tally.project.as_deref()).into(), tally.status);
+            let run = |tally: Tally| (project_text(tally.project.as_ref()), tally.status);
             ("project", wanted.map(run).collect())
         }
     };
@@ -99,10 +95,10 @@ pub(super) fn sequences(
          WHERE {column} = ? AND status = ? AND sequence > ? AND (holder IS NULL OR holder = ? OR ?)
          ORDER BY sequence"
     ))?;
-    let (agent, any) = match unheld {
-        Unheld::Only => (None, false),
-        Unheld::OrHeldBy(agent) => (Some(agent), false),
-        Unheld::OrHeld => (None, true),
+    let (agent, any) = match claimed {
+        Claimed::Never => (None, false),
+        Claimed::By(agent) => (Some(agent), false),
+        Claimed::Always => (None, true),
     };
     let mut sequences = Vec::new();
     for (key, status) in runs {
@@ -126,65 +122,58 @@ fn session(db: &Connection, row: &Row) -> Result<Session> {
              FROM notes WHERE session = ?",
         )?
         .query_one([&id], |row| row.try_into())?;
-    let project = project_path(row.get(3)?);
+    let project = project_from(row.get(3)?);
     Ok(Session { id, url: row.get(1)?, title: row.get(2)?, project, open, total })
 }
 
 impl Store {
-    pub fn entry(&self, id: &NoteId, depth: Depth) -> Result<Entry> {
-        self.read(|db| Entry::get(db, id, depth))
+    pub fn note(&self, id: &NoteId, depth: Depth) -> Result<StoredNote> {
+        self.read(|db| StoredNote::get(db, id, depth))
     }
 
     /// Those of `ids` that exist.
-    pub fn entries(&self, ids: &[NoteId], depth: Depth) -> Result<Vec<Entry>> {
-        self.read(|db| ids.iter().filter_map(|id| Entry::find(db, id, depth).transpose()).collect())
+    pub fn notes(&self, ids: &[NoteId], depth: Depth) -> Result<Vec<StoredNote>> {
+        self.read(|db| {
+            ids.iter().filter_map(|id| StoredNote::find(db, id, depth).transpose()).collect()
+        })
     }
 
     /// Up to `limit` notes after sequence `after`.
     /// With a `reader`, it leaves out what other agents hold.
-    pub fn page(
+    pub fn batch(
         &self,
         filter: &Filter,
         reader: Option<&AgentId>,
         after: i64,
         limit: usize,
         depth: Depth,
-    ) -> Result<Page> {
-        self.connected(|database| {
-            let stamp = database.stamp();
-            let db = &*database.connection.transaction()?;
-            let unheld = reader.map_or(Unheld::OrHeld, Unheld::OrHeldBy);
-            let sequences = sequences(db, filter, unheld, after, limit + 1)?;
-            Ok(Page {
-                entries: Entry::all_at(db, &sequences[..limit.min(sequences.len())], depth)?,
-                more: sequences.len() > limit,
-                is_up_to_date: reader
-                    .map_or(Ok(true), |agent| has_withdrawals(db, agent))
-                    .map(|has| !has)?,
-                stamp,
-            })
+    ) -> Result<Batch> {
+        self.read(|db| {
+            let claimed = reader.map_or(Claimed::Always, Claimed::By);
+            let sequences = sequences(db, filter, claimed, after, limit + 1)?;
+            let notes = sequences.iter().take(limit).map(|&at| StoredNote::at(db, at, depth));
+            Ok(Batch { notes: notes.collect::<Result<_>>()?, more: sequences.len() > limit })
         })
     }
 
     /// How many notes stand where in `scope`.
     pub fn counts(&self, scope: &Scope) -> Result<Counts> {
         let mut counts = Counts::default();
-        for tally in
-            self.read(tallies)?.iter().filter(|tally| scope.covers(tally.project.as_deref()))
+        for tally in self.read(tallies)?.iter().filter(|tally| scope.covers(tally.project.as_ref()))
         {
             counts.questions += tally.questions;
             match tally.status {
                 Status::Pending | Status::Acknowledged => counts.open += tally.notes,
-                Status::Resolved => counts.to_check += tally.notes,
+                Status::Resolved => counts.to_check += tally.notes - tally.questions,
                 Status::Accepted | Status::Dismissed => {}
             }
         }
         Ok(counts)
     }
 
-    /// The projects that have notes.
-    pub fn projects(&self) -> Result<Vec<PathBuf>> {
-        let tallies = self.read(tallies)?.into_iter();
+    /// The projects that have notes with a `wanted` status.
+    pub fn projects(&self, wanted: impl Fn(Status) -> bool) -> Result<Vec<Project>> {
+        let tallies = self.read(tallies)?.into_iter().filter(|tally| wanted(tally.status));
         let mut projects: Vec<_> = tallies.filter_map(|tally| tally.project).collect();
         projects.dedup();
         Ok(projects)
@@ -198,7 +187,7 @@ impl Store {
             while sessions.len() < limit
                 && let Some(row) = rows.next()?
             {
-                if scope.covers(project_path(row.get(3)?).as_deref()) {
+                if scope.covers(project_from(row.get(3)?).as_ref()) {
                     sessions.extend(Some(session(db, row)?).filter(|session| session.total > 0));
                 }
             }

@@ -1,39 +1,49 @@
 //! What the store knows by page and by origin: sessions, pin numbers and the chosen project.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{Depth, Entry, Outlast, Parcel, Store, columns::*, events::log, parcels};
-use crate::{
-    model::*,
-    project::{Remote, origin_of},
-    protocol::PageNumber,
+use super::{
+    Depth, OutboxItem, Store, StoredNote, Survive, Transaction, columns::*, remote_outbox,
 };
+use crate::{model::*, project::origin_of, protocol::PageNumber};
 
 /// The latest notes of one origin that its pages are given.
 const SITE_NOTES: u32 = 2_000;
 
+/// The notes of origin ?1 in the projects that the JSON array ?2 lists.
+const ON_SITE: &str = "origin = ?1 AND sessions.project IN (SELECT value FROM json_each(?2))";
+
+/// Today's notes with no project, which no agent has taken or read. An older note may be about
+/// whatever had the port then, and must not leave the machine unasked.
+const UNROUTED: &str = "notes JOIN sessions ON session = sessions.id
+    WHERE notes.project = '' AND status = 'pending' AND holder IS NULL
+    AND entry ->> '$.note.updatedAt' > unixepoch('now', '-1 day') * 1000
+    AND NOT entry ->> '$.note.seen'";
+
 /// The project that is remembered for an origin.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Choice {
-    pub project: PathBuf,
+    pub project: Project,
     /// Otherwise its source paths showed it.
     pub by_person: bool,
     /// Who served its port at the time.
     pub port_owner: Option<String>,
 }
 
-/// The session of a page in a project.
-pub fn session_id(url: &str, project: Option<&Path>) -> SessionId {
-    SessionId::named(&format!("{url}\n{}", project_text(project)))
+/// A project that has notes on an origin.
+pub struct SiteProject {
+    pub project: Option<Project>,
+    /// The project that the person has moved the site to since.
+    pub shown_in: Option<Project>,
 }
 
 /// Counts `note` into its session, which this starts if need be.
 pub(super) fn join_session(db: &Connection, note: &Note, title: &str) -> Result<()> {
     db.prepare_cached(
-        "INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+        "INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, NULL) ON CONFLICT DO UPDATE SET
             title = excluded.title,
             last_number = max(last_number, excluded.last_number),
             updated_at = excluded.updated_at",
@@ -43,49 +53,74 @@ pub(super) fn join_session(db: &Connection, note: &Note, title: &str) -> Result<
         &*note.url,
         origin_of(&note.url),
         title,
-        project_text(note.project.as_deref()),
+        project_text(note.project.as_ref()),
         note.draft.number,
         now(),
     ])?;
     Ok(())
 }
 
-/// A port serves one project after another, so a page sees only its own project's sessions.
-/// While its project is unknown, it sees them all.
-const ON_SITE: &str = "origin = ?1 AND (?2 = '' OR sessions.project IN (?2, ''))";
+pub(super) fn title(db: &Connection, session: &SessionId) -> Result<String> {
+    let sql = "SELECT title FROM sessions WHERE id = ?";
+    Ok(db.prepare_cached(sql)?.query_one([session], |row| row.get(0))?)
+}
+
+fn listed(projects: &[Option<Project>]) -> Json<Vec<String>> {
+    Json(projects.iter().map(|project| project_text(project.as_ref())).collect())
+}
 
 impl Store {
-    /// The notes that pages of `origin` show, oldest first, and the pin numbers in use there.
+    pub fn site_projects(&self, origin: &str) -> Result<Vec<SiteProject>> {
+        self.read(|db| {
+            let sql =
+                "SELECT DISTINCT project, coalesce(shown_in, '') FROM sessions WHERE origin = ?";
+            let mut select = db.prepare_cached(sql)?;
+            let projects = select.query_map([origin], |row| {
+                let (project, shown_in) = (project_from(row.get(0)?), project_from(row.get(1)?));
+                Ok(SiteProject { project, shown_in })
+            })?;
+            Ok(projects.collect::<Result<_, _>>()?)
+        })
+    }
+
+    /// The unaccepted notes of `origin` in `projects`, oldest first, and the pin numbers in use.
     pub fn site(
         &self,
         origin: &str,
-        project: Option<&Path>,
+        projects: &[Option<Project>],
     ) -> Result<(Vec<Note>, Vec<PageNumber>)> {
-        let project = project_text(project);
+        let site = params![origin, listed(projects)];
         self.read(|db| {
             let latest = format!(
                 "SELECT sequence FROM sessions JOIN notes ON session = sessions.id
                  WHERE {ON_SITE} AND status IN ('pending', 'acknowledged', 'resolved', 'dismissed')
                  ORDER BY sequence DESC LIMIT {SITE_NOTES}"
             );
-            let entries = Entry::select(db, &latest, [origin, &project], Depth::Whole)?;
+            let notes = StoredNote::select(db, &latest, site, Depth::Whole)?;
             let mut select = db.prepare_cached(&format!(
                 "SELECT url, max(last_number) FROM sessions WHERE {ON_SITE} GROUP BY url"
             ))?;
-            let numbers = select.query_map([origin, &project], |row| {
+            let numbers = select.query_map(site, |row| {
                 Ok(PageNumber { url: row.get(0)?, last_number: row.get(1)? })
             })?;
-            let notes = entries.into_iter().rev().map(|entry| entry.note);
+            let notes = notes.into_iter().rev().map(|stored| stored.note);
             Ok((notes.collect(), numbers.collect::<Result<_, _>>()?))
         })
+    }
+
+    /// Whether `project` has unaccepted notes on `origin`.
+    pub fn has_pins(&self, origin: &str, project: &Project) -> Result<bool> {
+        let sql = "SELECT 1 FROM sessions JOIN notes ON session = sessions.id
+                   WHERE origin = ? AND sessions.project = ? AND status <> 'accepted'";
+        self.read(|db| Ok(db.prepare_cached(sql)?.exists(params![origin, project])?))
     }
 
     pub fn choice(&self, origin: &str) -> Result<Option<Choice>> {
         self.read(|db| {
             let sql = "SELECT project, by_person, port_owner FROM choices WHERE origin = ?";
             let choice = db.prepare_cached(sql)?.query_one([origin], |row| {
-                let project = row.get::<_, String>(0)?.into();
-                Ok(Choice { project, by_person: row.get(1)?, port_owner: row.get(2)? })
+                let (project, by_person, port_owner) = row.try_into()?;
+                Ok(Choice { project, by_person, port_owner })
             });
             Ok(choice.optional()?)
         })
@@ -93,86 +128,97 @@ impl Store {
 
     /// Remembers or forgets the project of `origin`.
     pub fn choose(&self, origin: &str, choice: Option<&Choice>) -> Result<()> {
-        self.write(Outlast::PowerCut, |db| {
+        self.write(Survive::PowerCut, |tx| {
             match choice {
-                Some(Choice { project, by_person, port_owner }) => db.execute(
+                Some(Choice { project, by_person, port_owner }) => tx.db.execute(
                     "REPLACE INTO choices VALUES (?, ?, ?, ?)",
-                    params![origin, project_text(Some(project)), by_person, port_owner],
+                    params![origin, project, by_person, port_owner],
                 )?,
-                None => db.execute("DELETE FROM choices WHERE origin = ?", [origin])?,
+                None => tx.db.execute("DELETE FROM choices WHERE origin = ?", [origin])?,
             };
             Ok(())
         })
     }
 
-    /// Moves the unheld, pending notes of `origin` in project `from`, or in none, to project `to`.
-    pub fn reroute(&self, origin: &str, from: Option<&Path>, to: Option<&Path>) -> Result<()> {
-        self.write(Outlast::PowerCut, |db| {
-            let pending = "SELECT sequence FROM sessions JOIN notes ON session = sessions.id
-                WHERE origin = ?1 AND sessions.project IN (?2, '') AND sessions.project <> ?3
-                AND status = 'pending' ORDER BY sequence";
-            let keys = [origin, &project_text(from), &project_text(to)];
-            let mut here = Vec::new();
-            for entry in Entry::select(db, pending, keys, Depth::Outline)? {
-                match Remote::of(entry.note.project.as_deref()) {
-                    _ if entry.note.holder.is_some() => {}
-                    Some(remote) => {
-                        let (note, to) = (entry.note.draft.id, to.map(Path::to_owned));
-                        parcels::queue(db, &remote, &Parcel::Recall { note, to })?;
-                    }
-                    None => here.push(entry),
-                }
-            }
-            move_notes(db, here, to)
+    /// Sends the untaken notes of `origin` in the projects `from` to `to`. The rest stay with their
+    /// agents, and their pins stay on the site.
+    pub fn move_site(
+        &self,
+        origin: &str,
+        from: &[Option<Project>],
+        to: &Destination,
+    ) -> Result<()> {
+        self.write(Survive::PowerCut, |tx| {
+            let site = params![origin, listed(from), to.project];
+            tx.db.execute(&format!("UPDATE sessions SET shown_in = ?3 WHERE {ON_SITE}"), site)?;
+            let pending = format!(
+                "SELECT sequence FROM sessions JOIN notes ON session = sessions.id
+                 WHERE {ON_SITE} AND status = 'pending' ORDER BY sequence"
+            );
+            let mut notes = StoredNote::select(tx.db, &pending, &site[..2], Depth::Outline)?;
+            notes.iter_mut().try_for_each(|stored| tx.send_if_untaken(stored, to))
         })
     }
 
-    /// The origins with strays: today's notes of no project, which no agent has taken or read.
-    pub fn origins_with_strays(&self) -> Result<Vec<String>> {
+    /// Gives the notes of `from`, on one origin or on all, to the project in the directory `to`.
+    /// Says how many there were.
+    pub fn rename_project(&self, from: &Project, origin: Option<&str>, to: &Path) -> Result<usize> {
+        self.write(Survive::PowerCut, |tx| {
+            let values = params![from, origin, Project::from(to)];
+            let on_origin = "(?2 IS NULL OR origin = ?2)";
+            for (table, column) in [("choices", "project"), ("sessions", "shown_in")] {
+                let sql =
+                    format!("UPDATE {table} SET {column} = ?3 WHERE {column} = ?1 AND {on_origin}");
+                tx.db.execute(&sql, values)?;
+            }
+            let mut select = tx.db.prepare(&format!(
+                "SELECT sequence FROM notes JOIN sessions ON session = sessions.id
+                 WHERE notes.project = ?1 AND {on_origin} ORDER BY sequence"
+            ))?;
+            let sequences = select.query_map(&values[..2], |row| row.get(0))?;
+            let sequences = sequences.collect::<Result<Vec<i64>, _>>()?;
+            for &sequence in &sequences {
+                let mut stored = StoredNote::at(tx.db, sequence, Depth::Whole)?;
+                tx.apply(&mut stored, &Action::RenameProject(to.to_owned()))?;
+            }
+            Ok(sequences.len())
+        })
+    }
+
+    pub fn origins_with_unrouted_notes(&self) -> Result<Vec<String>> {
         self.read(|db| {
-            let mut select = db.prepare_cached(&format!("SELECT DISTINCT origin FROM {STRAYS}"))?;
+            let mut select =
+                db.prepare_cached(&format!("SELECT DISTINCT origin FROM {UNROUTED}"))?;
             Ok(select.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
         })
     }
 
-    /// Moves the strays of `origin` to project `to`.
-    pub fn route_strays(&self, origin: &str, to: &Path) -> Result<()> {
-        self.write(Outlast::PowerCut, |db| {
-            let strays = format!("SELECT sequence FROM {STRAYS} AND origin = ? ORDER BY sequence");
-            move_notes(db, Entry::select(db, &strays, [origin], Depth::Outline)?, Some(to))
+    /// Moves the unrouted notes of `origin` to `project`.
+    pub fn route_notes(&self, origin: &str, project: &Project) -> Result<()> {
+        let to = Destination { project: Some(project.clone()), agent: None };
+        self.write(Survive::PowerCut, |tx| {
+            let sql = format!("SELECT sequence FROM {UNROUTED} AND origin = ? ORDER BY sequence");
+            let mut notes = StoredNote::select(tx.db, &sql, [origin], Depth::Outline)?;
+            notes.iter_mut().try_for_each(|stored| tx.send_if_untaken(stored, &to))
         })
     }
 }
 
-/// An older note may be about whatever had the port then, and must not leave the machine unasked.
-const STRAYS: &str = "notes JOIN sessions ON session = sessions.id
-    WHERE notes.project = '' AND status = 'pending' AND holder IS NULL
-    AND notes.updated_at > unixepoch('now', '-1 day') * 1000 AND NOT entry ->> '$.note.seen'";
-
-pub(super) fn title(db: &Connection, session: &SessionId) -> Result<String> {
-    let sql = "SELECT title FROM sessions WHERE id = ?";
-    Ok(db.prepare_cached(sql)?.query_one([session], |row| row.get(0))?)
-}
-
-/// Gives notes to project `to`, on whichever machine that is. Their holders stay behind.
-pub(super) fn move_notes(db: &Connection, entries: Vec<Entry>, to: Option<&Path>) -> Result<()> {
-    let mut submissions: Vec<(ActionId, Vec<NoteId>)> = Vec::new();
-    for mut entry in entries {
-        let note = &mut entry.note;
-        let title = title(db, &note.session_id)?;
-        note.project = to.map(Path::to_owned);
-        note.session_id = session_id(&note.url, to);
-        if note.status.is_open() {
-            note.status = Status::Pending;
-        }
-        (note.holder, entry.hold_until, entry.delivered) = (None, None, false);
-        join_session(db, note, &title)?;
-        log(db, EventKind::Moved, note, None)?;
-        entry.save(db)?;
-        match submissions.last_mut().filter(|(id, _)| *id == entry.submission) {
-            Some((_, notes)) => notes.push(entry.note.draft.id),
-            None => submissions.push((entry.submission, vec![entry.note.draft.id])),
+impl Transaction<'_> {
+    pub(super) fn send_if_untaken(
+        &mut self,
+        stored: &mut StoredNote,
+        to: &Destination,
+    ) -> Result<()> {
+        let note = &stored.note;
+        let is_there = note.project == to.project && note.holder() == to.agent.as_ref();
+        match note.machine() {
+            _ if is_there || !note.is_untaken() => Ok(()),
+            Some(machine) => {
+                let recall = OutboxItem::Recall { note: note.draft.id.clone(), to: to.clone() };
+                remote_outbox::push(self.db, machine, &recall)
+            }
+            None => self.apply(stored, &Action::Move(to.clone())),
         }
     }
-    submissions.iter().try_for_each(|(_, notes)| parcels::hand_over(db, to, notes))
 }

@@ -7,12 +7,22 @@ mod summary;
 
 pub use report::report;
 
-use crate::{model::*, protocol::FailureCode};
+use crate::{model::*, protocol::FailureCode, store::Store};
 
 /// A proof, and the new pictures that it names.
 pub struct Judged {
     pub proof: Proof,
     pub pictures: Vec<(PictureId, Vec<u8>)>,
+}
+
+/// Judges what the browser saw of a whole `note`, and stores that as its proof.
+pub fn prove(store: &Store, note: &Note, inspection: Inspection) -> anyhow::Result<Proof> {
+    let files = store.pictures();
+    let crop = note.draft.marks.first().and_then(|mark| mark.crop.as_ref());
+    let before = crop.and_then(|crop| files.read(&crop.picture).ok());
+    let Judged { proof, pictures } = judge(note, before.as_deref(), inspection)?;
+    pictures.iter().try_for_each(|(id, bytes)| files.keep(id, bytes).map(drop))?;
+    store.attach_proof(&note.draft.id, proof.clone()).map(|()| proof)
 }
 
 /// `before_crop` is the picture of the first mark's crop.

@@ -5,23 +5,20 @@ use chrono::{DateTime, SecondsFormat};
 use serde_json::json;
 
 use crate::{
-    agent::{Detail, Presenter, locate_all},
     model::Occasion,
-    store::{Announcement, Store},
+    present::{Detail, Presenter, locate_all},
+    store::{Store, WebhookEvent},
 };
 
-pub fn of(announcement: &Announcement, store: &Store) -> Result<String> {
-    let Announcement { occasion, at, entries, .. } = announcement;
+pub fn of(event: &WebhookEvent, store: &Store) -> Result<String> {
+    let WebhookEvent { occasion, at, notes, .. } = event;
     // The notes of one action are on one page.
-    let first = &entries.first().context("An announcement has no note")?.note;
-    let project = first.project.as_deref();
-    let drafts = entries.iter().map(|entry| &entry.note.draft);
+    let first = notes.first().context("A webhook event has no note")?;
+    let project = first.project.as_ref();
+    let drafts = notes.iter().map(|note| &note.draft);
     let mut places = project.map(|root| locate_all(root, drafts)).into_iter().flatten();
-    let presenter = Presenter::new(Detail::Standard, store, project).bounded(false);
-    let annotations = entries.iter().cloned().map(|mut entry| {
-        entry.located = places.next();
-        presenter.annotation(entry)
-    });
+    let presenter = Presenter::new(Detail::Standard, store, project.cloned()).bounded(false);
+    let annotations = notes.iter().map(|note| presenter.annotation(note, places.next().as_ref()));
     let kind = match occasion {
         Occasion::Submitted => "annotation.submitted",
         Occasion::Answered => "annotation.answered",

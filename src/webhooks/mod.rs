@@ -18,7 +18,7 @@ use tokio::{
 use crate::{
     home::Home,
     model::{Millis, after, now, until},
-    relay::Directory,
+    relay::RunWatcher,
     settings::{Settings, Webhook},
     store::{Attempt, Backlog, Store},
 };
@@ -28,10 +28,16 @@ const CLAIM_MARGIN: Duration = Duration::from_secs(5);
 /// The wait after the store could not be used.
 const PAUSE: Duration = Duration::from_secs(5);
 
-/// Delivers what is owed, and looks again at each of `changes`. Ends when they do.
+/// `store`, set to queue the person's actions if there are webhooks. Settings that cannot be read
+/// may hold some, so the actions then wait for their repair.
+pub fn recording(home: &Home, store: &Store) -> Store {
+    store.with_webhooks(!Settings::load(home).is_ok_and(|settings| settings.webhooks.is_empty()))
+}
+
+/// Delivers what is queued, and looks again at each of `changes`. Ends when they do.
 pub async fn deliver(home: Home, store: Store, mut changes: watch::Receiver<()>) {
-    // With no browser running, only the bell tells of an import or of a deliverer's death.
-    let mut bell = None;
+    // With no browser running, only the run directory tells of an import or of a deliverer's death.
+    let mut directory = None;
     let mut rounds = JoinSet::new();
     // One round at a time for each destination, so that a slow one holds up no other.
     let mut busy: HashMap<task::Id, String> = HashMap::new();
@@ -40,9 +46,9 @@ pub async fn deliver(home: Home, store: Store, mut changes: watch::Receiver<()>)
         let webhooks = Settings::load(&home).map(|own| own.webhooks).unwrap_or_default();
         let mut next = None;
         if webhooks.is_empty() {
-            bell = None;
+            directory = None;
         } else {
-            bell = bell.or_else(|| Directory::watch(&home).ok());
+            directory = directory.or_else(|| RunWatcher::watch(&home).ok());
             for (webhook, due) in schedule(&store, webhooks).await {
                 if busy.values().any(|url| *url == webhook.url) {
                     continue;
@@ -56,7 +62,7 @@ pub async fn deliver(home: Home, store: Store, mut changes: watch::Receiver<()>)
         }
         tokio::select! {
             changed = changes.changed() => if changed.is_err() { return },
-            () = or_never(bell.as_ref().map(Directory::changed)) => {}
+            () = or_never(directory.as_ref().map(RunWatcher::changed)) => {}
             () = or_never(next.map(|due| sleep(until(due)))) => {}
             Some(ended) = rounds.join_next_with_id() => {
                 busy.remove(&ended.map_or_else(|panic| panic.id(), |(id, ())| id));
@@ -72,14 +78,14 @@ async fn or_never(event: Option<impl Future<Output = ()>>) {
     }
 }
 
-/// Turns announcements into deliveries, and says when each destination is next due.
+/// Turns webhook events into deliveries, and says when each destination is next due.
 async fn schedule(store: &Store, webhooks: Vec<Webhook>) -> Vec<(Webhook, Millis)> {
     let store = store.clone();
     let look = move || {
-        let addressed = address_all(&store, &webhooks);
-        let addressed = addressed.inspect_err(|error| tracing::warn!("{error:#}")).is_ok();
+        let is_queued = queue_all(&store, &webhooks);
+        let is_queued = is_queued.inspect_err(|error| tracing::warn!("{error:#}")).is_ok();
         let due = |webhook: Webhook| {
-            let due = store.next_delivery(&webhook.url).ok().filter(|_| addressed);
+            let due = store.next_delivery(&webhook.url).ok().filter(|_| is_queued);
             Some((webhook, due.unwrap_or(Some(after(PAUSE)))?))
         };
         webhooks.into_iter().filter_map(due).collect()
@@ -87,11 +93,11 @@ async fn schedule(store: &Store, webhooks: Vec<Webhook>) -> Vec<(Webhook, Millis
     spawn_blocking(look).await.unwrap_or_default()
 }
 
-fn address_all(store: &Store, webhooks: &[Webhook]) -> Result<()> {
-    while let Some(announcement) = store.next_announcement()? {
-        let wanting = webhooks.iter().filter(|one| one.events.contains(&announcement.occasion));
+fn queue_all(store: &Store, webhooks: &[Webhook]) -> Result<()> {
+    while let Some(event) = store.next_webhook_event()? {
+        let wanting = webhooks.iter().filter(|one| one.events.contains(&event.occasion));
         let urls: Vec<_> = wanting.map(|webhook| webhook.url.as_str()).collect();
-        store.address(&announcement, &body::of(&announcement, store)?, &urls)?;
+        store.queue_deliveries(&event, &body::of(&event, store)?, &urls)?;
     }
     Ok(())
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { PAGE, picture, startExtension } from "./extension.mjs";
+import { draft, PAGE, picture, startExtension } from "./extension.mjs";
 import { comments, startScene, take, untilPin } from "./scene.mjs";
 
 test("question, answer, resolve, reopen and accept each reach the other side", async (t) => {
@@ -103,24 +103,80 @@ test("an agent that only read a note is also told of an edit that another has re
   assert.deepEqual(comments(await take(agent)), ["No, blue"]);
 });
 
-test("clear resolves only what this agent was shown, as it was shown", async (t) => {
-  const { world, extension, agent } = await startScene(t);
-  const other = await world.agent();
-  const [, edited, asked, theirs] = await extension.submit(["shown", "edited", "asked", "theirs"]);
-  await agent.call("read_annotations");
-  await extension.submit("unseen");
-  await extension.act(edited, "edit", {
-    draft: { ...edited, comment: "edited since" },
-    pictures: [],
-  });
-  await agent.call("reply", { annotationId: asked.id, message: "Why?" });
-  await other.call("acknowledge", { annotationId: theirs.id });
+for (const way of ["watch", "list"]) {
+  test(`the person's own list does not count as a read by the agent that used ${way}`, async (t) => {
+    const { world, extension } = await startScene(t);
+    const [first, second] = await extension.submit(["Red", "Round"]);
+    await world.run([way]);
+    for (const note of [first, second])
+      await extension.act(note, "edit", { draft: { ...note, comment: "No, blue" }, pictures: [] });
+    assert.match((await world.run(["list"])).stdout, /No, blue/);
+    await world.run(["show", first.id]);
 
-  assert.equal((await other.call("clear_annotations")).cleared, 0);
-  assert.deepEqual(await agent.call("clear_annotations"), { ok: true, cleared: 1, kept: 3 });
-  assert.deepEqual(comments(await agent.call("read_annotations", { status: "resolved" })), [
-    "shown",
-  ]);
+    assert.match((await world.run(["resolve", first.id])).stderr, /changed.*No, blue/);
+    assert.equal((await world.run(["resolve", first.id])).code, 0);
+    assert.match((await world.run(["watch", "--timeout", "0"])).stdout, /edited[^]*No, blue/);
+  });
+}
+
+test("a restarted server must read an edit before it closes the note", async (t) => {
+  const { world, extension, agent } = await startScene(t);
+  const [note] = await extension.submit("Red");
+  await take(agent);
+  await agent.close();
+  await extension.act(note, "edit", { draft: { ...note, comment: "No, blue" }, pictures: [] });
+  await world.run(["list", "--agent", "another"]);
+  const restarted = await world.agent();
+  await assert.rejects(restarted.call("resolve", { annotationId: note.id }), /No, blue/);
+  await restarted.call("resolve", { annotationId: note.id });
+});
+
+test("the person's messages are never left out, however long the thread", async (t) => {
+  const { extension, agent } = await startScene(t);
+  const [note] = await extension.submit("Tidy up");
+  const annotationId = note.id;
+  for (const letter of "abc")
+    await agent.call("reply", { annotationId, message: `${letter.repeat(6000)}?` });
+  const answers = ["Do NOT touch the payment code", "log ".repeat(3000)];
+  for (const text of answers) await extension.act(note, "answer", { text });
+  await assert.rejects(agent.call("resolve", { annotationId }), /Do NOT touch/);
+  const [{ thread, earlierMessages }] = (await agent.call("read_annotations")).annotations;
+  assert.deepEqual(
+    [earlierMessages, thread.map(({ text }) => text)],
+    [2, [`${"c".repeat(6000)}?`, ...answers]],
+  );
+});
+
+test("a reply is a question only if it asks something, also on a closed note", async (t) => {
+  const { world, extension, agent } = await startScene(t);
+  const [note] = await extension.submit("Green");
+  const annotationId = note.id;
+  const reply = async (input) => {
+    const [{ awaitsAnswer }] = (await agent.call("reply", { annotationId, ...input })).annotations;
+    const { questions, toCheck } = JSON.parse((await world.run(["status", "--json"])).stdout);
+    return [awaitsAnswer, questions, toCheck];
+  };
+  assert.deepEqual(await reply({ message: "On it" }), [false, 0, 0]);
+  assert.deepEqual(await reply({ message: "Why red? Unclear.", question: false }), [false, 0, 0]);
+  assert.deepEqual(await reply({ message: "Tell me the shade.", question: true }), [true, 1, 0]);
+  assert.deepEqual(await reply({ message: "Meanwhile I start" }), [true, 1, 0]);
+  await agent.call("resolve", { annotationId });
+  assert.deepEqual(await reply({ message: "Deployed" }), [false, 0, 1]);
+  assert.deepEqual(await reply({ message: "The footer too?" }), [true, 1, 0]);
+  await extension.act(note, "answer", { text: "Yes" });
+  assert.equal((await take(agent)).annotations[0].change, "reopened");
+});
+
+test("a reply to an accepted note is refused, and an accept can be undone", async (t) => {
+  const { extension, agent } = await startScene(t);
+  const [note] = await extension.submit("Green");
+  const message = { annotationId: note.id, message: "The footer too?" };
+  await agent.call("dismiss", { annotationId: note.id, reason: "By design" });
+  await extension.act(note, "accept");
+  await assert.rejects(agent.call("reply", message), /accepted already.*own conversation/);
+  await extension.act(note, "unaccept");
+  await untilPin(extension, note, ({ status }) => status === "dismissed");
+  await agent.call("reply", message);
 });
 
 test("a list of ids is applied whole, or not at all", async (t) => {
@@ -138,13 +194,15 @@ test("a list of ids is applied whole, or not at all", async (t) => {
   );
 });
 
-test("closed notes and events expire when the settings say, and others never", async (t) => {
+test("accepted notes and events expire when the settings say, and others never", async (t) => {
   const { world, extension, agent } = await startScene(t);
-  const paths = {};
+  const [paths, references] = [{}, {}];
   for (const comment of ["open", "resolved", "accepted", "dismissed"]) {
-    const shot = picture();
-    const [note] = await extension.submit(comment, { screenshot: shot.id, pictures: [shot] });
-    paths[comment] = (await take(agent)).screenshotPath;
+    const pictures = [picture(), picture()];
+    const sent = draft(comment, { references: [pictures[1].id] });
+    const [note] = await extension.submit(sent, { screenshot: pictures[0].id, pictures });
+    const [{ screenshotPath, referencePaths }] = (await take(agent)).annotations;
+    [paths[comment], references[comment]] = [screenshotPath, referencePaths[0]];
     if (comment === "resolved") await agent.call("resolve", { annotationId: note.id });
     if (comment === "dismissed")
       await agent.call("dismiss", { annotationId: note.id, reason: "No" });
@@ -159,21 +217,24 @@ test("closed notes and events expire when the settings say, and others never", a
     return {
       notes,
       pictures: Object.keys(paths).filter((name) => existsSync(paths[name])),
+      references: Object.keys(paths).filter((name) => existsSync(references[name])),
       events,
     };
   };
 
   const all = Object.keys(paths);
-  assert.deepEqual(await left(""), { notes: all, pictures: all, events: true });
-  const lasting = ["open", "resolved"];
+  assert.deepEqual(await left(""), { notes: all, pictures: all, references: all, events: true });
+  const lasting = ["open", "resolved", "dismissed"];
   assert.deepEqual(await left("closed_days = 0"), {
     notes: lasting,
     pictures: lasting,
+    references: lasting,
     events: true,
   });
   assert.deepEqual(await left("resolved_picture_days = 0\nevent_days = 0"), {
     notes: lasting,
-    pictures: ["open"],
+    pictures: ["open", "dismissed"],
+    references: lasting,
     events: false,
   });
 });

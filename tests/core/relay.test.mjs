@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -38,7 +39,7 @@ test("what a killed server or host left is removed", async (t) => {
   second.host.kill("SIGKILL");
   await second.exited;
   process.kill(agent.pid, "SIGKILL");
-  const left = () => readdirSync(join(world.home, "run")).filter((name) => name !== "bell");
+  const left = () => readdirSync(join(world.home, "run")).filter((name) => name !== "changed");
   await until(() => left().length === 1 && extension.agents().length === 0);
   await extension.close();
   assert.deepEqual(left(), []);
@@ -103,6 +104,21 @@ test("hosts and servers meet again after the run directory is removed", async (t
   const late = await world.agent();
   await until(() => extension.agents().length === 2);
   await roundTrip(late);
+});
+
+test("a server that ran out of file descriptors accepts browsers again afterwards", async (t) => {
+  const world = await startWorld(t);
+  const agent = await world.agent({ stderr: "pipe" });
+  let logged = "";
+  agent.client.transport.stderr.on("data", (more) => (logged += more));
+  await agent.call("list_sessions");
+  const limit = (files) => execFileSync("prlimit", [`--pid=${agent.pid}`, `--nofile=${files}:`]);
+  limit(3);
+  const extension = await startExtension(world, { answer });
+  await until(() => /Cannot accept/.test(logged));
+  limit(1024);
+  await until(() => extension.agents().length === 1);
+  await roundTrip(agent);
 });
 
 test("a home too long for a socket's path works, whatever TMPDIR says", async (t) => {

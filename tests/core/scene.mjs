@@ -1,5 +1,7 @@
-import { spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { startWorld, until } from "../support/index.mjs";
 import { startExtension } from "./extension.mjs";
 
@@ -31,6 +33,37 @@ export const untilPin = (extension, note, test) =>
     const latest = notes.findLast(({ id }) => id === note.id);
     return latest && test(latest) && latest;
   }, `the pin to be ${test}`);
+
+/** Runs `call`, then cancels it as if the cancellation had crossed its result. */
+export async function cancelLastCall({ client: { transport } }, call) {
+  const send = transport.send.bind(transport);
+  let requestId;
+  transport.send = (message) => {
+    requestId = message.id;
+    return send(message);
+  };
+  const result = await call();
+  await send({ jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId } });
+  return result;
+}
+
+/** The date for the processes that get its `env`. `set(minutes)` is relative to the real one. */
+export function startClock(world) {
+  const file = join(world.dir, "clock");
+  const set = (minutes) => {
+    writeFileSync(`${file}.new`, `${minutes < 0 ? "" : "+"}${minutes}m`);
+    renameSync(`${file}.new`, file);
+  };
+  set(0);
+  const env = {
+    ...world.env,
+    LD_PRELOAD: String(execFileSync("faketime", ["-m", "now", "printenv", "LD_PRELOAD"])).trim(),
+    FAKETIME_TIMESTAMP_FILE: file,
+    FAKETIME_NO_CACHE: "1",
+    FAKETIME_DONT_FAKE_MONOTONIC: "1",
+  };
+  return { env, set };
+}
 
 /** A web server of its own process that runs in `cwd`, as a dev server does. */
 export async function startDevServer(world, cwd, { port = 0, page = "", title = "node" } = {}) {

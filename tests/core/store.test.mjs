@@ -15,13 +15,34 @@ const sql = (world, text) =>
   execFileSync("sqlite3", ["-cmd", ".timeout 9000", fileOf(world), text]);
 const listed = async (world) => comments(JSON.parse((await world.run(["list", "--json"])).stdout));
 
-test("a locked store withholds the acknowledgement, can be read, and takes the resend", async (t) => {
-  const { world, extension, agent } = await startScene(t);
-  await extension.submit("before");
+async function lock(world) {
   const locker = spawn("sqlite3", ["-cmd", ".timeout 9000", fileOf(world)]);
   world.defer(() => locker.kill());
   locker.stdin.write("BEGIN IMMEDIATE; SELECT 'locked';\n");
   await once(locker.stdout, "data");
+  return locker;
+}
+
+test("a server answers pings and cancellations while it waits for a locked store", async (t) => {
+  const { world, extension, agent } = await startScene(t);
+  const [note] = await extension.submit("one");
+  const locker = await lock(world);
+  const acknowledged = agent.call("acknowledge", { annotationId: note.id });
+  const cancel = new AbortController();
+  const watch = agent.call("watch_annotations", {}, { signal: cancel.signal });
+  await agent.client.ping();
+  cancel.abort();
+  await assert.rejects(watch);
+  await agent.client.ping();
+  // Had the pings waited for the store, this call would have timed out first.
+  locker.stdin.end();
+  assert.equal((await acknowledged).ok, true);
+});
+
+test("a locked store withholds the acknowledgement, can be read, and takes the resend", async (t) => {
+  const { world, extension, agent } = await startScene(t);
+  await extension.submit("before");
+  const locker = await lock(world);
 
   const sent = { submission: submission("during") };
   const refusal = { code: "unavailable", message: /locked by another process/ };
@@ -119,22 +140,4 @@ test("a store from a newer version is left as it is, even by processes already r
   await assert.rejects(take(agent), message);
   assert.match((await world.run(["list"])).stderr, message);
   assert.deepEqual(sql(world, ".dump"), before);
-});
-
-test("a hold ends after ten minutes unless it is acknowledged, and a command's after an hour", async (t) => {
-  const { world, extension, agent } = await startScene(t);
-  const [, working] = await extension.submit(["idle", "working"]);
-  await take(agent);
-  await agent.call("acknowledge", { annotationId: working.id });
-  const [byCommand] = await extension.submit("command");
-  await world.run(["acknowledge", byCommand.id]);
-
-  const takenAfter = async (minutes) => {
-    const args = ["watch", "--timeout", "0", "--json", "--agent", `after ${minutes}`];
-    const { stdout } = await world.run(args, { through: ["faketime", "-f", `+${minutes}m`] });
-    return comments(JSON.parse(stdout));
-  };
-  assert.deepEqual(await takenAfter(9), []);
-  assert.deepEqual(await takenAfter(11), ["idle"]);
-  assert.deepEqual(await takenAfter(61), ["idle", "command"]);
 });

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { test } from "node:test";
 import { until } from "../support/index.mjs";
 import { draft, startExtension } from "./extension.mjs";
-import { comments, startScene, take, untilPin, untilWatching } from "./scene.mjs";
+import { cancelLastCall, comments, startScene, take, untilPin, untilWatching } from "./scene.mjs";
 
 test("a watch returns what is waiting, once", async (t) => {
   const { extension, agent } = await startScene(t);
@@ -106,15 +106,7 @@ test("a watch sends progress, and once cancelled it swallows nothing", async (t)
 test("a cancellation that crosses the result gives the note back", async (t) => {
   const { world, extension, agent } = await startScene(t);
   await extension.submit("Crossed");
-  const { transport } = agent.client;
-  const send = transport.send.bind(transport);
-  let requestId;
-  transport.send = (message) => {
-    requestId = message.id;
-    return send(message);
-  };
-  assert.equal((await take(agent)).count, 1);
-  await send({ jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId } });
+  assert.equal((await cancelLastCall(agent, () => take(agent))).count, 1);
   assert.deepEqual(comments(await (await world.agent()).call("watch_annotations")), ["Crossed"]);
   assert.equal((await agent.call("clear_annotations")).cleared, 0);
 });

@@ -106,7 +106,7 @@ test(`no note is lost or doubled over ${FAULTS} faults, and nothing is left behi
   );
 
   await until(() => hostsOf(world).length === 0, "the hosts to exit");
-  assert.deepEqual(readdirSync(join(world.home, "run")), ["bell"]);
+  assert.deepEqual(readdirSync(join(world.home, "run")), ["changed"]);
   // A check that is killed between its pictures and its commit leaves them for a day.
   await world.run(["list"], { through: ["faketime", "-f", "+25h"] });
   const files = readdirSync(join(world.home, "store/pictures")).map((name) =>

@@ -20,7 +20,7 @@ async function start(t, answer) {
   const far = {
     heard: [],
     links: 0,
-    answers: { report: () => [], survey: () => ({ now: Date.now(), served: [] }) },
+    answers: { report: () => [], routes: () => ({ now: Date.now(), served: [] }) },
   };
   const server = createServer((socket) => {
     far.links++;
@@ -29,7 +29,7 @@ async function start(t, answer) {
     readMessages(socket, (message) => {
       far.heard.push(message);
       if (message.type !== "call") return;
-      const call = message.call.errand ?? message.call;
+      const call = message.call.call ?? message.call;
       const ok = far.answers[call.kind ?? call.method]?.(call) ?? null;
       far.say({ type: "reply", id: message.id, outcome: { ok } });
     });
@@ -93,9 +93,7 @@ test("a remote cannot speak as the person, or touch another note, picture or fil
   const fields = { url: PRIVATE, screenshot: secret.id, pictures: [secret] };
   const [other] = await extension.submit("Private words", fields);
   const [note] = await extension.submit("Make it green");
-  const { bundle } = await until(
-    () => far.heard.find(({ call }) => call?.errand.bundle).call.errand,
-  );
+  const { bundle } = await until(() => far.heard.find(({ call }) => call?.call.bundle).call.call);
 
   const say = (role, text) => ({ role, kind: "reply", text, at: 1 });
   const lists = { caveats: [], changes: [], unmetTweaks: [], newErrors: [], steps: [] };

@@ -2,8 +2,14 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
 /** Starts the MCP server under the official client. `options` go to the client. */
-export async function startAgent({ command, args = [], cwd, env, name = "test-agent", options }) {
-  const transport = new StdioClientTransport({ command, args: ["server", ...args], cwd, env });
+export async function startAgent({
+  command,
+  args = [],
+  name = "test-agent",
+  options,
+  ...spawning
+}) {
+  const transport = new StdioClientTransport({ command, args: ["server", ...args], ...spawning });
   const client = new Client({ name, version: "1" }, options);
   await client.connect(transport);
   const result = (tool, input = {}, request) =>

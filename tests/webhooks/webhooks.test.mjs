@@ -147,7 +147,7 @@ test("a wrong setting loses neither the note nor its webhook", async (t) => {
 test("with none set, a server opens no store, and nothing is owed later", async (t) => {
   const world = await startWorld(t);
   await (await world.agent()).client.listTools();
-  assert.ok(!existsSync(join(world.home, "store")));
+  assert.ok(!existsSync(join(world.home, "store/notes.sqlite")));
 
   const [extension, receiver] = [await startExtension(world), await startReceiver(world)];
   await extension.submit("Before");

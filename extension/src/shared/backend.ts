@@ -140,5 +140,5 @@ export const EMPTY_SITE: SiteState = {
   queued: [],
   notes: [],
   numbers: [],
-  route: { reason: "unknown", agents: [], choices: [] },
+  route: { reason: "unknown", agents: [], choices: [], missing: [] },
 };

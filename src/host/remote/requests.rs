@@ -5,38 +5,44 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::{Host, view::View};
-use crate::{model::*, project::Remote, protocol::*};
+use super::{Host, disclosure::Disclosure};
+use crate::{model::*, protocol::*};
 
 /// No agent waits longer than this.
 const LONGEST: Millis = 60_000;
 
 pub async fn answer(
     host: &Arc<Host>,
-    remote: &Remote,
+    machine: &Machine,
     deadline: Millis,
     TabRequest { tab, url, action }: TabRequest,
 ) -> Result<Value> {
     let deadline = deadline.min(now() + LONGEST);
     match &action {
         BrowserRequest::Ping => {
-            return host.ask_extension(deadline, TabRequest { tab: None, url: None, action }).await;
+            return ask(host, deadline, TabRequest { tab: None, url: None, action }).await;
         }
         BrowserRequest::SetMode { message: Some(message), .. } => check::words(message)?,
         _ => {}
     }
-    let own = remote.clone();
-    let View { mut tabs, .. } = host.blocking(move |host| View::of(host, &own)).await?;
+    let own = machine.clone();
+    let Disclosure { mut tabs, .. } = host.blocking(move |host| Disclosure::of(host, &own)).await?;
     tabs.retain(|one| tab.is_none_or(|id| one.id == id));
     tabs.retain(|one| url.as_ref().is_none_or(|url| *one.url == *url));
     let tab = tabs.into_iter().max_by_key(|one| one.opened_at).ok_or_else(not_routed)?;
     // With its address too, the extension takes no other page in place of a closed tab.
     let request = TabRequest { tab: Some(tab.id), url: Some(tab.url.to_string()), action };
-    let answer = host.ask_extension(deadline, request).await?;
+    let answer = ask(host, deadline, request).await?;
     // The tab may have gone to another site meanwhile.
     let shown = answer["tabUrl"].as_str().unwrap_or_default().to_owned();
     let project = host.blocking(move |host| host.router.project(&shown)).await?;
-    if remote.has(project.as_deref()) { Ok(answer) } else { Err(not_routed().into()) }
+    if machine.has(project.as_ref()) { Ok(answer) } else { Err(not_routed().into()) }
+}
+
+async fn ask(host: &Host, deadline: Millis, request: TabRequest) -> Result<Value> {
+    let late = |_| FailureCode::Timeout.because("The browser did not answer in time. Try again.");
+    let answer = host.ask_extension(deadline, request).await;
+    Ok(tokio::time::timeout(until(deadline), answer).await.map_err(late)?.into_result()?)
 }
 
 fn not_routed() -> Failure {

@@ -1,12 +1,8 @@
 //! The pipe to a host on another machine, and calls over it.
 
 use std::{
-    collections::HashMap,
     process::Stdio,
-    sync::{
-        Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicI64, AtomicU32, Ordering::Relaxed},
-    },
+    sync::atomic::{AtomicI64, Ordering::Relaxed},
     time::Duration,
 };
 
@@ -14,25 +10,23 @@ use anyhow::{Context, Result, bail};
 use serde::de::DeserializeOwned;
 use tokio::{
     process::{Child, ChildStdout, Command},
-    sync::oneshot,
     time::timeout,
 };
 
 use crate::{
     model::{Millis, now},
     protocol::*,
-    relay::Outlet,
+    relay::{FrameWriter, PendingRequests},
 };
 
 /// How long an answer may take, a machine's waking included, before the link counts as dead.
-const PATIENCE: Duration = Duration::from_secs(60);
+const CALL_TIMEOUT: Duration = Duration::from_secs(60);
 /// The slowest link that still carries pictures, in bytes a second.
 const SLOWEST: usize = 20_000;
 
-pub struct Line {
-    outlet: Outlet,
-    waiting: Mutex<HashMap<u32, oneshot::Sender<Outcome>>>,
-    next_call: AtomicU32,
+pub struct Connection {
+    writer: FrameWriter,
+    pub calls: PendingRequests,
     /// Our clock less theirs.
     skew: AtomicI64,
 }
@@ -43,7 +37,7 @@ pub struct Incoming {
     _command: Child,
 }
 
-impl Line {
+impl Connection {
     pub fn open(command: &[String]) -> Result<(Self, Incoming)> {
         let (program, arguments) = command.split_first().context("The command is empty")?;
         let mut child = Command::new(program)
@@ -55,21 +49,16 @@ impl Line {
             .spawn()
             .with_context(|| format!("Cannot run {program}. Give --via its whole path"))?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("piped above");
-        let line = Self {
-            outlet: Outlet::new(input),
-            waiting: Mutex::default(),
-            next_call: AtomicU32::default(),
+        let connection = Self {
+            writer: FrameWriter::new(input),
+            calls: PendingRequests::default(),
             skew: AtomicI64::default(),
         };
-        Ok((line, Incoming { reader: frame::Reader::new(output), _command: child }))
-    }
-
-    fn waiting(&self) -> MutexGuard<'_, HashMap<u32, oneshot::Sender<Outcome>>> {
-        self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
+        Ok((connection, Incoming { reader: frame::Reader::new(output), _command: child }))
     }
 
     pub async fn send(&self, message: &FromExtension) {
-        _ = timeout(PATIENCE, self.outlet.send(message)).await;
+        _ = timeout(CALL_TIMEOUT, self.writer.send(message)).await;
     }
 
     /// Sends `call`, and gives the wait for its answer, so that several can be on their way.
@@ -78,19 +67,18 @@ impl Line {
         call: HostCall,
     ) -> impl Future<Output = Result<T>> + use<T> {
         let bytes = match &call {
-            HostCall::Errand { errand: Errand::Keep { picture } } => picture.base64.len(),
+            HostCall::Remote { call: RemoteCall::StorePicture { picture } } => picture.base64.len(),
             _ => 0,
         };
-        let patience = PATIENCE + Duration::from_secs((bytes / SLOWEST) as u64);
-        let (id, (sender, answer)) = (self.next_call.fetch_add(1, Relaxed), oneshot::channel());
-        self.waiting().insert(id, sender);
+        let limit = CALL_TIMEOUT + Duration::from_secs((bytes / SLOWEST) as u64);
+        let (id, answer) = self.calls.start();
         self.send(&FromExtension::Call { id, call: Box::new(call) }).await;
         async move {
-            match timeout(patience, answer).await {
+            match timeout(limit, answer).await {
                 Ok(Ok(outcome)) => Ok(outcome.into_result()?),
                 Ok(Err(_)) => bail!("The link was lost. Try again."),
                 Err(_) => {
-                    bail!("The other machine did not answer within {} s.", patience.as_secs())
+                    bail!("The other machine did not answer within {} s.", limit.as_secs())
                 }
             }
         }
@@ -100,17 +88,8 @@ impl Line {
         self.start(call).await.await
     }
 
-    pub async fn errand<T: DeserializeOwned>(&self, errand: Errand) -> Result<T> {
-        self.call(HostCall::Errand { errand }).await
-    }
-
-    pub fn settle(&self, id: u32, outcome: Outcome) {
-        _ = self.waiting().remove(&id).map(|waiting| waiting.send(outcome));
-    }
-
-    /// Fails the calls that still wait.
-    pub fn hang_up(&self) {
-        self.waiting().clear();
+    pub async fn request<T: DeserializeOwned>(&self, call: RemoteCall) -> Result<T> {
+        self.call(HostCall::Remote { call }).await
     }
 
     pub fn set_clock(&self, theirs: Millis) {

@@ -5,13 +5,10 @@
 
 use std::path::PathBuf;
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use crate::{
-    model::*,
-    store::{Depth, News},
-};
+use crate::{model::*, store::Depth};
 
 /// A stroke's shape is in the picture. More points than this only cost tokens.
 const STROKE_POINTS: usize = 48;
@@ -37,7 +34,7 @@ pub enum Detail {
 }
 
 impl Detail {
-    pub(super) fn depth(self) -> Depth {
+    pub(crate) fn depth(self) -> Depth {
         if self == Self::Full { Depth::Whole } else { Depth::Outline }
     }
 
@@ -47,13 +44,13 @@ impl Detail {
 }
 
 #[skip_serializing_none]
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Annotation {
     pub id: NoteId,
     pub number: u32,
     /// What the person did to it after sending it.
-    pub change: Option<News>,
+    pub change: Option<UpdateKind>,
     pub comment: Option<String>,
     pub intent: Option<Intent>,
     pub severity: Option<Severity>,
@@ -66,13 +63,14 @@ pub struct Annotation {
     pub marks: Option<Vec<MarkView>>,
     pub marks_omitted: Option<usize>,
     pub thread: Option<Vec<MessageView>>,
+    /// How many of the agents' messages were left out. The person's never are.
     pub earlier_messages: Option<usize>,
     /// What the latest check of the fix found.
     pub proof: Option<String>,
     pub reference_paths: Option<Vec<PathBuf>>,
     pub viewport_width: u32,
     /// Given when it is not the agent's own. Source files are relative to it.
-    pub project: Option<PathBuf>,
+    pub project: Option<Project>,
     pub screenshot_path: Option<PathBuf>,
     pub session_id: Option<SessionId>,
     pub viewport: Option<Viewport>,
@@ -81,7 +79,7 @@ pub struct Annotation {
 }
 
 #[skip_serializing_none]
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct MarkView {
     #[serde(rename = "type")]
@@ -101,12 +99,12 @@ pub struct MarkView {
     pub color: Option<PageText<9>>,
     pub position: Option<Pixels>,
     pub crop_path: Option<PathBuf>,
-    #[serde(flatten, deserialize_with = "unless_empty")]
+    #[serde(flatten)]
     pub context: Option<ElementContext>,
 }
 
 #[skip_serializing_none]
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ElementView {
     pub selector: PagePassage,
@@ -118,7 +116,7 @@ pub struct ElementView {
 }
 
 #[skip_serializing_none]
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct SourceView {
     pub file: String,
     pub line: Option<u32>,
@@ -127,7 +125,7 @@ pub struct SourceView {
 }
 
 #[skip_serializing_none]
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct MessageView {
     pub role: Role,
     /// Left out for a plain reply.
@@ -136,7 +134,7 @@ pub struct MessageView {
 }
 
 /// A [`Position`] in whole pixels.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(untagged)]
 pub enum Pixels {
     Arrow { start: Box<Pixels>, end: Box<Pixels> },
@@ -172,19 +170,4 @@ impl Pixels {
             Position::Spot(point) => spot(point),
         }
     }
-}
-
-/// A flattened struct of options is always found, even where none of it was written.
-fn unless_empty<'de, D: Deserializer<'de>>(from: D) -> Result<Option<ElementContext>, D::Error> {
-    Ok(Some(ElementContext::deserialize(from)?).filter(|context| *context != Default::default()))
-}
-
-pub(super) fn listed<T>(items: Vec<T>) -> Option<Vec<T>> {
-    (!items.is_empty()).then_some(items)
-}
-
-pub(crate) fn json_length(value: &impl Serialize) -> usize {
-    // Room for a usual note, so that it is not grown step by step.
-    let mut json = Vec::with_capacity(2048);
-    serde_json::to_writer(&mut json, value).map_or(0, |()| json.len())
 }

@@ -1,7 +1,10 @@
-//! The host's work on the store, one job at a time, so that the extension hears of things in the
-//! order in which they happened.
+//! The host's job queue. It works on the store one job at a time, so that the extension learns of
+//! things in the order in which they happened.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeSet, HashMap, hash_map::Entry},
+    sync::Arc,
+};
 
 use anyhow::Result;
 use tokio::{sync::mpsc, time::sleep};
@@ -13,7 +16,7 @@ use crate::{
     project::{Scope, origin_of},
     protocol::*,
     relay,
-    store::Depth,
+    store::{Depth, StoredNote},
 };
 
 /// Events read at once, which bounds the size of one message.
@@ -24,31 +27,31 @@ pub enum Job {
     Tabs { tabs: Vec<OpenedTab>, focused_at: Millis },
 }
 
-struct Desk<'a> {
+struct Worker<'a> {
     host: &'a Arc<Host>,
-    /// The last event that the extension has heard of.
+    /// The last event that the extension was told of.
     cursor: Option<i64>,
-    next_look: Millis,
+    next_refresh: Millis,
 }
 
 /// Ends when the queue does.
 pub async fn work(host: &Arc<Host>, mut queue: mpsc::Receiver<Job>) {
-    let mut desk = Desk { host, cursor: None, next_look: Millis::MAX };
-    desk.find_cursor().await;
+    let mut worker = Worker { host, cursor: None, next_refresh: Millis::MAX };
+    worker.find_cursor().await;
     loop {
         tokio::select! {
             job = queue.recv() => match job {
-                Some(Job::Call { id, call }) => desk.call(id, *call).await,
-                Some(Job::Tabs { tabs, focused_at }) => desk.publish_tabs(Some((tabs, focused_at))).await,
+                Some(Job::Call { id, call }) => worker.call(id, *call).await,
+                Some(Job::Tabs { tabs, focused_at }) => worker.publish_tabs(Some((tabs, focused_at))).await,
                 None => return,
             },
-            () = host.look.notified() => desk.look().await,
-            () = sleep(until(desk.next_look)) => desk.look().await,
+            () = host.store_changed.notified() => worker.refresh().await,
+            () = sleep(until(worker.next_refresh)) => worker.refresh().await,
         }
     }
 }
 
-impl Desk<'_> {
+impl Worker<'_> {
     /// The store may not have opened when the host started.
     async fn find_cursor(&mut self) {
         if self.cursor.is_none() {
@@ -62,9 +65,9 @@ impl Desk<'_> {
         let outcome = self.host.answer(call).await;
         if writes {
             self.host.committed.send_replace(());
-            relay::ring(&self.host.home);
+            relay::notify_change(&self.host.home);
             // The pin comes before the acknowledgement, on which the extension drops its draft.
-            _ = self.tell_changes().await;
+            _ = self.send_changes().await;
         }
         self.host.reply(id, outcome).await;
         self.publish_tabs(None).await;
@@ -88,26 +91,26 @@ impl Desk<'_> {
     }
 
     /// Catches up with other processes, and with the clock.
-    async fn look(&mut self) {
+    async fn refresh(&mut self) {
         let tidy = |host: &Host| {
-            if host.store.release_lapsed(|id| relay::is_running(&host.home, id))? {
-                relay::ring(&host.home);
+            if host.store.expire_claims(|id| relay::is_running(&host.home, id))? {
+                relay::notify_change(&host.home);
             }
             if let Err(error) = housekeeping::run_if_due(&host.home, &host.store) {
                 tracing::warn!("{error:#}");
             }
-            host.store.next_lapse()
+            host.store.next_claim_expiry()
         };
-        let next_lapse = self.host.blocking(tidy).await;
+        let next_expiry = self.host.blocking(tidy).await;
         let routine = after(housekeeping::INTERVAL);
-        self.next_look =
-            next_lapse.as_ref().map_or(routine, |lapse| lapse.unwrap_or(routine).min(routine));
-        if let Err(error) = self.tell_changes().await.and(next_lapse) {
+        self.next_refresh =
+            next_expiry.as_ref().map_or(routine, |expiry| expiry.unwrap_or(routine).min(routine));
+        if let Err(error) = self.send_changes().await.and(next_expiry) {
             tracing::warn!("{error:#}");
         }
     }
 
-    async fn tell_changes(&mut self) -> Result<()> {
+    async fn send_changes(&mut self) -> Result<()> {
         loop {
             let cursor = self.cursor;
             let (cursor, message) = self.host.blocking(move |host| changes(host, cursor)).await?;
@@ -131,11 +134,17 @@ fn changes(host: &Host, cursor: Option<i64>) -> Result<(i64, Option<ToExtension>
         .filter(|event| host.peer == Peer::Host || host.router.knows(&origin_of(&event.url)));
     let mut removed: BTreeSet<_> = followed.map(|event| event.annotation_id).collect();
     let mut notes = Vec::new();
-    for entry in host.store.entries(&Vec::from_iter(removed.clone()), Depth::Whole)? {
-        let page = host.router.project(&entry.note.url)?;
-        if page.is_none() || entry.note.project.is_none() || page == entry.note.project {
-            removed.remove(&entry.note.draft.id);
-            notes.push(entry.note);
+    let mut shown = HashMap::new();
+    for StoredNote { note, .. } in
+        host.store.notes(&Vec::from_iter(removed.clone()), Depth::Whole)?
+    {
+        let projects = match shown.entry(origin_of(&note.url)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(host.router.shown_projects(&note.url)?),
+        };
+        if projects.contains(&note.project) {
+            removed.remove(&note.draft.id);
+            notes.push(note);
         }
     }
     let counts = host.store.counts(&Scope::EVERYTHING)?;

@@ -1,20 +1,20 @@
-//! Webhooks that are still owed.
+//! Webhooks that have yet to be delivered.
 //!
-//! The person's action leaves an announcement, in its own transaction. A deliverer turns that into
+//! The person's action records a webhook event, in its own transaction. A deliverer turns that into
 //! one delivery for each destination, and claims a delivery for one attempt at a time.
 
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{Depth, Entry, Outlast, Store, columns::Json};
-use crate::{model::*, settings::Settings};
+use super::{Depth, Store, StoredNote, Survive, Transaction, columns::Json};
+use crate::model::*;
 
 /// An action of the person's, with its notes as they stood after it.
-pub struct Announcement {
+pub struct WebhookEvent {
     sequence: i64,
     pub occasion: Occasion,
     pub at: Millis,
-    pub entries: Vec<Entry>,
+    pub notes: Vec<Note>,
 }
 
 /// A delivery that this process has claimed for one attempt.
@@ -44,34 +44,33 @@ pub struct Backlog {
     pub failure: Option<String>,
 }
 
-impl Store {
-    /// Settings that cannot be read may hold webhooks, so the announcement waits for their repair.
-    pub(super) fn announce(&self, db: &Connection, what: Occasion, notes: &[NoteId]) -> Result<()> {
-        if notes.is_empty() || Settings::load(&self.home).is_ok_and(|own| own.webhooks.is_empty()) {
-            return Ok(());
-        }
-        let entries = notes.iter().map(|id| Entry::get(db, id, Depth::Whole));
-        db.prepare_cached("INSERT INTO announcements (occasion, at, entries) VALUES (?, ?, ?)")?
-            .execute(params![Json(what), now(), Json(entries.collect::<Result<Vec<_>>>()?)])?;
-        Ok(())
+/// The notes of one submission make one event.
+pub(super) fn record(db: &Connection, happened: &[(Occasion, NoteId)]) -> Result<()> {
+    for group in happened.chunk_by(|one, next| one.0 == next.0) {
+        let notes = group.iter().map(|(_, id)| Ok(StoredNote::get(db, id, Depth::Whole)?.note));
+        db.prepare_cached("INSERT INTO webhook_events (occasion, at, notes) VALUES (?, ?, ?)")?
+            .execute(params![Json(group[0].0), now(), Json(notes.collect::<Result<Vec<_>>>()?)])?;
     }
+    Ok(())
+}
 
-    pub fn next_announcement(&self) -> Result<Option<Announcement>> {
+impl Store {
+    pub fn next_webhook_event(&self) -> Result<Option<WebhookEvent>> {
         self.read(|db| {
-            let sql = "SELECT sequence, occasion, at, entries FROM announcements ORDER BY sequence";
+            let sql = "SELECT sequence, occasion, at, notes FROM webhook_events ORDER BY sequence";
             let first = db.prepare_cached(sql)?.query_row([], |row| {
-                let (sequence, Json(occasion), at, Json(entries)) = row.try_into()?;
-                Ok(Announcement { sequence, occasion, at, entries })
+                let (sequence, Json(occasion), at, Json(notes)) = row.try_into()?;
+                Ok(WebhookEvent { sequence, occasion, at, notes })
             });
             Ok(first.optional()?)
         })
     }
 
-    /// Owes `body` to each of `urls`, unless another process was quicker.
-    pub fn address(&self, announcement: &Announcement, body: &str, urls: &[&str]) -> Result<()> {
-        self.write(Outlast::Crash, |db| {
-            let sql = "DELETE FROM announcements WHERE sequence = ?";
-            if db.prepare_cached(sql)?.execute([announcement.sequence])? == 0 {
+    /// Queues `body` for each of `urls`, unless another process was quicker.
+    pub fn queue_deliveries(&self, event: &WebhookEvent, body: &str, urls: &[&str]) -> Result<()> {
+        self.write(Survive::Crash, |&mut Transaction { db, .. }| {
+            let sql = "DELETE FROM webhook_events WHERE sequence = ?";
+            if db.prepare_cached(sql)?.execute([event.sequence])? == 0 {
                 return Ok(());
             }
             let mut insert = db.prepare_cached(
@@ -79,7 +78,7 @@ impl Store {
             )?;
             for url in urls {
                 let id = format!("msg_{}", uuid::Uuid::new_v4().simple());
-                insert.execute(params![id, url, body, announcement.at])?;
+                insert.execute(params![id, url, body, event.at])?;
             }
             Ok(())
         })
@@ -95,7 +94,7 @@ impl Store {
 
     /// Claims a delivery that is due. If this process dies, it is due again at `claimed_until`.
     pub fn claim_delivery(&self, url: &str, claimed_until: Millis) -> Result<Option<Delivery>> {
-        self.write(Outlast::Crash, |db| {
+        self.write(Survive::Crash, |&mut Transaction { db, .. }| {
             let mut claim = db.prepare_cached(
                 "UPDATE deliveries SET due = ?1 WHERE rowid =
                     (SELECT rowid FROM deliveries WHERE url = ?2 AND due <= ?3 ORDER BY due, rowid)
@@ -111,7 +110,7 @@ impl Store {
 
     pub fn settle_delivery(&self, delivery: &Delivery, attempt: &Attempt) -> Result<()> {
         let Delivery { id, url, claimed_until, .. } = delivery;
-        self.write(Outlast::Crash, |db| {
+        self.write(Survive::Crash, |&mut Transaction { db, .. }| {
             match attempt {
                 Attempt::Delivered => db
                     .prepare_cached(

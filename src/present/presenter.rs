@@ -4,40 +4,41 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::annotation::*;
+use super::*;
 use crate::{
     model::*,
     source,
-    store::{Entry, PicturePaths, Store},
+    store::{Located, Pictures, Store},
 };
 
-/// What the further marks of one note, or its thread, may take of a result.
+/// What the further marks of one note, or the agents' messages in it, may take of a result.
 const LIST_BYTES: usize = 10_000;
 
-pub(crate) struct Presenter<'a> {
+pub(crate) struct Presenter {
     detail: Detail,
-    pictures: PicturePaths,
+    pictures: Pictures,
     /// The agent's own project.
-    project: Option<&'a Path>,
+    project: Option<Project>,
     /// Whether to cut a note's lists down to what a client accepts in one result.
     bounded: bool,
 }
 
-impl<'a> Presenter<'a> {
-    pub fn new(detail: Detail, store: &Store, project: Option<&'a Path>) -> Self {
-        Self { detail, pictures: store.picture_paths(), project, bounded: true }
+impl Presenter {
+    pub fn new(detail: Detail, store: &Store, project: Option<Project>) -> Self {
+        Self { detail, pictures: store.pictures(), project, bounded: true }
     }
 
     pub fn bounded(self, bounded: bool) -> Self {
         Self { bounded, ..self }
     }
 
-    pub fn annotation(&self, entry: Entry) -> Annotation {
-        let Entry { note, news, located, .. } = entry;
+    pub fn annotation(&self, note: &Note, located: Option<&Located>) -> Annotation {
+        let note = note.clone();
         let (detail, draft) = (self.detail, note.draft);
-        let project = note.project.as_deref().or(self.project);
-        let locations = located.filter(|located| Some(&*located.project) == project);
-        let mut locations = locations.into_iter().flat_map(|located| located.marks);
+        let project = note.project.as_ref().or(self.project.as_ref());
+        let locations = located.filter(|located| Some(&located.project) == project);
+        let mut locations = locations.into_iter().flat_map(|located| located.marks.clone());
+        let project = project.and_then(Project::local_path);
         let other_marks = draft.marks.len() - 1;
         let mut marks = draft
             .marks
@@ -46,14 +47,13 @@ impl<'a> Presenter<'a> {
         let mark = marks.next().expect("the store refuses a note without a mark");
         let marks = self.as_many_as_fit(marks);
         let messages = note.thread.len();
-        let mut thread = self.as_many_as_fit(note.thread.into_iter().rev().map(message));
-        thread.reverse();
-        let path = |id: &PictureId| self.pictures.of(id);
+        let thread = self.thread(note.thread);
+        let path = |id: &PictureId| self.pictures.path(id);
         let full = detail == Detail::Full;
         Annotation {
             id: draft.id,
             number: draft.number,
-            change: news.filter(|_| note.status.is_open()),
+            change: note.update.map(|update| update.kind).filter(|_| note.status.is_open()),
             comment: filled(draft.comment),
             intent: draft.intent,
             severity: draft.severity,
@@ -72,7 +72,7 @@ impl<'a> Presenter<'a> {
                 .screenshot
                 .filter(|_| detail > Detail::Brief)
                 .and_then(|id| path(&id)),
-            project: note.project.filter(|own| Some(&**own) != self.project),
+            project: note.project.filter(|own| Some(own) != self.project.as_ref()),
             session_id: detail.beyond_brief(note.session_id),
             viewport: full.then_some(draft.viewport),
             steps: listed(draft.steps).filter(|_| full),
@@ -113,11 +113,25 @@ impl<'a> Presenter<'a> {
                 .and_then(listed),
             color: detail.beyond_brief(mark.color),
             position: placed.then(|| Pixels::of(&mark.position)),
-            crop_path: crop.and_then(|crop| self.pictures.of(&crop.picture)),
+            crop_path: crop.and_then(|crop| self.pictures.path(&crop.picture)),
             context: context
                 .filter(|_| detail == Detail::Full)
                 .map(|context| source::relative_context(project, context)),
         }
+    }
+
+    /// All of the person's messages, since the agent may not have read them, and the latest of
+    /// the agents'.
+    fn thread(&self, all: Vec<ThreadMessage>) -> Vec<MessageView> {
+        let mut thread: Vec<_> = all.into_iter().map(message).collect();
+        let by_agents = || thread.iter().filter(|message| message.role == Role::Agent);
+        let mut omitted = by_agents().count() - self.as_many_as_fit(by_agents().rev()).len();
+        thread.retain(|message| {
+            let is_omitted = message.role == Role::Agent && omitted > 0;
+            omitted -= usize::from(is_omitted);
+            !is_omitted
+        });
+        thread
     }
 
     /// The first item always, and those after it while there is room.

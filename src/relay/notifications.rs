@@ -1,4 +1,4 @@
-//! Hearing of changes in the run directory: records that come and go, and the bell.
+//! Change notifications: processes that start and exit, and commits to the store.
 
 use std::{fs, sync::Arc, time::Duration};
 
@@ -9,33 +9,33 @@ use notify::{
 };
 use tokio::sync::Notify;
 
-use super::registry::outlive_record;
+use super::registry::wait_for_exit;
 use crate::home::Home;
 
-pub(super) const BELL: &str = "bell";
+pub(super) const CHANGE_FILE: &str = "changed";
 
 /// Tells every listening process to look at the store again.
-pub fn ring(home: &Home) {
+pub fn notify_change(home: &Home) {
     // With no run directory there is nobody to tell.
-    _ = fs::write(home.run().join(BELL), b"\n");
+    _ = fs::write(home.run().join(CHANGE_FILE), b"\n");
 }
 
 /// A watch on the run directory.
-pub struct Directory {
+pub struct RunWatcher {
     changed: Arc<Notify>,
     _watcher: notify::RecommendedWatcher,
 }
 
-impl Directory {
+impl RunWatcher {
     /// Whoever removes the directory should be done before we make it again.
     pub const REMOVAL_TIME: Duration = Duration::from_millis(300);
 
     pub fn watch(home: &Home) -> Result<Self> {
         let changed = Arc::new(Notify::new());
-        let signal = changed.clone();
+        let (signal, own) = (changed.clone(), home.clone());
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             // Reading the directory is an event too, and answering it would spin.
-            if !event.is_ok_and(|event| event.kind.is_access() && !is_a_death(&event)) {
+            if !event.is_ok_and(|event| event.kind.is_access() && !is_server_exit(&own, &event)) {
                 signal.notify_one();
             }
         });
@@ -54,7 +54,7 @@ impl Directory {
 }
 
 /// A killed server removes nothing, but Linux reports that its record was closed.
-fn is_a_death(event: &notify::Event) -> bool {
+fn is_server_exit(home: &Home, event: &notify::Event) -> bool {
     event.kind == EventKind::Access(AccessKind::Close(AccessMode::Write))
-        && event.paths.iter().any(|path| outlive_record(path))
+        && event.paths.iter().any(|path| wait_for_exit(home, path))
 }

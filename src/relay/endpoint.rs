@@ -13,12 +13,12 @@ use anyhow::Result;
 use interprocess::local_socket::tokio::{Listener, Stream, prelude::*};
 use serde::de::DeserializeOwned;
 use tokio::{
-    sync::{oneshot, watch},
+    sync::watch,
     time::{sleep, timeout},
 };
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{Directory, Kind, Outlet, Record, live_hosts, socket};
+use super::{FrameWriter, Kind, PendingRequests, Record, RunWatcher, live_hosts, socket};
 use crate::{
     home::Home,
     model::{AgentId, BrowserId, after},
@@ -28,8 +28,12 @@ use crate::{
 /// A host connects within milliseconds of the announcement, unless it is suspended.
 const CONNECT_TIME: Duration = Duration::from_millis(700);
 
-/// A socket that this process owns. Dropping it takes the socket away.
-pub struct Hub(Arc<Shared>);
+/// The wait after a failed accept, which would otherwise fail again at once.
+const ACCEPT_RETRY: Duration = Duration::from_millis(200);
+
+/// A socket that this process owns. Dropping the last clone removes the socket.
+#[derive(Clone)]
+pub struct Endpoint(Arc<Shared>);
 
 struct Shared {
     home: Home,
@@ -38,32 +42,32 @@ struct Shared {
     hosts: watch::Sender<HashMap<u32, Host>>,
     agent: watch::Sender<Option<AgentInfo>>,
     changes: watch::Sender<()>,
-    bell: Once,
-    next_id: AtomicU32,
+    run_watcher: Once,
+    next_link: AtomicU32,
 }
 
 struct Host {
-    outlet: Outlet,
+    writer: FrameWriter,
     /// The error if it speaks another version. Nothing until it has introduced itself.
     browser: Option<Result<BrowserInfo, Failure>>,
-    replies: HashMap<u32, oneshot::Sender<Outcome>>,
+    requests: PendingRequests,
 }
 
-impl Hub {
+impl Endpoint {
     /// Listens, then announces the socket under `id`.
     pub fn open(home: &Home, id: &AgentId) -> Result<Self> {
-        let hub = Self(Arc::new(Shared {
+        let endpoint = Self(Arc::new(Shared {
             home: home.clone(),
             id: id.clone(),
             listening: Mutex::default(),
             hosts: watch::Sender::default(),
             agent: watch::Sender::default(),
             changes: watch::Sender::default(),
-            bell: Once::new(),
-            next_id: AtomicU32::default(),
+            run_watcher: Once::new(),
+            next_link: AtomicU32::default(),
         }));
-        hub.stay_announced()?;
-        Ok(hub)
+        endpoint.stay_announced()?;
+        Ok(endpoint)
     }
 
     /// Announces the socket again if somebody has removed the run directory.
@@ -72,7 +76,7 @@ impl Hub {
     }
 
     /// Tells the browsers which agent this is.
-    pub fn present(&self, agent: AgentInfo) {
+    pub fn publish_agent(&self, agent: AgentInfo) {
         self.0.agent.send_if_modified(|known| known.replace(agent.clone()) != Some(agent));
     }
 
@@ -81,10 +85,12 @@ impl Hub {
         self.0.changes.subscribe()
     }
 
-    /// Also hears the bell from now on, since with no browser running no host relays it.
+    /// Also watches the run directory from now on, since with no browser no host relays changes.
     pub fn changes(&self) -> watch::Receiver<()> {
-        self.0.bell.call_once(|| match Directory::watch(&self.0.home) {
-            Ok(directory) => drop(tokio::spawn(hear_bell(Arc::downgrade(&self.0), directory))),
+        self.0.run_watcher.call_once(|| match RunWatcher::watch(&self.0.home) {
+            Ok(directory) => {
+                drop(tokio::spawn(watch_run_directory(Arc::downgrade(&self.0), directory)))
+            }
             Err(error) => tracing::warn!("{error:#}"),
         });
         self.relayed_changes()
@@ -108,49 +114,47 @@ impl Hub {
     /// Waits until a `wanted` browser is connected.
     pub async fn wait_for_browser(
         &self,
-        patience: Duration,
+        limit: Duration,
         wanted: impl Fn(&BrowserInfo) -> bool,
     ) -> Option<BrowserInfo> {
         let first = |hosts: &HashMap<u32, Host>| {
             introduced(hosts).flatten().find(|one| wanted(one)).cloned()
         };
         let mut hosts = self.0.hosts.subscribe();
-        let hosts = timeout(patience, hosts.wait_for(|hosts| first(hosts).is_some())).await;
+        let hosts = timeout(limit, hosts.wait_for(|hosts| first(hosts).is_some())).await;
         first(&*hosts.ok()?.ok()?)
     }
 
-    /// Asks one browser, and waits at most `patience` for its answer.
+    /// Asks one browser, and waits at most `limit` for its answer.
     pub async fn request<T: DeserializeOwned>(
         &self,
         browser: &BrowserId,
         request: TabRequest,
-        patience: Duration,
+        limit: Duration,
     ) -> Result<T, Failure> {
-        let id = self.0.next_id.fetch_add(1, Ordering::Relaxed);
-        let deadline = after(patience);
-        let message = FromServer::Request { id, deadline, request: Box::new(request) };
-        let (sender, reply) = oneshot::channel();
-        self.0.hosts.send_if_modified(|hosts| {
+        let disconnected = || {
+            let message =
+                "The browser disconnected before it answered. If it is still open, try again.";
+            FailureCode::NoBrowser.because(message)
+        };
+        let reply = {
+            let hosts = self.0.hosts.borrow();
             let is_ours =
                 |host: &Host| matches!(&host.browser, Some(Ok(info)) if info.id == *browser);
-            // After a remote link died in silence, its host lingers beside the new one.
-            let latest =
-                hosts.iter_mut().filter(|(_, host)| is_ours(host)).max_by_key(|one| *one.0);
-            if let Some((_, host)) = latest.filter(|(_, host)| host.outlet.offer(&message)) {
-                host.replies.retain(|_, waiting| !waiting.is_closed());
-                host.replies.insert(id, sender);
-            }
-            false
-        });
-        match timeout(patience, reply).await {
-            Ok(Ok(outcome)) => outcome.into_result(),
-            Ok(Err(_)) => Err(FailureCode::NoBrowser.because(
-                "The browser disconnected before it answered. If it is still open, try again.",
-            )),
+            // After a remote link died unnoticed, its host is still connected beside the new one.
+            let latest = hosts.iter().filter(|(_, host)| is_ours(host)).max_by_key(|one| *one.0);
+            let (_, host) = latest.ok_or_else(disconnected)?;
+            let (id, reply) = host.requests.start();
+            let message =
+                FromServer::Request { id, deadline: after(limit), request: request.into() };
+            host.writer.offer(&message).then_some(reply).ok_or_else(disconnected)?
+        };
+        match timeout(limit, reply).await {
+            Ok(outcome) => outcome.map_err(|_| disconnected())?.into_result(),
             Err(_) => Err(FailureCode::Timeout.because(format!(
                 "The browser did not answer within {} s. The page may be frozen, or showing an \
                  alert. Ask the person to look at it, then try again.",
-                patience.as_secs()
+                limit.as_secs()
             ))),
         }
     }
@@ -180,7 +184,7 @@ impl Shared {
         self.listening.lock().is_ok_and(|own| own.as_ref().is_some_and(|own| own.0.exists()))
     }
 
-    fn hear(&self, link: u32, message: FromHost) {
+    fn handle(&self, link: u32, message: FromHost) {
         if message == FromHost::Changed {
             return self.changes.send_replace(());
         }
@@ -194,7 +198,7 @@ impl Shared {
                     host.browser = Some(Ok(browser));
                 }
                 FromHost::Reply { id, outcome } => {
-                    _ = host.replies.remove(&id).map(|waiting| waiting.send(outcome));
+                    host.requests.finish(id, outcome);
                 }
                 _ => {}
             }
@@ -211,11 +215,18 @@ fn mismatch(theirs: u32) -> Failure {
     })
 }
 
-async fn accept(hub: Weak<Shared>, listener: Listener) {
+async fn accept(endpoint: Weak<Shared>, listener: Listener) {
     let mut links = tokio::task::JoinSet::new();
-    while let Ok(stream) = listener.accept().await {
+    loop {
+        match listener.accept().await {
+            Ok(stream) => _ = links.spawn(serve(endpoint.clone(), stream)),
+            // It may pass, as when the process is out of file descriptors.
+            Err(error) => {
+                tracing::warn!("Cannot accept a browser's connection: {error}");
+                sleep(ACCEPT_RETRY).await;
+            }
+        }
         while links.try_join_next().is_some() {}
-        links.spawn(serve(hub.clone(), stream));
     }
 }
 
@@ -224,52 +235,52 @@ struct Link(Weak<Shared>, u32);
 
 impl Drop for Link {
     fn drop(&mut self) {
-        let Some(hub) = self.0.upgrade() else { return };
-        hub.hosts.send_modify(|hosts| _ = hosts.remove(&self.1));
+        let Some(endpoint) = self.0.upgrade() else { return };
+        endpoint.hosts.send_modify(|hosts| _ = hosts.remove(&self.1));
         // The host may have died between a commit and telling of it.
-        hub.changes.send_replace(());
+        endpoint.changes.send_replace(());
     }
 }
 
-async fn serve(hub: Weak<Shared>, stream: Stream) {
+async fn serve(endpoint: Weak<Shared>, stream: Stream) {
     let (input, output) = tokio::io::split(stream);
-    let outlet = Outlet::new(output);
-    let Some(shared) = hub.upgrade() else { return };
-    let link = Link(hub.clone(), shared.next_id.fetch_add(1, Ordering::Relaxed));
-    let host = Host { outlet: outlet.clone(), browser: None, replies: HashMap::new() };
-    outlet.offer(&FromServer::Hello { protocol: VERSION });
+    let writer = FrameWriter::new(output);
+    let Some(shared) = endpoint.upgrade() else { return };
+    let link = Link(endpoint.clone(), shared.next_link.fetch_add(1, Ordering::Relaxed));
+    let host = Host { writer: writer.clone(), browser: None, requests: PendingRequests::default() };
+    writer.offer(&FromServer::Hello { protocol: VERSION });
     shared.hosts.send_modify(|hosts| _ = hosts.insert(link.1, host));
     shared.changes.send_replace(());
     let mut agent = shared.agent.subscribe();
     drop(shared);
 
-    let present = async {
+    let publish = async {
         agent.mark_changed();
         while agent.changed().await.is_ok() {
             let Some(agent) = agent.borrow_and_update().clone() else { continue };
-            outlet.send(&FromServer::Agent { agent }).await;
+            writer.send(&FromServer::Agent { agent }).await;
         }
     };
     let listen = async {
         let mut reader = frame::Reader::new(input);
-        while let (Some(json), Some(hub)) = (reader.next().await, hub.upgrade()) {
+        while let (Some(json), Some(endpoint)) = (reader.next().await, endpoint.upgrade()) {
             match json.and_then(|json| frame::decode(&json)) {
-                Ok(message) => hub.hear(link.1, message),
+                Ok(message) => endpoint.handle(link.1, message),
                 Err(failure) => tracing::warn!("From a host: {failure}"),
             }
         }
     };
-    tokio::select! { () = present => {}, () = listen => {} }
+    tokio::select! { () = publish => {}, () = listen => {} }
 }
 
-async fn hear_bell(hub: Weak<Shared>, mut directory: Directory) -> Option<()> {
+async fn watch_run_directory(endpoint: Weak<Shared>, mut directory: RunWatcher) -> Option<()> {
     loop {
         directory.changed().await;
-        if !hub.upgrade()?.is_announced() {
-            sleep(Directory::REMOVAL_TIME).await;
-            let hub = hub.upgrade().filter(|hub| hub.home.data().exists())?;
-            directory = hub.announce().and_then(|_| Directory::watch(&hub.home)).ok()?;
+        if !endpoint.upgrade()?.is_announced() {
+            sleep(RunWatcher::REMOVAL_TIME).await;
+            let endpoint = endpoint.upgrade().filter(|endpoint| endpoint.home.data().exists())?;
+            directory = endpoint.announce().and_then(|_| RunWatcher::watch(&endpoint.home)).ok()?;
         }
-        hub.upgrade()?.changes.send_replace(());
+        endpoint.upgrade()?.changes.send_replace(());
     }
 }

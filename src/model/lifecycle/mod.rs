@@ -1,0 +1,177 @@
+//! How a note's state changes. [`Note::apply`] is the only way: a note, an action and the time go
+//! in, and the new note and its events come out. `docs/architecture.md` has the state diagram.
+
+mod action;
+mod agent;
+mod merge;
+#[cfg(test)]
+mod tests;
+
+pub use self::{action::*, merge::CopySource};
+use super::*;
+
+/// The result of an action. Without events, the note may still have changed: a claim was renewed.
+#[derive(Debug)]
+pub struct Transition {
+    pub note: Note,
+    /// Each with the name of the agent behind it, if there is one.
+    pub events: Vec<(EventKind, Option<String>)>,
+}
+
+impl Note {
+    /// A draft as it stands on arrival.
+    pub fn submitted(draft: Draft, from: &Submission, to: &Destination, now: Millis) -> Self {
+        Self {
+            tab: from.tab.clone(),
+            screenshot: from.screenshot.clone(),
+            claim: Claim::reserved_for(to.agent.clone(), now),
+            live: from.live,
+            ..Self::new(draft, from.url.clone(), to.project.clone(), now)
+        }
+    }
+
+    pub fn apply(&self, action: &Action, now: Millis) -> Result<Transition, Refusal> {
+        let mut next = Transition { note: self.clone(), events: Vec::new() };
+        match action {
+            Action::Edit(draft) => next.edit(draft, now),
+            Action::Answer(text) => next.answer(text, now),
+            Action::Accept => next.accept(now),
+            Action::Unaccept => next.unaccept(now),
+            Action::Release => next.release(),
+            Action::Move(to) => next.move_to(to, now),
+            Action::RenameProject(path) => next.rename_project(path),
+            Action::Reserve(agent) => next.reserve(agent, now),
+            Action::Deliver(agent) => next.deliver(agent, now),
+            Action::Read(reader) => next.read(reader, now),
+            Action::Undo(agent, effect) => next.undo(agent, effect),
+            Action::Work(agent, action) => next.work(agent, action, now)?,
+            Action::Renew => next.note.claim = self.claim.clone().renewed(now),
+            Action::Tick => next.tick(now),
+            Action::Verify(proof) => {
+                next.note.proof = Some((**proof).clone());
+                next.log(EventKind::Verified, None);
+            }
+            Action::Merge(copy, source) => next.merge(copy, *source, now),
+        }
+        Ok(next)
+    }
+}
+
+impl Transition {
+    fn log(&mut self, kind: EventKind, by: Option<&Holder>) {
+        self.events.push((kind, by.map(|agent| agent.name.clone())));
+    }
+
+    /// Merged threads are sorted by time, so a message is never older than the one before it.
+    fn add_message(&mut self, mut message: ThreadMessage) {
+        let after_last = self.note.thread.last().map(|last| last.at.saturating_add(1));
+        message.at = after_last.unwrap_or(message.at).max(message.at);
+        self.note.thread.push(message);
+    }
+
+    fn edit(&mut self, draft: &Draft, now: Millis) {
+        let note = &mut self.note;
+        if note.draft.comment != draft.comment {
+            note.earlier = note.wordings().collect();
+        }
+        note.draft =
+            Draft { id: note.draft.id.clone(), number: note.draft.number, ..draft.clone() };
+        self.start_revision(UpdateKind::Edited, now);
+        self.log(EventKind::Edited, None);
+    }
+
+    fn answer(&mut self, text: &str, now: Millis) {
+        let (kind, update, event) = match self.note.status.is_open() {
+            // It was reopened twice, from two tabs.
+            true if text.trim().is_empty() => return,
+            true => (MessageKind::Reply, UpdateKind::Answered, EventKind::Answered),
+            false => (MessageKind::Reopened, UpdateKind::Reopened, EventKind::Reopened),
+        };
+        self.add_message(ThreadMessage::from_person(kind, text, now));
+        self.start_revision(update, now);
+        self.log(event, None);
+    }
+
+    /// The person has changed the note. It is open and new to agents again, its holder first.
+    fn start_revision(&mut self, kind: UpdateKind, now: Millis) {
+        let note = &mut self.note;
+        let follows_reading = note.was_ever_seen();
+        note.update = Some(Update { kind, follows_reading, read_by: Vec::new() });
+        if !note.status.is_open() {
+            note.status = Status::Pending;
+        }
+        note.claim = match note.claim.clone() {
+            Claim::Working { holder, .. } if note.status == Status::Pending => {
+                Claim::Delivered { holder, since: now }
+            }
+            claim => claim.renewed(now),
+        };
+        note.revision += 1;
+        (note.seen, note.live, note.updated_at) = (false, false, now);
+    }
+
+    fn accept(&mut self, now: Millis) {
+        if self.note.status != Status::Accepted {
+            (self.note.status, self.note.updated_at) = (Status::Accepted, now);
+            self.log(EventKind::Accepted, None);
+        }
+    }
+
+    /// The thread says how the note stood before it was accepted.
+    fn unaccept(&mut self, now: Millis) {
+        let note = &mut self.note;
+        if note.status != Status::Accepted {
+            return;
+        }
+        let last = note.thread.iter().rfind(|message| message.kind != MessageKind::Reply);
+        note.status = match last.map(|message| message.kind) {
+            Some(MessageKind::Resolved) => Status::Resolved,
+            Some(MessageKind::Dismissed) => Status::Dismissed,
+            _ => Status::Pending,
+        };
+        note.updated_at = now;
+        if note.status.is_open() {
+            note.claim = Claim::Free;
+        }
+        self.log(EventKind::Unaccepted, None);
+    }
+
+    fn release(&mut self) {
+        if let Some(holder) = self.note.holder().cloned() {
+            (self.note.status, self.note.claim) = (Status::Pending, Claim::Free);
+            self.log(EventKind::Released, Some(&holder));
+        }
+    }
+
+    fn tick(&mut self, now: Millis) {
+        let claim = &self.note.claim;
+        if claim.expires_at().is_some_and(|end| end <= now) {
+            self.release();
+        } else if claim.since().is_some_and(|since| since > now) {
+            // The clock was set back, which must not make the claim last longer.
+            self.note.claim = claim.clone().renewed(now);
+        }
+    }
+
+    fn move_to(&mut self, to: &Destination, now: Millis) {
+        let note = &mut self.note;
+        if note.status.is_open() {
+            note.status = Status::Pending;
+        }
+        note.claim = Claim::reserved_for(to.agent.clone(), now);
+        self.set_project(to.project.clone());
+    }
+
+    fn rename_project(&mut self, to: &std::path::Path) {
+        if let Some(from) = self.note.project.clone() {
+            self.note.move_paths(&from.to_string(), to);
+        }
+        self.set_project(Some(to.into()));
+    }
+
+    fn set_project(&mut self, project: Option<Project>) {
+        self.note.session_id = SessionId::of(&self.note.url, project.as_ref());
+        self.note.project = project;
+        self.log(EventKind::Moved, None);
+    }
+}
