@@ -187,7 +187,8 @@ test("markup from the page, the person and the agent stays text", async (t) => {
   const [note] = await send({ "#buy": `Mine ${markup}` });
   assert.match(note.elementText, /^<img/);
   const agent = await world.agent({ name: "<i>agent</i>" });
-  await agent.call("reply", { annotationId: note.id, message: `Theirs \`${markup}\`` });
+  const message = `Theirs \`${markup}\``;
+  await agent.call("reply", { annotationId: note.id, message, question: true });
 
   await tab.click(".pin", /question/i);
   const panel = await tab.panel();

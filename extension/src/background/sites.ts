@@ -21,11 +21,9 @@ export function shareState(origin: string, more?: Partial<SiteState>): void {
 }
 
 const refreshes = new Map<string, { done: Promise<void>; started: boolean }>();
-/** The project whose notes each overlay has. It then needs only their changes. */
-const given = new WeakMap<
-  ContentScript,
-  { project: Route["project"]; connection: HostConnection }
->();
+/** Which notes each overlay has been given. It then needs only their changes. */
+const given = new WeakMap<ContentScript, { projects: string; connection: HostConnection }>();
+const projectsOf = ({ project, missing }: Route): string => JSON.stringify([project, missing]);
 
 /** Waiting refreshes are merged, so that they do not delay the outbox. */
 export function refreshSite(origin: string): Promise<void> {
@@ -47,9 +45,7 @@ async function askForSite(origin: string): Promise<void> {
   const url = openedTabs.get(all[0].tabId)?.url ?? origin;
   if (all.every((script) => given.get(script)?.connection === connection)) {
     const route = await callHost("routing", { url });
-    const isSame = all.every(
-      (script) => given.has(script) && given.get(script)!.project === route.project,
-    );
+    const isSame = all.every((script) => given.get(script)?.projects === projectsOf(route));
     if (isSame) return shareState(origin, { route });
   }
   shareSite(origin, await callHost("site", { url }));
@@ -57,7 +53,7 @@ async function askForSite(origin: string): Promise<void> {
 
 export function shareSite(origin: string, site: Site): void {
   for (const script of scriptsOf(origin))
-    given.set(script, { project: site.route.project, connection: host.connection });
+    given.set(script, { projects: projectsOf(site.route), connection: host.connection });
   shareState(origin, site);
   void updateEdits(origin, (id) => site.notes.some((note) => note.id === id));
 }

@@ -81,8 +81,8 @@ export function createCommands(
       name: "Undo",
       icon: icons.undo,
       keys: ["Mod+Z"],
-      run: () => store.undo(),
-      isEnabled: () => store.canUndo,
+      run: () => (state.toast?.undo ? state.toast.undo() : store.undo()),
+      isEnabled: () => store.canUndo || Boolean(state.toast?.undo),
     },
     redo: {
       name: "Redo",

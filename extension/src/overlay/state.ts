@@ -44,7 +44,7 @@ export class State {
   readonly current?: NoteId;
   /** The agent's question. */
   readonly question?: string;
-  readonly toast?: { text: string; bad?: boolean };
+  readonly toast?: { text: string; bad?: boolean; undo?(): void };
 
   #onChange = new Signal();
   #schedule = coalesce(() => this.#onChange.emit());
@@ -79,7 +79,7 @@ export class State {
   closeCard = (): void => this.#set({ card: undefined });
   beginSubmit = (): void => this.#set({ sending: true, card: undefined, help: false });
   endSubmit = (): void => this.#set({ sending: false });
-  showToast = (text: string): void => this.#set({ toast: { text } });
+  showToast = (text: string, undo?: () => void): void => this.#set({ toast: { text, undo } });
   clearToast = (): void => this.#set({ toast: undefined });
   warn = (problem: unknown): void =>
     this.#set({ toast: { text: failureOf(problem).message, bad: true } });

@@ -3,12 +3,13 @@
 import type { ComponentChildren, JSX } from "preact";
 import * as icons from "../shared/icons.ts";
 import type { PickerView } from "../shared/panel.ts";
-import { baseName } from "../shared/text.ts";
+import { baseName, counted } from "../shared/text.ts";
 import type { RouteReason } from "../wire.ts";
 import { ConnectionNotice } from "./ConnectionNotice.tsx";
 import { usePanel } from "./context.ts";
 import { Button, Icon, useFirstFocus } from "./controls.tsx";
 import { Heading } from "./Heading.tsx";
+import { MissingNotice } from "./MissingNotice.tsx";
 
 const FOUND: Record<RouteReason, (name: string) => string> = {
   chosen: () => "From the page's source or its server",
@@ -21,12 +22,14 @@ const FOUND: Record<RouteReason, (name: string) => string> = {
 /** A project on another machine is named whole, since its name says which. */
 const placeOf = (project: string) => (project.startsWith("via ") ? project : baseName(project));
 
-export function Picker({ route, agents, connection }: PickerView): JSX.Element {
+export function Picker({ route, agents, connection, held }: PickerView): JSX.Element {
   const { emit, services } = usePanel();
   const chosen = route.reason === "chosen" ? (route.project ?? null) : null;
   const projects = new Set([...(route.project ? [route.project] : []), ...route.choices]);
   const choose = (project: string | null, agent: string | null) => () =>
     emit({ type: "route", project, agent });
+  const holders = Map.groupBy(held, ({ holder }) => holder.id);
+  holders.delete(route.agent!);
 
   return (
     <div class="sheet">
@@ -35,6 +38,9 @@ export function Picker({ route, agents, connection }: PickerView): JSX.Element {
       </Heading>
       <div ref={useFirstFocus<HTMLDivElement>()} class="body" tabIndex={-1}>
         <ConnectionNotice connection={connection} />
+        {route.missing.map((folder) => (
+          <MissingNotice key={folder} folder={folder} route={route} />
+        ))}
         <fieldset disabled={connection.state !== "connected"}>
           <legend class="caption">Project</legend>
           <Option
@@ -87,6 +93,9 @@ export function Picker({ route, agents, connection }: PickerView): JSX.Element {
             </Option>
           ))}
         </fieldset>
+        {[...holders].map(([id, notes]) => (
+          <HeldNotes key={id} notes={notes} />
+        ))}
       </div>
       {services.openStatus && (
         <div class="footer">
@@ -95,6 +104,20 @@ export function Picker({ route, agents, connection }: PickerView): JSX.Element {
           </Button>
         </div>
       )}
+    </div>
+  );
+}
+
+function HeldNotes({ notes }: { notes: PickerView["held"] }): JSX.Element {
+  const { emit } = usePanel();
+  const release = () =>
+    notes.forEach(({ id }) => emit({ type: "act", id, action: { kind: "release" } }));
+  return (
+    <div class="held">
+      <span class="grow">
+        <bdi>{notes[0]!.holder.name}</bdi> holds {counted(notes.length, "note")}
+      </span>
+      <Button onClick={release}>Take back</Button>
     </div>
   );
 }

@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { displayStatusOf } from "../shared/display-status.ts";
+import { displayStatusOf, isOpen } from "../shared/display-status.ts";
 import * as icons from "../shared/icons.ts";
 import { joined } from "../shared/text.ts";
 import type { Note } from "../wire.ts";
@@ -25,9 +25,11 @@ export function Reply({ note, stepping, refusal, onSent }: Props): JSX.Element {
   const [text, setText] = useState("");
   const lastSent = useRef("");
   const { id } = note;
-  const status = displayStatusOf(note);
-  const finished = status === "resolved" || status === "dismissed";
+  const isAsked = displayStatusOf(note) === "question";
+  const finished = !isOpen(note);
   const words = text.trim();
+  // Stepping through a review with Enter must not close a question unanswered.
+  const enterAccepts = finished && !isAsked && !words;
   const tooLong = excess(text) > 0;
 
   // Words that were refused come back to the field.
@@ -59,20 +61,19 @@ export function Reply({ note, stepping, refusal, onSent }: Props): JSX.Element {
       // A held key must not accept one note after another.
       if (event.repeat) return;
       if (words) send();
-      else if (finished) accept();
+      else if (enterAccepts) accept();
     } else if (by && stepping && text === "" && !isComposing(event)) {
       emit({ type: "step", by });
     }
   }
 
-  const prompt = status === "question" ? "Answer" : "Reply";
   return (
     <div class="reply">
       <LengthNotice text={text} />
       <div class="reply-box">
         <Field
           label="Reply"
-          placeholder={finished ? "Not right yet? Say why" : prompt}
+          placeholder={isAsked ? "Answer" : finished ? "Not right yet? Say why" : "Reply"}
           value={text}
           onValue={write}
           onKeyDown={onKeyDown}
@@ -94,9 +95,9 @@ export function Reply({ note, stepping, refusal, onSent }: Props): JSX.Element {
             Reopen
             {words && <Icon path={icons.enter} />}
           </Button>
-          <Button class={words ? "button" : "button primary"} onClick={accept}>
+          <Button class={enterAccepts ? "button primary" : "button"} onClick={accept}>
             Accept
-            {!words && <Icon path={icons.enter} />}
+            {enterAccepts && <Icon path={icons.enter} />}
           </Button>
         </div>
       )}

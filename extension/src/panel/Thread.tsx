@@ -2,6 +2,7 @@
 
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { isOpen } from "../shared/display-status.ts";
 import * as icons from "../shared/icons.ts";
 import type { ThreadView } from "../shared/panel.ts";
 import type { MessageKind, Note, NoteId } from "../wire.ts";
@@ -9,6 +10,7 @@ import { Button, ErrorNotice, IconButton, Notice, useFirstFocus } from "./contro
 import { Badge, NoteHeading } from "./Heading.tsx";
 import { ago, badgeOf } from "./labels.ts";
 import { Message, Opening } from "./Message.tsx";
+import { MissingNotice } from "./MissingNotice.tsx";
 import { ProofBlock } from "./Proof.tsx";
 import { Reply } from "./Reply.tsx";
 
@@ -19,11 +21,11 @@ const VERBS: Record<MessageKind, string> = {
   reopened: "reopened this ",
 };
 
-export function Thread({ note, location, lost, review, refusal }: ThreadView): JSX.Element {
+export function Thread({ note, route, location, lost, review, refusal }: ThreadView): JSX.Element {
   const [deleting, setDeleting] = useState(false);
   const [unsent, addUnsent] = useUnsent(note, refusal);
   const log = useRef<HTMLDivElement>(null);
-  const { id } = note;
+  const { id, project = "" } = note;
 
   useLayoutEffect(() => {
     const latest = [...log.current!.querySelectorAll<HTMLElement>(".message")].at(-1)!;
@@ -38,6 +40,11 @@ export function Thread({ note, location, lost, review, refusal }: ThreadView): J
         <span role="status">
           <Badge {...badgeOf(note)} />
         </span>
+        {note.holder && isOpen(note) && (
+          <Button class="button quiet" action={{ type: "act", id, action: { kind: "release" } }}>
+            Take back
+          </Button>
+        )}
         <IconButton icon={icons.pencil} label="Edit" action={{ type: "edit", id }} />
         <IconButton icon={icons.trash} label="Delete" onClick={() => setDeleting(true)} />
       </div>
@@ -50,6 +57,7 @@ export function Thread({ note, location, lost, review, refusal }: ThreadView): J
         {unsent.map((text, index) => (
           <Message key={`unsent-${index}`} role="person" detail="sending…" text={text} />
         ))}
+        {route.missing.includes(project) && <MissingNotice folder={project} route={route} />}
         <ErrorNotice text={refusal} />
         {note.proof && note.status === "resolved" && <ProofBlock proof={note.proof} />}
       </div>

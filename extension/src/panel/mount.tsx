@@ -1,6 +1,6 @@
 // Renders the panel, in the extension's frame or in the standalone script's shadow root.
 
-import { type JSX, render } from "preact";
+import { type ComponentType, render } from "preact";
 import { hasModifier } from "../shared/keys.ts";
 import type { PanelState } from "../shared/messages.ts";
 import { cardKey, type PanelAction, type PanelView } from "../shared/panel.ts";
@@ -14,12 +14,12 @@ import { Picker } from "./Picker.tsx";
 import { QueuedCard } from "./QueuedCard.tsx";
 import { Thread } from "./Thread.tsx";
 
-const NAMES: Record<PanelView["kind"], string> = {
-  comment: "Comment",
-  thread: "Thread",
-  queued: "Note waiting to be sent",
-  list: "Notes",
-  picker: "Where notes go",
+const CARDS = {
+  comment: { name: "Comment", Card: CommentCard },
+  thread: { name: "Thread", Card: Thread },
+  queued: { name: "Note waiting to be sent", Card: QueuedCard },
+  list: { name: "Notes", Card: NoteList },
+  picker: { name: "Where notes go", Card: Picker },
 };
 
 /** Returns a function that renders the panel in `container`. */
@@ -34,39 +34,25 @@ export function mountPanel(container: HTMLElement, environment: PanelEnvironment
   });
 
   return (panelState: PanelState): void => {
+    if (!panelState) return render(null, container);
+    const { view, theme, maxHeight } = panelState;
+    const { name, Card } = CARDS[view.kind] as { name: string; Card: ComponentType<PanelView> };
     render(
-      panelState && (
-        <PanelContext.Provider value={environment}>
-          <div
-            key={cardKey(panelState.view)}
-            class={`card ${panelState.view.kind}`}
-            role="dialog"
-            aria-label={NAMES[panelState.view.kind]}
-            data-theme={panelState.theme}
-            style={{ maxHeight: `${panelState.maxHeight}px` }}
-          >
-            <Card view={panelState.view} />
-          </div>
-        </PanelContext.Provider>
-      ),
+      <PanelContext.Provider value={environment}>
+        <div
+          key={cardKey(view)}
+          class={`card ${view.kind}`}
+          role="dialog"
+          aria-label={name}
+          data-theme={theme}
+          style={{ maxHeight: `${maxHeight}px` }}
+        >
+          <Card {...view} />
+        </div>
+      </PanelContext.Provider>,
       container,
     );
   };
-}
-
-function Card({ view }: { view: PanelView }): JSX.Element {
-  switch (view.kind) {
-    case "comment":
-      return <CommentCard {...view} />;
-    case "thread":
-      return <Thread {...view} />;
-    case "queued":
-      return <QueuedCard {...view} />;
-    case "list":
-      return <NoteList {...view} />;
-    case "picker":
-      return <Picker {...view} />;
-  }
 }
 
 function shortcut(event: KeyboardEvent): PanelAction | undefined {

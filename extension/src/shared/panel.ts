@@ -1,6 +1,16 @@
 // The panel holds all that the user types or reads. It is given a view, and emits actions.
 
-import type { Draft, Location, Note, NoteId, PictureId, Source, TextFormat } from "../wire.ts";
+import type {
+  Draft,
+  Holder,
+  Location,
+  Note,
+  NoteId,
+  PictureId,
+  Route,
+  Source,
+  TextFormat,
+} from "../wire.ts";
 import type { NoteAction, SavedDraft, SiteState } from "./backend.ts";
 import type { Direction } from "./keys.ts";
 import type { Theme } from "./theme.ts";
@@ -43,6 +53,7 @@ export interface CommentView {
 export interface ThreadView {
   kind: "thread";
   note: Note;
+  route: Route;
   location?: Location;
   /** Whether its element cannot be found on the page. */
   lost: boolean;
@@ -69,6 +80,8 @@ export interface ListView extends Pick<SiteState, "notes" | "queued" | "connecti
 
 export interface PickerView extends Pick<SiteState, "route" | "agents" | "connection"> {
   kind: "picker";
+  /** The open notes that agents hold. */
+  held: { id: NoteId; holder: Holder }[];
 }
 
 export type PanelView = CommentView | ThreadView | QueuedView | ListView | PickerView;

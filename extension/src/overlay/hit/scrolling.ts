@@ -25,9 +25,9 @@ export function clippersOf(element: Element): Element[] {
   return clippers;
 }
 
-export function visiblePart(rect: Rect, clippers: Element[], measure = rectOf): Rect | undefined {
+export function visiblePart(rect: Rect, clippers: Element[]): Rect | undefined {
   return clippers.reduce<Rect | undefined>(
-    (part, clipper) => part && overlapOf(part, measure(clipper)),
+    (part, clipper) => part && overlapOf(part, rectOf(clipper)),
     rect,
   );
 }

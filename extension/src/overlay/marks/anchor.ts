@@ -5,18 +5,11 @@ import { findQuote } from "../../page/quote.ts";
 import { rectOf } from "../../page/rects.ts";
 import { isShown } from "../../page/tree.ts";
 import type { Mark, Point, Rect, Viewport } from "../../wire.ts";
-import { grow, minus, nearestIn, ORIGIN, overlapOf, plus } from "../geometry.ts";
+import { grow, minus, nearestIn, ORIGIN, overlapOf, plus, viewportRect } from "../geometry.ts";
 import { linesIn } from "../hit/caret.ts";
 import { clippersOf, visiblePart } from "../hit/scrolling.ts";
 import type { Sketch } from "../tools/tool.ts";
 import { pinBeside } from "./pin-position.ts";
-
-/** One frame's measurements. Many marks share a container. */
-export interface Measurements {
-  viewport: Rect;
-  scroll: Point;
-  rectOf(target: Element | Range): Rect;
-}
 
 const scrollOf = (element: Element): Point => ({ x: element.scrollLeft, y: element.scrollTop });
 
@@ -31,7 +24,6 @@ export class Anchor {
   element: Element | undefined;
   /** Whether the element was looked for and not found. */
   lost = false;
-  measured!: Measurements;
   #from: Element | undefined;
   #range: Range | undefined;
   #clippers: Element[] = [];
@@ -43,10 +35,6 @@ export class Anchor {
     readonly mark: Mark,
     private madeIn: Viewport,
   ) {}
-
-  get viewport(): Rect {
-    return this.measured.viewport;
-  }
 
   attach({ element, from, range }: Pick<Sketch, "element" | "from" | "range">): void {
     this.element = element;
@@ -76,7 +64,7 @@ export class Anchor {
   }
 
   #visible(rect: Rect): Rect | undefined {
-    return visiblePart(rect, this.#clippers, this.measured.rectOf);
+    return visiblePart(rect, this.#clippers);
   }
 
   #rect(): Rect | undefined {
@@ -85,7 +73,7 @@ export class Anchor {
 
   visibleRect(): Rect | undefined {
     const rect = this.#rect();
-    return rect && overlapOf(rect, grow(this.viewport, 4)) && this.#visible(rect);
+    return rect && overlapOf(rect, grow(viewportRect(), 4)) && this.#visible(rect);
   }
 
   /** If the quoted text was replaced, this is the element's rectangle. */
@@ -99,7 +87,7 @@ export class Anchor {
   /** How far a point of the mark has moved, or nothing if it cannot be seen. */
   shiftAt(point: Point): Point | undefined {
     const { scrollX: x, scrollY: y } = this.madeIn;
-    if (!this.mark.element) return minus({ x, y }, this.measured.scroll);
+    if (!this.mark.element) return minus({ x, y }, { x: scrollX, y: scrollY });
     const rect = this.#rect();
     if (!rect) return undefined;
     const inside = this.#scrolled ? minus(this.#scrolled, scrollOf(this.element!)) : ORIGIN;
@@ -115,9 +103,9 @@ export class Anchor {
 
   /** Cached until the size changes, since choosing a position measures nearby text. */
   pinBeside(rect: Rect): Point {
-    const size = [Math.round(rect.w), this.viewport.w].join();
+    const size = [Math.round(rect.w), viewportRect().w].join();
     if (this.#pin?.size !== size) {
-      this.#pin = { size, offset: minus(pinBeside(this.element!, rect, this.viewport), rect) };
+      this.#pin = { size, offset: minus(pinBeside(this.element!, rect, viewportRect()), rect) };
     }
     return plus(this.#pin.offset, rect);
   }

@@ -2,15 +2,13 @@
 // only on frames where something has happened.
 
 import { findAll, stillIs } from "../../page/find.ts";
-import { rectOf } from "../../page/rects.ts";
 import { ALL_CHANGES, lineageOf, type Root, rootOf } from "../../page/tree.ts";
 import { Signal } from "../../shared/signal.ts";
-import type { Mark, NoteId, Rect } from "../../wire.ts";
-import { viewportRect } from "../geometry.ts";
+import type { Mark, NoteId } from "../../wire.ts";
 import type { PageNote } from "../notes/store.ts";
 import { TOOLS } from "../tools/index.ts";
 import type { MarkLayout, Sketch } from "../tools/tool.ts";
-import { Anchor, type Measurements } from "./anchor.ts";
+import { Anchor } from "./anchor.ts";
 import { markKey } from "./key.ts";
 
 export interface PlacedMark {
@@ -80,12 +78,10 @@ export class Tracker {
 
   /** Returns whether anything has moved. */
   place(): boolean {
-    const measured = startMeasuring();
     // A checksum, which only decides whether to look again on the next frame.
     let checksum = 0;
     for (const placed of this.placed) {
       const { mark, anchor, pageNote } = placed;
-      anchor.measured = measured;
       const layout = (placed.layout = TOOLS[mark.type].place(mark, anchor, pageNote.draft.comment));
       if (layout)
         checksum +=
@@ -182,13 +178,4 @@ export class Tracker {
     if (isNews) this.onAnchorChange.emit();
     this.wake();
   }
-}
-
-function startMeasuring(): Measurements {
-  const rects = new Map<Element | Range, Rect>();
-  return {
-    viewport: viewportRect(),
-    scroll: { x: scrollX, y: scrollY },
-    rectOf: (target) => rects.get(target) ?? rects.set(target, rectOf(target)).get(target)!,
-  };
 }

@@ -6,6 +6,7 @@ import { failureOf } from "../../shared/errors.ts";
 import type { Direction } from "../../shared/keys.ts";
 import type { PanelAction } from "../../shared/panel.ts";
 import { Signal } from "../../shared/signal.ts";
+import { counted } from "../../shared/text.ts";
 import type { Draft, NoteId } from "../../wire.ts";
 import { contains, viewportRect } from "../geometry.ts";
 import { relativeOf } from "../hit/relatives.ts";
@@ -123,10 +124,17 @@ export class Cards {
   }
 
   acceptAll(): void {
-    for (const { status, draft } of this.toReview) {
-      if (status === "resolved") this.act(draft.id, { kind: "accept" });
-    }
+    const resolved = this.toReview.filter(({ status }) => status === "resolved");
+    if (resolved.length) this.#accept(resolved.map(({ draft }) => draft.id));
     this.step(1);
+  }
+
+  #accept(ids: NoteId[]): void {
+    for (const id of ids) this.act(id, { kind: "accept" });
+    this.state.showToast(`Accepted ${counted(ids.length, "note")}`, () => {
+      this.state.clearToast();
+      for (const id of ids) this.act(id, { kind: "unaccept" });
+    });
   }
 
   act(id: NoteId, action: NoteAction): void {
@@ -190,7 +198,8 @@ export class Cards {
 
   #actFromCard(id: NoteId, action: NoteAction): void {
     const { card } = this.state;
-    this.act(id, action);
+    if (action.kind === "accept") this.#accept([id]);
+    else this.act(id, action);
     if (card?.kind !== "note") return;
     if (card.reviewing) this.step(1);
     else if (action.kind === "accept" || action.kind === "delete") this.close();

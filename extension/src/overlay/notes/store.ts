@@ -129,6 +129,8 @@ export class NoteStore {
   checkpoint(gesture?: string): void {
     if (this.edits.open || (gesture && gesture === this.#lastGesture)) return;
     this.#lastGesture = gesture;
+    // The undo key now applies to this change, and no longer to an accept.
+    if (this.state.toast?.undo) this.state.clearToast();
     this.#past.push(this.drafts);
     this.#future = [];
   }

@@ -21,8 +21,8 @@ export const label: Tool = {
     const pin = pinOnCorner({ ...plus(at, shift), w: 0, h: 0 });
     const { w, h } = layOutLabel(words);
     const reach = PIN_SIZE / 2 + 4;
-    const x = pin.x + reach + w < anchor.viewport.w ? pin.x + reach : pin.x - reach - w;
-    const bounds = { x: clamp(x, 0, anchor.viewport.w), y: pin.y - reach + 2, w, h };
+    const x = pin.x + reach + w < innerWidth ? pin.x + reach : pin.x - reach - w;
+    const bounds = { x: clamp(x, 0, innerWidth), y: pin.y - reach + 2, w, h };
     return { outline: roundedPath(minus(bounds, shift), 8), shift, bounds, pin };
   },
 };

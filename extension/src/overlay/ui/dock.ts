@@ -10,7 +10,7 @@ import type { State } from "../state.ts";
 import { buttonFor } from "./button.ts";
 import { html, icon, setText, show } from "./dom.ts";
 
-const TOAST_MS = { good: 2500, bad: 9000 };
+const TOAST_MS = { short: 2500, long: 9000 };
 const KEY_STEP = 0.1;
 
 export class Dock {
@@ -83,9 +83,10 @@ function createToast(state: State): HTMLElement {
   state.on(["toast"], () => {
     const now = state.toast;
     toast.className = now ? `toast ${now.bad ? "bad" : ""}` : "";
-    setText(toast, now?.text ?? "");
+    toast.replaceChildren(now?.text ?? "");
+    if (now?.undo) toast.append(control(html("button", {}, "Undo"), { press: now.undo }));
     clearTimeout(timer);
-    if (now) timer = setTimeout(state.clearToast, TOAST_MS[now.bad ? "bad" : "good"]);
+    if (now) timer = setTimeout(state.clearToast, TOAST_MS[now.bad || now.undo ? "long" : "short"]);
   });
   return toast;
 }

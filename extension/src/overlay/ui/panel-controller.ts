@@ -4,6 +4,7 @@ import { lookAlikes } from "../../page/alike.ts";
 import { rectOf } from "../../page/rects.ts";
 import { tweakFields } from "../../page/tweaks/index.ts";
 import type { Backend, SavedDraft } from "../../shared/backend.ts";
+import { isOpen } from "../../shared/display-status.ts";
 import type { Panel, PanelView, TweakField } from "../../shared/panel.ts";
 import { Signal } from "../../shared/signal.ts";
 import type { Location, Rect, Tweak } from "../../wire.ts";
@@ -102,6 +103,9 @@ export class PanelController {
       { x, y: bottom },
       { x: about.x - w, y: about.y + GAP },
       { x, y: about.y - h },
+      // A tall card moves up, so as not to cover the dock and its Undo button.
+      { x: right, y: dock.y - h },
+      { x: about.x - w, y: dock.y - h },
     ];
     const fitted = (layouts[0] ? places : [places[3]!, places[1]!]).map((place): Rect => ({
       x: clamp(place.x, room.x, room.x + room.w - w),
@@ -120,7 +124,10 @@ export class PanelController {
     const { card, url } = this.state;
     const { connection, route, agents, notes, queued } = this.state.site;
     if (card?.kind !== "note") this.#details = undefined;
-    if (card?.kind === "picker") return { kind: "picker", connection, route, agents };
+    if (card?.kind === "picker") {
+      const held = notes.filter(isOpen).flatMap(({ id, holder }) => (holder ? { id, holder } : []));
+      return { kind: "picker", connection, route, agents, held };
+    }
     if (card?.kind === "list") {
       const listed = (all: SavedDraft[]) =>
         all.map((one) => ({ ...one, draft: trimForPanel(one.draft) }));
@@ -159,6 +166,7 @@ export class PanelController {
     const { lost } = placed[0]!.anchor;
     return {
       kind: "thread",
+      route: this.state.site.route,
       note: trimForPanel(note),
       location,
       review,

@@ -113,8 +113,13 @@ function createStatus(
     press: () => cards.visit(uncommented()[0]!.id),
   });
 
+  const missing = control(html("button", { class: "chip reminder" }, "Folder missing"), {
+    press: commands.destination.run,
+  });
+
   state.watch(() => {
     const { site } = state;
+    show(missing, site.route.missing.length);
     const [lit, words] = destinationOf(site);
     light.className = `light ${lit}`;
     setText(agent, words);
@@ -129,6 +134,7 @@ function createStatus(
     "div",
     { class: "row status" },
     destination,
+    missing,
     reminder,
     html("span", { class: "spacer" }),
     live,
