@@ -1,4 +1,4 @@
-// The pill shown after Submit: a summary of the notes, and the entry point to the review.
+// The pill shown after Submit: a summary of the notes, which opens the review.
 
 import * as icons from "../../shared/icons.ts";
 import { counted } from "../../shared/text.ts";

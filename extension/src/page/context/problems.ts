@@ -39,7 +39,7 @@ function recordRequests(entries: PerformanceObserverEntryList): void {
   }
 }
 
-/** Call with `true` while the overlay is open or a sent note may be checked. */
+/** Call with `true` while the overlay is open or a sent note may be verified. */
 export function watchProblems(watching: boolean): void {
   if (watching === Boolean(stop)) return;
   stop?.();

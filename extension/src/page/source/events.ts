@@ -1,5 +1,5 @@
 // The events by which the overlay and the probe in the page's world talk. Only strings cross
-// between the two worlds, and the page can hear and forge all of them.
+// between the two worlds, and the page can read and forge all of them.
 
 /** On an element: where was it made? The detail is the question's id. */
 export const ASK = "annotation-overlay-ask";

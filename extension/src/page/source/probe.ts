@@ -1,5 +1,5 @@
 // Runs in the page's world, where frameworks keep their debug data. It knows nothing of the
-// person's feedback, and nothing that it says is trusted.
+// user's feedback, and nothing that it says is trusted.
 
 import { OVERLAY_LISTENS, requeueBlurListeners } from "../blur.ts";
 import { ANSWER, ASK, detailOf, emit } from "./events.ts";
