@@ -155,7 +155,7 @@ impl Agent {
             return Ok(());
         }
         let here = self.store.counts(scope)?.open;
-        let elsewhere = self.store.counts(&Scope::EVERYTHING)?.open.saturating_sub(here);
+        let elsewhere = self.store.counts(&Scope::AnyProject)?.open.saturating_sub(here);
         feedback.elsewhere = Some(elsewhere);
         let mut hints = Vec::new();
         if feedback.unfinished.is_some() {

@@ -137,9 +137,11 @@ impl Agent {
 
     /// Changes the project for calls that name none.
     pub fn move_to(&self, directory: &Path) -> Result<()> {
-        let scope = Scope::of(directory)?;
+        Scope::of(directory).map(|scope| self.set_scope(scope))
+    }
+
+    pub(crate) fn set_scope(&self, scope: Scope) {
         self.update(|memory| (memory.latest_scope, memory.scope) = (scope.clone(), scope));
-        Ok(())
     }
 
     pub fn home(&self) -> &Home {

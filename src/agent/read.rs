@@ -120,7 +120,7 @@ impl Agent {
             Ok(Overview {
                 project: scope.project(),
                 counts,
-                elsewhere: agent.store.counts(&Scope::EVERYTHING)?.open.saturating_sub(counts.open),
+                elsewhere: agent.store.counts(&Scope::AnyProject)?.open.saturating_sub(counts.open),
                 agents,
                 browsers,
                 sessions,

@@ -142,7 +142,10 @@ impl Host {
         Ok(Route {
             agent: self.chosen_agent(url).map(|agent| agent.id),
             agents: seeing.map(|agent| agent.id).collect(),
-            choices: choices.into_iter().filter(|choice| !is_missing(choice)).collect(),
+            choices: choices
+                .into_iter()
+                .filter(|choice| !is_missing(choice) && *choice != Project::Demo)
+                .collect(),
             missing: self.missing_projects(url)?,
             project,
             reason,
@@ -162,6 +165,10 @@ impl Host {
     fn choose(&self, url: &str, project: Option<Project>, agent: Option<AgentId>) -> Result<()> {
         // While a page's project is unknown it shows earlier owners' notes, which must not move.
         let from = match self.router.project(url)? {
+            Some(Project::Demo) => {
+                let message = "Notes on the demo page go to no agent. Open a page of your own.";
+                return Err(FailureCode::Invalid.because(message).into());
+            }
             Some(_) => self.router.shown_projects(url)?,
             None => vec![None],
         };
@@ -194,7 +201,7 @@ impl Host {
     fn code_of(&self, url: &str) -> Result<Option<Project>> {
         let mut worked_in: BTreeSet<_> =
             self.agents().into_iter().filter_map(|one| one.project).collect();
-        worked_in.retain(|project| project.machine().is_none());
+        worked_in.retain(|project| project.local_path().is_some());
         let only = worked_in.pop_first().filter(|_| worked_in.is_empty());
         Ok(self.router.project(url)?.or(only))
     }
@@ -217,7 +224,7 @@ impl Host {
                 machine,
                 HostCall::Remote { call: RemoteCall::Place { project, element } },
             ),
-            (Project::Remote(..), None) => Ok(Location::default()),
+            _ => Ok(Location::default()),
         }
     }
 
@@ -230,7 +237,7 @@ impl Host {
             Some(Project::Remote(machine, _)) => {
                 format!("This file is behind `{machine}`. Open it in your editor there.")
             }
-            None => "This page has no project. Choose one in the toolbar.".into(),
+            _ => "This page has no project. Choose one in the toolbar.".into(),
         };
         Err(FailureCode::NotFound.because(message).into())
     }
@@ -268,6 +275,7 @@ fn sees(agent: &AgentInfo, project: Option<&Project>) -> bool {
             machine == other
                 && own.as_ref().zip(path.as_ref()).is_none_or(|(own, path)| path.starts_with(own))
         }
+        (own @ Some(Project::Demo), _) | (own, Some(Project::Demo)) => own.as_ref() == project,
         (Some(Project::Remote(..)), _) | (_, Some(Project::Remote(..))) => false,
         (Some(Project::Local(own)), _) => Scope::of(own).is_ok_and(|scope| scope.covers(project)),
         (None, _) => true,

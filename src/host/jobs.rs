@@ -138,7 +138,7 @@ fn changes(host: &Host, cursor: Option<i64>) -> Result<(i64, Option<ToExtension>
     for StoredNote { note, .. } in
         host.store.notes(&Vec::from_iter(removed.clone()), Depth::Whole)?
     {
-        let projects = match shown.entry(origin_of(&note.url)) {
+        let projects = match shown.entry(note.url.clone()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(host.router.shown_projects(&note.url)?),
         };

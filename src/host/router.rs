@@ -11,6 +11,7 @@ use anyhow::Result;
 use super::remote::routes::{self, RemoteRoutes};
 use crate::{
     home::Home,
+    launch,
     model::{Machine, Project, SourceTrail},
     project::{PortOwner, ProjectDir, is_missing, is_private, local_port, origin_of},
     protocol::{AgentInfo, RouteReason},
@@ -104,6 +105,11 @@ impl Router {
         if let Some(project) = self.assigned().get(&origin_of(url)) {
             return Ok((project.clone(), RouteReason::Chosen));
         }
+        let file = url::Url::parse(url).ok().filter(|url| url.scheme() == "file");
+        let file = file.and_then(|url| url.to_file_path().ok());
+        if file == Some(launch::demo_file(&self.home)) {
+            return Ok((Some(Project::Demo), RouteReason::Source));
+        }
         let owner = self.owner(url);
         if let Some(Choice { project, by_person, .. }) = self.remembered(url, owner.as_ref())? {
             return Ok((
@@ -111,8 +117,6 @@ impl Router {
                 if by_person { RouteReason::Chosen } else { RouteReason::Source },
             ));
         }
-        let file = url::Url::parse(url).ok().filter(|url| url.scheme() == "file");
-        let file = file.and_then(|url| url.to_file_path().ok());
         let found = match file {
             Some(file) => {
                 file.parent().and_then(ProjectDir::of_sources).zip(Some(RouteReason::Source))
@@ -141,7 +145,10 @@ impl Router {
                 || [project, shown_in].contains(&&own)
                 || project.as_ref().is_none_or(is_missing)
         };
-        let all = self.store.site_projects(&origin_of(url))?;
+        let mut all = self.store.site_projects(&origin_of(url))?;
+        // All files have one origin, and the demo page is one of them.
+        let is_demo = |project: &Option<Project>| *project == Some(Project::Demo);
+        all.retain(|site| is_demo(&site.project) == is_demo(&own));
         Ok(all.into_iter().filter(is_shown).map(|site| site.project).collect())
     }
 

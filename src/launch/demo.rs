@@ -20,7 +20,7 @@ const CONTROL: u8 = 2;
 /// Writes the page. It is a file, so nothing has to serve it.
 pub fn page(home: &Home) -> Result<Url> {
     create_private_dir(&directory(home))?;
-    let path = directory(home).join(super::DEMO);
+    let path = super::demo_file(home);
     fs::write(&path, include_str!("demo.html"))?;
     Url::from_file_path(&path).ok().with_context(|| format!("{} has no URL", path.display()))
 }

@@ -51,6 +51,10 @@ pub async fn open(home: &Home, url: Option<&str>) -> Result<String> {
     open_tab(home, url, false).await
 }
 
+pub fn demo_file(home: &Home) -> PathBuf {
+    directory(home).join(DEMO)
+}
+
 /// Opens the demo page and submits a note on it, as a person would.
 pub async fn demonstrate(home: &Home) -> Result<String> {
     open_tab(home, demo::page(home)?, true).await

@@ -11,6 +11,7 @@ use url::Url;
 use super::{AgentId, PagePassage};
 
 const REMOTE_PREFIX: &str = "via ";
+const DEMO: &str = "demo";
 
 /// As text it is a path, or `via ssh devbox:/srv/shop` for a project on another machine.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -20,6 +21,8 @@ pub enum Project {
     Local(PathBuf),
     /// Without a path, the notes are for any agent on that machine.
     Remote(Machine, Option<PathBuf>),
+    /// The demo page, whose notes are no work for an agent.
+    Demo,
 }
 
 impl Project {
@@ -27,22 +30,22 @@ impl Project {
     pub fn local_path(&self) -> Option<&Path> {
         match self {
             Self::Local(path) => Some(path),
-            Self::Remote(..) => None,
+            _ => None,
         }
     }
 
     /// Its machine, unless that is this one.
     pub fn machine(&self) -> Option<&Machine> {
         match self {
-            Self::Local(_) => None,
             Self::Remote(machine, _) => Some(machine),
+            _ => None,
         }
     }
 
     /// The project as its own machine knows it.
     pub fn on_own_machine(&self) -> Option<Self> {
         match self {
-            Self::Local(_) => Some(self.clone()),
+            Self::Local(_) | Self::Demo => Some(self.clone()),
             Self::Remote(_, path) => path.as_ref().map(|path| path.display().to_string().into()),
         }
     }
@@ -62,6 +65,7 @@ impl fmt::Display for Project {
                 // JSON and SQLite hold only Unicode. A file URL keeps the path's bytes.
                 None => f.write_str(Url::from_file_path(path).as_ref().map_or("", Url::as_str)),
             },
+            Self::Demo => f.write_str(DEMO),
             Self::Remote(machine, path) => {
                 let path = path.as_deref().unwrap_or(Path::new(""));
                 write!(f, "{REMOTE_PREFIX}{machine}:{}", path.display())
@@ -78,6 +82,9 @@ impl From<Project> for String {
 
 impl From<String> for Project {
     fn from(text: String) -> Self {
+        if text == DEMO {
+            return Self::Demo;
+        }
         if let Some((name, path)) = text.strip_prefix(REMOTE_PREFIX).and_then(|s| s.split_once(':'))
         {
             return Self::Remote(Machine(name.into()), (!path.is_empty()).then(|| path.into()));
@@ -142,6 +149,7 @@ mod tests {
         for (project, text) in [
             (devbox.project(Some(&shop)), "via ssh devbox%3A22:/srv/shop: 2"),
             (devbox.project(None), "via ssh devbox%3A22:"),
+            (Project::Demo, "demo"),
             (shop, "/srv/shop: 2"),
             (Project::Local(OsStr::from_bytes(b"/srv/caf\xe9").into()), "file:///srv/caf%E9"),
         ] {

@@ -5,7 +5,7 @@
 
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_with::skip_serializing_none;
 
 use crate::{model::*, store::Depth};
@@ -44,7 +44,7 @@ impl Detail {
 }
 
 #[skip_serializing_none]
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Annotation {
     pub id: NoteId,
@@ -79,7 +79,7 @@ pub struct Annotation {
 }
 
 #[skip_serializing_none]
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct MarkView {
     #[serde(rename = "type")]
@@ -99,12 +99,12 @@ pub struct MarkView {
     pub color: Option<PageText<9>>,
     pub position: Option<Pixels>,
     pub crop_path: Option<PathBuf>,
-    #[serde(flatten)]
+    #[serde(flatten, deserialize_with = "unless_empty")]
     pub context: Option<ElementContext>,
 }
 
 #[skip_serializing_none]
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ElementView {
     pub selector: PagePassage,
@@ -116,7 +116,7 @@ pub struct ElementView {
 }
 
 #[skip_serializing_none]
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SourceView {
     pub file: String,
     pub line: Option<u32>,
@@ -125,7 +125,7 @@ pub struct SourceView {
 }
 
 #[skip_serializing_none]
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct MessageView {
     pub role: Role,
     /// Left out for a plain reply.
@@ -134,7 +134,7 @@ pub struct MessageView {
 }
 
 /// A [`Position`] in whole pixels.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Pixels {
     Arrow { start: Box<Pixels>, end: Box<Pixels> },
@@ -170,4 +170,9 @@ impl Pixels {
             Position::Spot(point) => spot(point),
         }
     }
+}
+
+/// A flattened struct of options is always found, even where none of it was written.
+fn unless_empty<'de, D: Deserializer<'de>>(from: D) -> Result<Option<ElementContext>, D::Error> {
+    Ok(Some(ElementContext::deserialize(from)?).filter(|context| *context != Default::default()))
 }

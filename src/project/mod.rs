@@ -48,31 +48,40 @@ impl ProjectDir {
 
 /// The projects whose notes an agent sees.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Scope(pub Option<ProjectDir>);
+pub enum Scope {
+    Directory(ProjectDir),
+    /// That of an agent in home or `/`: every real project.
+    #[default]
+    AnyProject,
+    Demo,
+    Everything,
+}
 
 impl Scope {
-    pub const EVERYTHING: Self = Self(None);
+    pub const EVERYTHING: Self = Self::Everything;
 
     /// The scope of an agent that works in `directory`.
     pub fn of(directory: &Path) -> Result<Self> {
-        ProjectDir::of(directory).map(Self)
+        Ok(ProjectDir::of(directory)?.map_or(Self::AnyProject, Self::Directory))
     }
 
     pub fn root(&self) -> Option<&Path> {
-        self.0.as_ref().map(ProjectDir::root)
+        if let Self::Directory(own) = self { Some(own.root()) } else { None }
     }
 
     pub fn project(&self) -> Option<Project> {
-        self.root().map(Project::from)
+        self.root().map(Project::from).or((*self == Self::Demo).then_some(Project::Demo))
     }
 
     /// Whether a note of `project` is for this agent. One with no project is for every agent.
     pub fn covers(&self, project: Option<&Project>) -> bool {
-        match (&self.0, project) {
-            (None, _) | (_, None) => true,
-            (Some(own), Some(Project::Local(other))) if own.in_git => *other == own.root,
-            (Some(own), Some(Project::Local(other))) => other.starts_with(&own.root),
-            (Some(_), Some(Project::Remote(..))) => false,
+        match (self, project) {
+            (Self::Everything, _) | (Self::Demo, Some(Project::Demo)) => true,
+            (Self::Demo, _) | (_, Some(Project::Demo)) => false,
+            (Self::AnyProject, _) | (_, None) => true,
+            (Self::Directory(own), Some(Project::Local(other))) if own.in_git => *other == own.root,
+            (Self::Directory(own), Some(Project::Local(other))) => other.starts_with(&own.root),
+            (Self::Directory(_), Some(Project::Remote(..))) => false,
         }
     }
 }

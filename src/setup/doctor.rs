@@ -206,6 +206,7 @@ fn extension(home: &Home) -> Result<String> {
 }
 
 fn store(home: &Home) -> Result<String> {
+    Store::new(home).check_integrity()?;
     let open = Store::open(home)?.counts(&Scope::EVERYTHING)?.open;
     let folder = home.store();
     tempfile::tempfile_in(&folder)

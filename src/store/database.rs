@@ -1,4 +1,4 @@
-//! Opening and migrating the SQLite file, and what to do when it is not as it should be.
+//! Opening and migrating the SQLite file, and explaining its errors.
 
 use std::{
     fs::{self, File},
@@ -10,9 +10,10 @@ use anyhow::{Context, Error, Result, anyhow, bail};
 use rusqlite::{Connection, ErrorCode, config::DbConfig};
 use rusqlite_migration::{M, Migrations};
 
+use super::recovery;
 use crate::{
     home::{Home, RUNNING_EXTENSION, create_private_dir, ensure_unclaimed},
-    model::{Millis, now},
+    model::Millis,
 };
 
 /// In order. Never edit one that was released: add the next.
@@ -22,8 +23,7 @@ const MIGRATIONS: &[M] = &[
 ];
 /// The file whose modification time is that of the last expiry.
 pub const EXPIRY_MARKER: &str = "expired";
-const FILE_NAME: &str = "notes.sqlite";
-const SET_ASIDE_PREFIX: &str = "damaged-";
+pub(super) const FILE_NAME: &str = "notes.sqlite";
 /// A writer needs milliseconds, so a longer wait means that it is suspended.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(3);
 /// In KiB. The system caches the file too, and an idle process should stay small.
@@ -47,12 +47,19 @@ impl Database {
                 name.len() == 12 && name.iter().all(u8::is_ascii_hexdigit)
             })?;
         }
-        let opened = lock(&path).and_then(|_lock| match Self::connect(&path) {
-            Err(error) if is_damage(&error) => {
-                tracing::warn!("{:#}", move_aside(&path, error));
-                Self::connect(&path)
-            }
-            result => result,
+        let opened = lock(&path).and_then(|_lock| {
+            // SQLite would take an empty file for a new store.
+            let damage = if path.exists() && identity(&path).is_none() {
+                anyhow!("its file is empty")
+            } else {
+                match Self::connect(&path) {
+                    Err(error) if is_damage(&error) => error,
+                    result => return result,
+                }
+            };
+            let report = recovery::replace(&path, damage);
+            tracing::warn!("{report:#}");
+            if identity(&path).is_none() { Err(report) } else { Self::connect(&path) }
         });
         opened.map_err(|error| explain(error, home))
     }
@@ -74,8 +81,14 @@ impl Database {
         connection.pragma_update(None, "journal_mode", "WAL")?;
         connection.pragma_update(None, "cache_size", -CACHE_SIZE)?;
         connection.pragma_update(None, "foreign_keys", true)?;
+        // Overwrites what is deleted.
+        connection.pragma_update(None, "secure_delete", true)?;
         if version < MIGRATIONS.len() {
-            Migrations::from_slice(MIGRATIONS).to_latest(&mut connection)?;
+            migrate(&mut connection, None)?;
+        }
+        if version == 1 {
+            // That format left deleted text in unused parts of the file.
+            _ = connection.execute_batch("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
         }
         Ok(Self { connection, path: path.to_owned(), identity: identity(path) })
     }
@@ -86,12 +99,12 @@ impl Database {
             && identity(&self.path) == self.identity
     }
 
-    /// Moves a damaged file out of the way, so that the next use starts a new one.
-    pub fn set_aside(self, damage: Error) -> Error {
+    /// Replaces a damaged file, unless another process has done so. Gives the error to report.
+    pub fn recover(self, damage: Error) -> Error {
         let Self { connection, path, identity: ours } = self;
         drop(connection);
         match lock(&path) {
-            Ok(_lock) if identity(&path) == ours => move_aside(&path, damage),
+            Ok(_lock) if identity(&path) == ours => recovery::replace(&path, damage),
             _ => damage,
         }
     }
@@ -109,52 +122,25 @@ fn lock_of(database: &Path) -> PathBuf {
     database.with_extension("lock")
 }
 
-fn version(connection: &Connection) -> Result<usize> {
+/// Brings a store to the format `version`, or to the latest.
+pub(super) fn migrate(connection: &mut Connection, version: Option<usize>) -> Result<()> {
+    let version = version.unwrap_or(usize::MAX).min(MIGRATIONS.len());
+    Ok(Migrations::from_slice(MIGRATIONS).to_version(connection, version)?)
+}
+
+pub(super) fn version(connection: &Connection) -> Result<usize> {
     let mut select = connection.prepare_cached("PRAGMA user_version")?;
     Ok(select.query_one([], |row| row.get::<_, u32>(0))? as usize)
 }
 
-#[cfg(unix)]
+/// Which file is at `path`. None if there is none, or it has been emptied.
 fn identity(path: &Path) -> Option<u64> {
-    fs::metadata(path).ok().map(|file| std::os::unix::fs::MetadataExt::ino(&file))
-}
-
-/// Windows lets nobody move a file that SQLite has open.
-#[cfg(windows)]
-fn identity(_: &Path) -> Option<u64> {
-    None
-}
-
-fn move_aside(path: &Path, damage: Error) -> Error {
-    let folder = path.with_file_name(format!("{SET_ASIDE_PREFIX}{}", now()));
-    let moved = fs::create_dir(&folder).and_then(|()| {
-        // The pictures go too: the new store would delete them as unused.
-        let names = ["-wal", "-shm", ""].map(|suffix| format!("{FILE_NAME}{suffix}"));
-        let names = names.iter().map(String::as_str).chain(["pictures"]);
-        names
-            .filter(|name| path.with_file_name(name).exists())
-            .try_for_each(|name| fs::rename(path.with_file_name(name), folder.join(name)))
-    });
-    match moved {
-        Ok(()) => anyhow!(
-            "The store was damaged ({damage}). It is kept whole in {}, where `sqlite3 {FILE_NAME} \
-             .recover` can read it, and a new one takes its place. Try again.",
-            folder.display()
-        ),
-        Err(error) => anyhow!(
-            "The store is damaged ({damage}) and could not be set aside ({error}). Close your \
-             agents and browsers, and move {} away.",
-            path.display()
-        ),
-    }
-}
-
-/// The folder of a damaged store, for as long as the person leaves it there.
-pub fn set_aside_in(folder: &Path) -> Option<PathBuf> {
-    let mut files = fs::read_dir(folder).ok()?.flatten();
-    let is_set_aside =
-        |file: &fs::DirEntry| file.file_name().to_string_lossy().starts_with(SET_ASIDE_PREFIX);
-    files.find(is_set_aside).map(|folder| folder.path())
+    let file = fs::metadata(path).ok().filter(|file| file.len() > 0)?;
+    #[cfg(unix)]
+    return Some(std::os::unix::fs::MetadataExt::ino(&file));
+    // Windows lets nobody move a file that SQLite has open.
+    #[cfg(windows)]
+    file.is_file().then_some(0)
 }
 
 /// Whether something in the store's folder is ours.
@@ -163,7 +149,9 @@ pub fn owns(path: &Path) -> bool {
     let lock = lock_of(&path.with_file_name(FILE_NAME));
     name.starts_with(FILE_NAME)
         || path.extension().is_some_and(|extension| extension == RUNNING_EXTENSION)
-        || name.strip_prefix(SET_ASIDE_PREFIX).is_some_and(|time| time.parse::<Millis>().is_ok())
+        || name
+            .strip_prefix(recovery::FOLDER_PREFIX)
+            .is_some_and(|time| time.parse::<Millis>().is_ok())
         || (path == lock || ["pictures", EXPIRY_MARKER].contains(&&*name)) && lock.exists()
 }
 
@@ -173,6 +161,10 @@ fn code(error: &Error) -> Option<ErrorCode> {
 
 pub fn is_damage(error: &Error) -> bool {
     matches!(code(error), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
+}
+
+pub(super) fn is_disk_error(error: &rusqlite::Error) -> bool {
+    matches!(error.sqlite_error_code(), Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure))
 }
 
 /// Adds the next step to SQLite's own words.

@@ -4,7 +4,7 @@ use anyhow::Result;
 use rusqlite::{Connection, params};
 
 use super::{Store, columns::*};
-use crate::model::*;
+use crate::{model::*, project::origin_of};
 
 /// Which events to read.
 #[derive(Debug, Clone, Default)]
@@ -43,6 +43,12 @@ pub(super) fn log(db: &Connection, kind: EventKind, note: &Note, by: Option<&str
         by,
     ])?;
     Ok(())
+}
+
+/// Leaves a removed note's events with only its site, by which they are still filtered.
+pub(super) fn forget_address(db: &Connection, note: &Note) -> Result<()> {
+    let mut update = db.prepare_cached("UPDATE events SET url = ? WHERE note = ?")?;
+    Ok(update.execute(params![format!("{}/", origin_of(&note.url)), note.draft.id]).map(drop)?)
 }
 
 impl Store {

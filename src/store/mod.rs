@@ -14,6 +14,7 @@ mod imports;
 mod person_actions;
 mod pictures;
 mod query;
+mod recovery;
 mod remote_outbox;
 mod sites;
 mod stored_note;
@@ -84,14 +85,21 @@ impl Store {
         Pictures::new(self.home.pictures())
     }
 
-    /// Says so if notes are missing because a damaged store was set aside.
+    /// Says so if a damaged store was replaced, and whether notes are missing.
     pub fn warning(&self) -> Option<String> {
-        database::set_aside_in(&self.home.store()).map(|folder| {
-            format!(
-                "A damaged store was set aside in {}, so earlier notes are missing. `sqlite3 \
-                 notes.sqlite .recover` can read it. Move the folder away to end this warning.",
-                folder.display()
-            )
+        recovery::warning(&self.home.store())
+    }
+
+    /// Reads the whole file, so that damage is found and repaired before it fails a call.
+    pub fn check_integrity(&self) -> Result<()> {
+        self.read(|db| {
+            let finding: String = db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+            let corrupt = rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_CORRUPT);
+            if finding == "ok" {
+                Ok(())
+            } else {
+                Err(rusqlite::Error::SqliteFailure(corrupt, None).into())
+            }
         })
     }
 
@@ -102,7 +110,7 @@ impl Store {
             None => Database::open(&self.home)?,
         };
         match work(&mut database.connection) {
-            Err(error) if database::is_damage(&error) => Err(database.set_aside(error)),
+            Err(error) if database::is_damage(&error) => Err(database.recover(error)),
             result => {
                 *slot = Some(database);
                 result.map_err(|error| database::explain(error, &self.home))
@@ -127,8 +135,13 @@ impl Store {
             let sql = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             let mut transaction = Transaction::new(&sql);
             let value = work(&mut transaction)?;
+            let has_removed = transaction.has_removed;
             let dropped = transaction.finish(self.records_webhook_events)?;
             sql.commit()?;
+            if has_removed {
+                // Until it is emptied, the write-ahead log holds the text that was deleted.
+                _ = connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
+            }
             Ok((value, dropped))
         })?;
         self.discard_unnamed(&dropped).map(|()| value)

@@ -65,6 +65,23 @@ pub(super) fn push_copies(db: &Connection, notes: &[NoteId]) -> Result<()> {
     Ok(())
 }
 
+/// Takes a removed note out of all that is queued, except for word of its deletion.
+pub(super) fn forget_words(db: &Connection, note: &NoteId) -> Result<()> {
+    let sql =
+        "DELETE FROM remote_outbox WHERE note = ? AND item ->> '$.act.action.kind' IS NOT 'delete'";
+    db.prepare_cached(sql)?.execute([note])?;
+    let mut update = db.prepare_cached(
+        "UPDATE remote_outbox SET item = json_remove(item, found.fullkey)
+         FROM (SELECT sequence, fullkey FROM remote_outbox, json_each(item, '$.notes.notes')
+               WHERE value ->> '$.id' = ?) AS found
+         WHERE found.sequence = remote_outbox.sequence",
+    )?;
+    update.execute([note])?;
+    db.prepare_cached("DELETE FROM remote_outbox WHERE item -> '$.notes.notes' = '[]'")?
+        .execute([])?;
+    Ok(())
+}
+
 impl Transaction<'_> {
     /// Queues the person's action, if its note is on another machine.
     pub(super) fn forward(&self, note: &Note, action: &PersonAction) -> Result<()> {

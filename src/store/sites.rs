@@ -44,6 +44,7 @@ pub struct SiteProject {
 pub(super) fn join_session(db: &Connection, note: &Note, title: &str) -> Result<()> {
     db.prepare_cached(
         "INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, NULL) ON CONFLICT DO UPDATE SET
+            url = excluded.url,
             title = excluded.title,
             last_number = max(last_number, excluded.last_number),
             updated_at = excluded.updated_at",
@@ -58,6 +59,16 @@ pub(super) fn join_session(db: &Connection, note: &Note, title: &str) -> Result<
         now(),
     ])?;
     Ok(())
+}
+
+/// Removes the address and title of a page that has no notes left. The row stays until it expires,
+/// because an agent may be watching that session.
+pub(super) fn forget_empty_sessions(db: &Connection, url: &str) -> Result<()> {
+    let mut update = db.prepare_cached(
+        "UPDATE sessions SET url = origin || '/', title = '' WHERE origin = ? AND url = ?
+         AND NOT EXISTS (SELECT 1 FROM notes WHERE session = sessions.id)",
+    )?;
+    Ok(update.execute([&origin_of(url), url]).map(drop)?)
 }
 
 pub(super) fn title(db: &Connection, session: &SessionId) -> Result<String> {

@@ -12,6 +12,7 @@ pub(crate) struct Transaction<'a> {
     pub now: Millis,
     /// Pictures that a note has stopped naming.
     pub(super) dropped: Vec<PictureId>,
+    pub(super) has_removed: bool,
     for_webhooks: Vec<(Occasion, NoteId)>,
     /// Notes of which another machine needs a whole copy.
     for_remotes: Vec<NoteId>,
@@ -20,7 +21,7 @@ pub(crate) struct Transaction<'a> {
 impl<'a> Transaction<'a> {
     pub(super) fn new(db: &'a Connection) -> Self {
         let (dropped, for_webhooks, for_remotes) = Default::default();
-        Self { db, now: now(), dropped, for_webhooks, for_remotes }
+        Self { db, now: now(), dropped, has_removed: false, for_webhooks, for_remotes }
     }
 
     pub fn find(&self, id: &NoteId, depth: Depth) -> Result<Option<StoredNote>> {
@@ -65,13 +66,17 @@ impl<'a> Transaction<'a> {
         next.events.iter().try_for_each(|(kind, by)| self.log(*kind, &stored.note, by.as_deref()))
     }
 
-    /// Removes a note. `event` says why.
+    /// Removes a note, and its words and address wherever else they are stored. `event` says why.
     pub fn remove(&mut self, stored: &StoredNote, event: EventKind) -> Result<()> {
         self.dropped.extend(stored.note.pictures().cloned());
         self.db
             .prepare_cached("DELETE FROM notes WHERE sequence = ?")?
             .execute([stored.sequence])?;
-        events::log(self.db, event, &stored.note, None)
+        self.has_removed = true;
+        events::log(self.db, event, &stored.note, None)?;
+        events::forget_address(self.db, &stored.note)?;
+        remote_outbox::forget_words(self.db, &stored.note.draft.id)?;
+        sites::forget_empty_sessions(self.db, &stored.note.url)
     }
 
     /// Remembers that action `id` is done. Says whether it is new.

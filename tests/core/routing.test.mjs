@@ -246,3 +246,19 @@ test("a request goes to the project's latest tab, else to the latest focused bro
     );
   }
 });
+
+test("a note on the demo page reaches no agent and no project's export", async (t) => {
+  const { world, extension, agent: everywhere } = await startScene(t);
+  const cwd = world.project("shop");
+  await extension.route(pathToFileURL(join(cwd, "index.html")).href, cwd);
+  const url = pathToFileURL(join(world.home, "browser/demo.html")).href;
+  await extension.submit("Just trying it", { url });
+  for (const agent of [everywhere, await world.agent({ cwd })]) {
+    const { count, elsewhere } = await take(agent);
+    assert.deepEqual([count, elsewhere], [0, 0]);
+  }
+  for (const options of [{}, { cwd }])
+    assert.deepEqual(JSON.parse((await world.run(["export"], options)).stdout).notes, []);
+  const { notes, route } = await extension.call("site", { url });
+  assert.deepEqual([notes.length, route.agents], [1, []]);
+});

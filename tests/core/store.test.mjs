@@ -3,11 +3,11 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { startWorld, until } from "../support/index.mjs";
-import { picture, startExtension, submission } from "./extension.mjs";
+import { draft, picture, startExtension, submission } from "./extension.mjs";
 import { comments, namespaces, startScene, take } from "./scene.mjs";
 
 const fileOf = (world) => join(world.home, "store/notes.sqlite");
@@ -105,7 +105,7 @@ for (const [part, offset] of [
   ["header", 0],
   ["pages", 4096],
 ]) {
-  test(`a store with damaged ${part} is set aside whole, and a new one takes over`, async (t) => {
+  test(`a store with damaged ${part} is kept whole, and a new one takes over`, async (t) => {
     const { world, extension, agent } = await startScene(t);
     const shot = picture();
     await extension.submit("old", { screenshot: shot.id, pictures: [shot] });
@@ -128,6 +128,101 @@ for (const [part, offset] of [
     assert.match(JSON.parse((await world.run(["list", "--json"])).stdout).warning, /damaged-\d+/);
   });
 }
+
+const COUNT = 60;
+
+/** A closed store with answered notes that each have a picture. */
+async function startFilled(t) {
+  const { world, extension, agent } = await startScene(t);
+  const pictures = Array.from({ length: COUNT }, () => picture());
+  const drafts = pictures.map(({ id }, index) => draft(`note ${index}`, { references: [id] }));
+  const annotationId = (await extension.submit(drafts, { pictures })).map(({ id }) => id);
+  await agent.call("resolve", { annotationId, summary: "Done" });
+  await Promise.all([extension.close(), agent.close()]);
+  sql(world, "PRAGMA wal_checkpoint(TRUNCATE)");
+  return world;
+}
+
+/** Overwrites a page from the middle of a table or an index. */
+function damagePage(world, name) {
+  const pages = `SELECT pageno FROM dbstat WHERE name = '${name}' AND pagetype = 'leaf'`;
+  const all = String(sql(world, pages)).trim().split("\n");
+  const start = (all[all.length >> 1] - 1) * 4096;
+  writeFileSync(fileOf(world), readFileSync(fileOf(world)).fill(0xa5, start, start + 4096));
+}
+
+const exported = async (world) => JSON.parse((await world.run(["export", "--all"])).stdout);
+
+for (const name of ["events", "notes_by_project", "sessions", "pictures", "drafts"]) {
+  test(`a damaged page of ${name} loses no note, thread or picture`, async (t) => {
+    const world = await startFilled(t);
+    const before = await exported(world);
+    damagePage(world, name);
+    assert.match((await world.run(["doctor"])).stdout, /All 60 notes were recovered/);
+    const after = await exported(world);
+    // Only the session holds a page's title.
+    if (name === "sessions") for (const note of before.notes) note.title = "";
+    assert.deepEqual(after, before);
+    await (await startExtension(world)).submit("new");
+    assert.deepEqual(await listed(world), ["new"]);
+  });
+}
+
+test("the notes on a damaged page come back from their drafts, as pending", async (t) => {
+  const world = await startFilled(t);
+  damagePage(world, "notes");
+  assert.match((await world.run(["export", "--all"])).stderr, /All 60 notes were recovered/);
+  const { notes, pictures } = await exported(world);
+  assert.equal(new Set(notes.map(({ comment }) => comment)).size, COUNT);
+  assert.equal(pictures.length, COUNT);
+  const pending = notes.filter(({ status }) => status === "pending");
+  assert.ok(pending.length > 0 && pending.length < 5, `${pending.length} are pending`);
+  assert.equal(pending[0].url, "https://shop.test/");
+});
+
+test("a store that was cut short gives the notes that are left, and says how many", async (t) => {
+  const world = await startFilled(t);
+  truncateSync(fileOf(world), (readFileSync(fileOf(world)).length >> 13) << 12);
+  const { stdout } = await world.run(["doctor"]);
+  const { notes } = await exported(world);
+  assert.ok(notes.length > 0);
+  assert.match(stdout, new RegExp(`Only ${notes.length} of 60 notes could be recovered`));
+});
+
+test("an emptied store fails doctor, and its pictures are kept", async (t) => {
+  const world = await startFilled(t);
+  truncateSync(fileOf(world), 0);
+  const { checks } = JSON.parse((await world.run(["doctor", "--json"])).stdout);
+  const { ok, finding } = checks.find(({ name }) => name === "Store");
+  assert.equal(ok, false);
+  await world.run(["list"], { through: ["faketime", "next week"] });
+  assert.equal(readdirSync(join(/\S+damaged-\d+/.exec(finding)[0], "pictures")).length, COUNT);
+});
+
+test("a deleted note leaves its words and address in no file", async (t) => {
+  const { world, extension, agent } = await startScene(t);
+  await extension.submit("Stays");
+  const fields = { url: "https://shop.test/secret-path", title: "secret title" };
+  const [note] = await extension.submit("secret first wording", fields);
+  await take(agent);
+  await agent.call("reply", { annotationId: note.id, message: "secret question?" });
+  await extension.act(note, "answer", { text: "secret answer ".repeat(1000) });
+  await extension.act(note, "edit", { draft: { ...note, comment: "secret edit" }, pictures: [] });
+  const holders = () =>
+    readdirSync(world.home, { recursive: true, withFileTypes: true })
+      .filter(
+        (file) =>
+          file.isFile() && readFileSync(join(file.parentPath, file.name)).includes("secret"),
+      )
+      .map(({ name }) => name);
+  assert.notDeepEqual(holders(), []);
+  await world.run(["delete", note.id]);
+  assert.deepEqual(holders(), []);
+  await extension.hears(({ removed }) => removed?.includes(note.id));
+  const { stdout } = await world.run(["events", "--domain", "shop.test"]);
+  assert.match(stdout, /"deleted"/);
+  assert.deepEqual(comments(await agent.call("read_annotations")), ["Stays"]);
+});
 
 test("a store from a newer version is left as it is, even by processes already running", async (t) => {
   const { world, extension, agent } = await startScene(t);

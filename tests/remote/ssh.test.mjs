@@ -156,6 +156,38 @@ test("lost acknowledgements and a killed host lose and double nothing", async (t
   assert.equal((await take(agent)).count, 0);
 });
 
+test("a note that is deleted while the link is down never reaches the other machine", async (t) => {
+  const { there, agent, extension, cut, mend } = await start(t);
+  cut();
+  await untilAgents(extension, 0);
+  const [deleted] = await extension.submit(["Deleted", "Kept"]);
+  await extension.act(deleted, "answer", { text: "More" });
+  await extension.act(deleted, "delete");
+  mend();
+  await extension.call("site", { url: PAGE });
+  assert.deepEqual(comments(await watch(agent)), ["Kept"]);
+  assert.doesNotMatch((await there.run(["events"])).stdout, new RegExp(deleted.id));
+});
+
+test("the person takes a note back from a remote agent, and undoes an accept there", async (t) => {
+  const { here, there, agent, extension } = await start(t);
+  const [stuck, done] = await extension.submit(["Stuck", "Done"]);
+  await watch(agent);
+  await agent.call("resolve", { annotationId: done.id });
+  await untilPin(extension, done, ({ status }) => status === "resolved");
+  await extension.act(done, "accept");
+  await until(async () => (await stored(there))[1].status === "accepted");
+  await extension.act(done, "unaccept");
+  await until(async () => (await stored(there))[1].status === "resolved");
+
+  const cwd = here.project("blog");
+  await extension.route(PAGE, cwd);
+  assert.equal((await extension.call("site", { url: PAGE })).notes.length, 2);
+  await extension.act(stuck, "release");
+  assert.deepEqual(comments(await watch(await here.agent({ cwd }))), ["Stuck"]);
+  assert.deepEqual((await take(agent)).takenBack, [{ id: stuck.id, number: stuck.number }]);
+});
+
 test("a machine that has lost its store gets the open notes again", async (t) => {
   const { here, there, shop, agent, extension, cut, mend } = await start(t);
   const reference = picture();

@@ -8,26 +8,25 @@ use tokio::time::timeout;
 use crate::{
     agent::{Agent, AgentAction, AgentOptions, Detail},
     cli::output::{Printer, print_line},
-    home::{Home, create_private_dir},
+    home::Home,
     launch,
     model::{EventKind, NoteId},
-    protocol::{Failure, FailureCode},
+    project::Scope,
 };
 
 const ANSWER: &str = "Received. On your own pages, your agent fixes the code and answers here.";
 const HEADLESS_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub async fn run(home: &Home) -> Result<()> {
-    // With the page's folder as its project, it is not offered for real pages.
-    create_private_dir(&launch::directory(home))?;
-    let project = Some(launch::directory(home));
-    let agent = Agent::server(home, AgentOptions { name: Some("Your terminal".into()), project })?;
+    let agent =
+        Agent::server(home, AgentOptions { name: Some("Your terminal".into()), project: None })?;
+    agent.set_scope(Scope::Demo);
     let since = agent.store().last_event()?;
     if launch::has_display() {
         let page = launch::open(home, None).await?;
         print_line("Make a note on the page that has opened. Ctrl+C stops the wait.")?;
         let notes = print_next(&agent, &page, since).await?;
-        close(&agent, &notes, AgentAction::Resolve { summary: ANSWER.into() }).await?;
+        agent.apply(&notes, &AgentAction::Resolve { summary: ANSWER.into() }).await?;
         return print_line("It has arrived. Click its pin to read the answer.");
     }
     print_line("There is no display, so a headless browser makes the first note.")?;
@@ -41,19 +40,11 @@ pub async fn run(home: &Home) -> Result<()> {
     if !was_open {
         launch::close(home).await?;
     }
-    close(&agent, &notes?, AgentAction::Dismiss { reason: "A demonstration.".into() }).await?;
+    agent.apply(&notes?, &AgentAction::Dismiss { reason: "A demonstration.".into() }).await?;
     print_line("It went from the page through the host to this process, as to an agent.")
 }
 
-/// Closes the notes, unless a real agent was waiting and has taken them.
-async fn close(agent: &Agent, notes: &[NoteId], action: AgentAction) -> Result<()> {
-    match agent.apply(notes, &action).await.map_err(Failure::from) {
-        Err(failure) if failure.code != FailureCode::Conflict => Err(failure.into()),
-        _ => Ok(()),
-    }
-}
-
-/// Waits for a submission from `page`. A watch would also take notes from other pages.
+/// Waits for a submission from `page`. A watch would also return earlier ones.
 async fn print_next(agent: &Agent, page: &str, mut since: i64) -> Result<Vec<NoteId>> {
     let mut changes = agent.changes()?;
     loop {

@@ -69,3 +69,10 @@ UPDATE remote_outbox SET item = json_object('notes', json_set(item -> '$.hand', 
 WHERE item -> '$.hand' IS NOT NULL;
 UPDATE remote_outbox SET item = json_set(item, '$.recall.to', json_object('project', item -> '$.recall.to'))
 WHERE item -> '$.recall' IS NOT NULL;
+
+CREATE INDEX events_by_note ON events (note);
+
+-- Notes on the demo page had no project, and so were for every agent.
+UPDATE sessions SET project = 'demo' WHERE project = '' AND url LIKE 'file:%/browser/demo.html';
+UPDATE notes SET project = 'demo', entry = json_set(entry, '$.note.project', 'demo')
+WHERE session IN (SELECT id FROM sessions WHERE project = 'demo');
