@@ -7,10 +7,9 @@ import {
   BUTTON,
   COMMENT,
   connect,
-  IDLE_MS,
   measureServer,
   medianOf,
-  residentMegabytes,
+  peakMegabytes,
   time,
 } from "./measure.mjs";
 import { MOST_READ_WHOLE } from "./reads.mjs";
@@ -33,8 +32,6 @@ export async function measureAgentation(world, app) {
     .getByRole("button", { name: /feedback/i })
     .first()
     .click();
-  const memory = () => sleep(IDLE_MS).then(() => [residentMegabytes(server.pid)]);
-  rows.idleMegabytes = await memory();
 
   let real;
   const submit = async (input) => {
@@ -55,7 +52,7 @@ export async function measureAgentation(world, app) {
   };
   rows.submitDefaultMs = await medianOf(3, () => submit({}));
   rows.submitMs = await medianOf(6, () => submit({ batchWindowSeconds: 1 }));
-  rows.usedMegabytes = await memory();
+  rows.peakMegabytes = [peakMegabytes(server.pid)];
 
   const { id: _id, ...copy } = real;
   const path = `/sessions/${real.sessionId}/annotations`;
@@ -73,12 +70,10 @@ export async function measureAgentation(world, app) {
   rows.othersNotesSeen = (await until(() => pending(other))).count;
   await Promise.all([other.close(), browser.close()]);
 
-  const all = async () => (await pending(server)).count;
   async function fill(size) {
     if (size > MOST_READ_WHOLE) return undefined;
     for (; stored < size; stored++) await api("POST", path, copy);
-    // Its one result is all of them, so for many notes one figure serves both rows.
-    return { all, one: size === 10 ? all : undefined };
+    return { read: () => pending(server), pid: server.pid };
   }
-  return { rows, shelf: { fill } };
+  return { rows, fill };
 }

@@ -26,7 +26,7 @@ async function measure(products) {
     await sleep(IDLE_MS);
     const measured = [];
     for (const product of products) measured.push(await product(world, app));
-    const reads = await measureReads(measured.map(({ shelf }) => shelf));
+    const reads = await measureReads(measured);
     return measured.map(({ rows }, index) => ({ ...rows, reads: reads[index] }));
   } finally {
     await world.close();

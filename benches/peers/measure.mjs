@@ -25,12 +25,9 @@ export async function medianOf(runs, sample) {
   return median(values);
 }
 
-/** What a process has resident, how much of that is its own and not a shared file's, and its peak. */
-export function residentMegabytes(pid) {
-  const status = readFileSync(`/proc/${pid}/status`, "utf8");
-  const read = (name) => Number(new RegExp(`${name}:\\s*(\\d+)`).exec(status)[1]) / 1024;
-  return { all: read("VmRSS"), own: read("RssAnon"), peak: read("VmHWM") };
-}
+/** The most that a process has had resident. */
+export const peakMegabytes = (pid) =>
+  Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1024;
 
 /** A bare MCP client, so that the times are the server's and not a client library's. */
 export async function connect(world, command, args, cwd) {

@@ -7,10 +7,9 @@ import {
   BUTTON,
   COMMENT,
   connect,
-  IDLE_MS,
   measureServer,
   medianOf,
-  residentMegabytes,
+  peakMegabytes,
   time,
 } from "./measure.mjs";
 import { MOST_READ_WHOLE } from "./reads.mjs";
@@ -30,16 +29,14 @@ export async function measureOurs(world, app) {
   await tab.press();
   await tab.find(".destination", /benchmark/);
   const host = await hostOf(world);
-  const memory = () => sleep(IDLE_MS).then(() => [server.pid, host].map(residentMegabytes));
-  rows.idleMegabytes = await memory();
   Object.assign(rows, await measureLoop(world, tab, server));
-  rows.usedMegabytes = await memory();
+  rows.peakMegabytes = [server.pid, host].map(peakMegabytes);
   rows.pageCanSend = await pageCanSend(tab, server);
   const other = await start(world.project("blog"));
   rows.othersNotesSeen = (await other.call("read_annotations")).count;
 
   await Promise.all([browser.close(), server.close()]);
-  return { rows, shelf: await shelfOf(world, app, start) };
+  return { rows, fill: await startFilling(world, app, start) };
 }
 
 /** The source of every script that the extension has run in the page. */
@@ -136,7 +133,7 @@ async function pageCanSend(tab, server) {
 }
 
 /** Fills the store with copies of the real note, through a real host. */
-async function shelfOf(world, app, start) {
+async function startFilling(world, app, start) {
   let extension = await startExtension(world);
   const [real] = (await extension.call("site", { url: app.url })).notes;
   await extension.close();
@@ -163,15 +160,7 @@ async function shelfOf(world, app, start) {
     // Like the peer's, our notes are read with no browser running.
     await extension.close();
     const server = await start();
-    const all = async () => {
-      let [cursor, count] = [undefined, 0];
-      do {
-        const page = await server.call("read_annotations", { cursor });
-        [cursor, count] = [page.nextCursor, count + page.count];
-      } while (cursor);
-      return count;
-    };
-    return { one: () => server.call("read_annotations"), all, close: server.close };
+    return { ...server, read: (cursor) => server.call("read_annotations", { cursor }) };
   }
-  return { fill };
+  return fill;
 }

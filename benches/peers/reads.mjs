@@ -1,47 +1,49 @@
-// Reading ever more notes. The products take turns, so that a busy machine slows both alike.
+// Reading ever more notes. An agent reads a note once, so it is the first read that is timed. The
+// products take turns, so that a busy machine slows both alike.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { median, time } from "./measure.mjs";
+import { median, medianOf, peakMegabytes, time } from "./measure.mjs";
 
 const SIZES = [10, 1000, 10_000, 100_000];
-/** Past this, only one result is timed. */
+/** Past this, only some results are timed. */
 export const MOST_READ_WHOLE = 10_000;
+const SOME_RESULTS = 101;
 const SETTLE_MS = 3000;
-const ROUNDS = 21;
-/** Of one result, in a round. */
-const CALLS = 25;
 
 /**
- * A shelf has `fill(size)`, which gives an agent's `{ one, all, close }`, or nothing for a size that
- * it cannot hold. `all` gives how many notes it read. The result has each shelf's rows, by size.
+ * Each product has `fill(size)`, which gives an agent's `{ read(cursor), pid, close }`, or nothing
+ * for a size that it cannot hold. The result has each product's rows, by size.
  */
-export async function measureReads(shelves) {
-  const tables = shelves.map(() => ({}));
+export async function measureReads(products) {
+  const tables = products.map(() => ({}));
   for (const size of SIZES) {
     const readers = [];
-    for (const [index, shelf] of shelves.entries()) {
-      const reader = await shelf.fill(size);
-      if (reader)
-        readers.push({ ...reader, row: (tables[index][size] = {}), allTimes: [], oneTimes: [] });
-    }
-    const timeAll = ({ all }) =>
-      time(async () => {
-        const count = await all();
-        if (count !== size) throw new Error(`Read ${count} of ${size} notes`);
-      });
-    const whole = size <= MOST_READ_WHOLE ? readers : [];
+    for (const { fill } of products) readers.push(await fill(size));
     await sleep(SETTLE_MS);
-    for (const reader of whole) reader.row.firstMs = await timeAll(reader);
-    for (let round = 0; round < ROUNDS; round++)
-      for (const reader of whole) reader.allTimes.push(await timeAll(reader));
-    for (let round = 0; round < ROUNDS; round++)
-      for (const { one, oneTimes } of readers.filter((reader) => reader.one))
-        for (let call = 0; call < CALLS; call++) oneTimes.push(await time(one));
-    for (const { row, allTimes, oneTimes, close } of readers) {
-      row.allMs = median(allTimes);
-      row.pageMs = median(oneTimes) ?? row.allMs;
-      await close?.();
+    for (const [index, reader] of readers.entries()) {
+      if (!reader) continue;
+      tables[index][size] = await timeReads(reader, size);
+      await reader.close?.();
     }
   }
   return tables;
+}
+
+async function timeReads({ read, pid }, size) {
+  const wanted = size > MOST_READ_WHOLE ? SOME_RESULTS : Infinity;
+  // The notes of the previous size, a tenth of these, have been read before.
+  const unreadTimes = [];
+  let [cursor, count, allMs] = [undefined, 0, 0];
+  do {
+    const isUnread = count >= size / 10;
+    const started = performance.now();
+    const result = await read(cursor);
+    const ms = performance.now() - started;
+    [cursor, count] = [result.nextCursor, count + result.count];
+    allMs += ms;
+    if (isUnread || !cursor) unreadTimes.push(ms);
+  } while (cursor && unreadTimes.length < wanted);
+  if (!cursor && count !== size) throw new Error(`Read ${count} of ${size} notes`);
+  const repeatMs = await medianOf(size > MOST_READ_WHOLE ? SOME_RESULTS : 1, () => time(read));
+  return { allMs, resultMs: median(unreadTimes), repeatMs, peakMegabytes: [peakMegabytes(pid)] };
 }

@@ -5,11 +5,8 @@ const bytes = (value) => `${value.toLocaleString("en")} bytes`;
 const kilobytes = (value) => `${Math.round(value / 1000)} KB`;
 const yesNo = (value) => (value ? "yes" : "no");
 
-const resident = ({ all, own }) => `${figure(all)} MB (${figure(own)} private)`;
-const highest = ({ peak }) => `${figure(peak)} MB`;
-
-function megabytes(processes, show = resident) {
-  const [server, host] = processes.map(show);
+function megabytes(processes) {
+  const [server, host] = processes.map((peak) => `${figure(peak)} MB`);
   return host ? `server ${server}, host ${host}` : server;
 }
 
@@ -20,13 +17,16 @@ function note({ note: { bytes: size, matches, source } }) {
 /** Each row: its name, how to show a product's figure, and the target. */
 const ROWS = [
   ["server start to `initialize` reply", (one) => ms(one.startMs), "10 ms"],
-  ["idle memory, connected", (one) => megabytes(one.idleMegabytes), "7 MB each"],
   [
-    "idle memory, after the runs with the browser",
-    (one) => megabytes(one.usedMegabytes),
-    "7 MB each",
+    "peak memory, in the runs with the browser",
+    (one) => megabytes(one.peakMegabytes),
+    "15 MB each",
   ],
-  ["most memory during those runs", (one) => megabytes(one.usedMegabytes, highest), ""],
+  [
+    "peak memory, reading 10,000 notes",
+    (one) => megabytes(one.reads[10_000].peakMegabytes),
+    "15 MB",
+  ],
   [
     "Submit to a waiting agent",
     (one) =>
@@ -38,15 +38,20 @@ const ROWS = [
   ["`set_annotation_mode`", (one) => one.modeMs && ms(one.modeMs), "20 ms"],
   ["`capture_page`", (one) => one.captureMs && ms(one.captureMs), "100 ms"],
   ["agent's reply to the pin", (one) => one.replyMs && ms(one.replyMs), "20 ms"],
-  ["read 10 notes", (one) => ms(one.reads[10].pageMs), "0.5 ms"],
-  ...[1000, 10_000, 100_000].map((size) => [
-    `one result, with ${figure(size)} open`,
-    (one) => one.reads[size] && ms(one.reads[size].pageMs),
+  ...[1000, 100_000].map((size) => [
+    `one result of unread notes, with ${figure(size)} open`,
+    (one) => one.reads[size]?.resultMs && ms(one.reads[size].resultMs),
     "5 ms",
   ]),
-  ...[1000, 10_000].flatMap((size) => [
-    [`all of ${figure(size)} open`, (one) => ms(one.reads[size].allMs), "half the peer's"],
-    [`the first read of those ${figure(size)}`, (one) => ms(one.reads[size].firstMs), ""],
+  [
+    "one result that was read before, with 100,000 open",
+    (one) => one.reads[100_000] && ms(one.reads[100_000].repeatMs),
+    "5 ms",
+  ],
+  ...[10, 1000, 10_000].map((size) => [
+    `the first read of all of ${figure(size)} notes`,
+    (one) => ms(one.reads[size].allMs),
+    "",
   ]),
   ["text for one selected button", note, "300 bytes"],
   ["tool definitions", (one) => `${bytes(one.toolBytes)} for ${one.tools}`, "6,000 bytes"],
