@@ -229,7 +229,11 @@ export type Holder = { id: AgentId, name: string, };
  */
 export type HostAnswers = { submit: null, act: null, site: Site, routing: Route, route: Site, picture: Picture, locate: SourceTrail, place: Location, openInEditor: null, render: string, prove: null, diagnose: Array<Check>, };
 
-export type HostCall = { "method": "submit", submission: Submission, } | { "method": "act", id: ActionId, note: NoteId, action: PersonAction, } | { "method": "site", url: string, } | { "method": "routing", url: string, } | { "method": "route", url: string, project: Project | null, agent: AgentId | null, } | { "method": "picture", id: PictureId, } | { "method": "locate", url: string, probe: SourceProbe, } | { "method": "place", url: string, element: MarkedElement, } | { "method": "openInEditor", url: string, source: Source, } | { "method": "render", format: TextFormat, 
+export type HostCall = { "method": "submit", submission: Submission, } | { "method": "act", id: ActionId, note: NoteId, action: PersonAction, } | { "method": "site", url: string, } | { "method": "routing", url: string, } | { "method": "route", url: string, project: Project | null, agent: AgentId | null, 
+/**
+ * Also move the notes of the site's `missing` projects.
+ */
+moveMissing?: boolean, } | { "method": "picture", id: PictureId, } | { "method": "locate", url: string, probe: SourceProbe, } | { "method": "place", url: string, element: MarkedElement, } | { "method": "openInEditor", url: string, source: Source, } | { "method": "render", format: TextFormat, 
 /**
  * One for each page.
  */

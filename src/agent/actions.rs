@@ -78,10 +78,14 @@ impl Agent {
         let own = action.clone();
         let worked = self.blocking(move |agent| {
             agent.keep_claims();
-            agent
-                .store
-                .work(&agent.holder(), &ids, &own)
-                .inspect(|_| relay::notify_change(&agent.home))
+            let notes = agent.store.work(&agent.holder(), &ids, &own)?;
+            relay::notify_change(&agent.home);
+            // Work on a shared claim is activity of its holder too.
+            let holders = notes.iter().filter_map(|note| Some(&note.claim.holder()?.id));
+            for holder in holders.filter(|id| **id != agent.id).collect::<HashSet<_>>() {
+                agent.store.renew_claims(holder)?;
+            }
+            Ok(notes)
         });
         let notes = match worked.await {
             Ok(notes) => notes,

@@ -42,6 +42,7 @@ pub struct Kept {
 pub enum KeptReason {
     OtherProject,
     OtherAgent,
+    TakenBack,
     /// The person has changed it since it was shown.
     Changed,
     AwaitsAnswer,
@@ -67,12 +68,14 @@ struct Shown {
     revision: u32,
     result: u64,
     at: Millis,
+    /// Whether the read asked for all projects.
+    is_from_all: bool,
 }
 
 impl ShownNotes {
-    pub fn add(&mut self, notes: &[(NoteId, u32)]) {
+    pub fn add(&mut self, notes: &[(NoteId, u32)], is_from_all: bool) {
         self.results += 1;
-        let shown = |revision| Shown { revision, result: self.results, at: now() };
+        let shown = |revision| Shown { revision, result: self.results, at: now(), is_from_all };
         self.notes.extend(notes.iter().map(|(id, revision)| (id.clone(), shown(*revision))));
     }
 
@@ -97,7 +100,11 @@ impl ShownNotes {
         let is_unfinished =
             note.status == Status::Acknowledged && shown.result <= self.last_resolve_by_id;
         let is_old = shown.result < self.current_from || now() - shown.at > IN_VIEW_FOR;
+        // An agent with no project of its own covers them all, and has not chosen to work on these.
+        let is_only_listed = shown.is_from_all && scope.root().is_none() && note.project.is_some();
         let reasons = [
+            (is_only_listed, KeptReason::OtherProject),
+            (note.taken_from.as_ref() == Some(agent), KeptReason::TakenBack),
             (note.is_remote() || !scope.covers(note.project.as_ref()), KeptReason::OtherProject),
             (note.holder().is_some_and(|holder| holder.id != *agent), KeptReason::OtherAgent),
             (note.revision != shown.revision, KeptReason::Changed),

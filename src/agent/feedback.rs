@@ -68,6 +68,7 @@ pub struct Receipt {
     stored: store::Receipt,
     /// The open notes in the result, with their revisions.
     shown: Vec<(NoteId, u32)>,
+    pub(super) is_from_all: bool,
 }
 
 /// A result on its way from the thread that made it. If nobody takes it, it is undone.
@@ -87,7 +88,7 @@ impl Agent {
     ) -> Result<Feedback> {
         let made = self.blocking(|agent| Ok(Undelivered(agent.clone(), Some(make(agent)?))));
         let feedback = made.await?.1.take().expect("set above");
-        self.memory().shown.add(&feedback.receipt.shown);
+        self.memory().shown.add(&feedback.receipt.shown, feedback.receipt.is_from_all);
         Ok(feedback)
     }
 
@@ -144,7 +145,7 @@ impl Agent {
             after_screenshot_path: capture.as_ref().map(|capture| capture.path.clone()),
             after_screenshot_tab_url: capture.map(|capture| capture.tab_url),
             illustrations: viewport.into_iter().chain(notes().flat_map(illustrations)).collect(),
-            receipt: Receipt { stored, shown },
+            receipt: Receipt { stored, shown, is_from_all: false },
             ..Feedback::default()
         }
     }

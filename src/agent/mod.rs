@@ -59,7 +59,8 @@ pub struct Agent {
     kind: AgentKind,
     /// A command with no name, which the person may have run.
     is_anonymous: bool,
-    /// A server's own id. Commands share theirs, and several may run at once.
+    /// Names this process's socket. For a server it equals `id`. Commands share an `id` and may
+    /// run at once, so each has its own.
     socket: AgentId,
     memory: Arc<Mutex<Memory>>,
 }

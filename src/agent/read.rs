@@ -134,7 +134,7 @@ impl Agent {
         let own = self.enter(query.project.as_deref())?;
         let after = query.cursor.as_deref().map_or(Ok(0), parse_cursor)?;
         query.session_id.as_ref().map(|id| self.store.session(id)).transpose()?;
-        let scope = if all { Scope::EVERYTHING } else { own.clone() };
+        let scope = if all { Scope::AnyProject } else { own.clone() };
         let filter = Filter { scope, session: query.session_id.clone(), statuses };
         let usual = usual_count(detail);
         let limit = query.limit.map_or(usual, |limit| (limit.get() as usize).min(3 * usual));
@@ -144,7 +144,7 @@ impl Agent {
         let Batch { mut notes, more } =
             self.store.batch(&filter, reader, after, limit, detail.depth())?;
         let is_newly_located = locate(&self.store, &mut notes, &own)?;
-        let presenter = Presenter::new(detail, &self.store, own.project());
+        let presenter = Presenter::new(detail, &self.store, own.project()).bounded_for(&self.id);
         let (mut annotations, mut bytes) = (Vec::new(), 0);
         for StoredNote { note, located, .. } in &notes {
             let annotation = presenter.annotation(note, located.as_ref());
@@ -162,6 +162,7 @@ impl Agent {
             receipt.withdrawals = self.store.withdrawals(&self.id).unwrap_or_default();
         }
         let mut feedback = self.feedback(given, annotations, receipt);
+        feedback.receipt.is_from_all = all;
         self.explain_empty(&mut feedback, &filter.scope)?;
         if let Some(last) = given.last().filter(|_| more || given.len() < notes.len()) {
             feedback.next_cursor = Some(last.sequence.to_string());
@@ -181,7 +182,8 @@ impl Agent {
         let notes = ids.iter().map(|id| self.store.note(id, detail.depth()));
         let mut notes = notes.collect::<Result<Vec<_>>>()?;
         let is_newly_located = locate(&self.store, &mut notes, &scope)?;
-        let presenter = Presenter::new(detail, &self.store, scope.project()).bounded(bounded);
+        let presenter = Presenter::new(detail, &self.store, scope.project());
+        let presenter = if bounded { presenter.bounded_for(&self.id) } else { presenter };
         let annotations =
             notes.iter().map(|one| presenter.annotation(&one.note, one.located.as_ref()));
         let receipt = self.record_reading(&reader, &notes, is_newly_located);

@@ -89,7 +89,7 @@ impl Agent {
             };
             if ready_at.is_some_and(|time| time <= elapsed) {
                 let feedback = self.deliver(move |agent| agent.take(&own, detail)).await?;
-                // Otherwise another agent was quicker.
+                // If it is empty, another agent took the notes first.
                 if feedback.count > 0 || feedback.deleted.is_some() || feedback.taken_back.is_some()
                 {
                     break feedback;
@@ -122,7 +122,8 @@ impl Agent {
     }
 
     fn take(&self, filter: &Filter, detail: Detail) -> Result<Feedback> {
-        let presenter = Presenter::new(detail, &self.store, filter.scope.project());
+        let presenter =
+            Presenter::new(detail, &self.store, filter.scope.project()).bounded_for(&self.id);
         let present =
             |stored: &StoredNote| presenter.annotation(&stored.note, stored.located.as_ref());
         let mut bytes = 0;

@@ -92,7 +92,7 @@ impl Export {
             None if to_stdout => Format::Json,
             None => format_of(&self.file)?,
         };
-        let scope = if self.all { Scope::EVERYTHING } else { self.place.scope()? };
+        let scope = if self.all { Scope::Everything } else { self.place.scope()? };
         let statuses = Status::value_variants().iter().copied();
         let statuses = statuses.filter(|one| self.status.is_empty() || self.status.contains(one));
         let filter = Filter { scope, session: self.session, statuses: statuses.collect() };

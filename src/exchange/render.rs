@@ -47,7 +47,7 @@ pub fn render(
         TextFormat::Json => (Format::Json, Box::new(Json::start(&mut text, pictures)?)),
         TextFormat::Markdown => (Format::Markdown, Box::new(Markdown::start(&mut text, pictures))),
     };
-    let mut batches = Batches::new(&mut *writer, format, &Scope::EVERYTHING);
+    let mut batches = Batches::new(&mut *writer, format, &Scope::Everything);
     let mut all = all.into_iter();
     let written = all.try_for_each(|(title, stored, is_sent)| batches.add(&title, stored, is_sent));
     let written = written.and_then(|()| batches.finish());

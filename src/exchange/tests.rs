@@ -30,7 +30,7 @@ impl Machine {
 
     fn export(&self, format: Format) -> String {
         let statuses = <Status as clap::ValueEnum>::value_variants().to_vec();
-        let filter = Filter { scope: Scope::EVERYTHING, session: None, statuses };
+        let filter = Filter { scope: Scope::Everything, session: None, statuses };
         let mut text = Vec::new();
         Export::of(&Store::new(&self.home), filter).unwrap().write(format, &mut text).unwrap();
         String::from_utf8(text).unwrap()

@@ -50,8 +50,9 @@ impl Host {
                 self.refresh_route(&url);
                 Outcome::of(self.route(&url))
             }
-            HostCall::Route { url, project, agent } => {
-                Outcome::of(self.choose(&url, project, agent).and_then(|()| self.site(&url)))
+            HostCall::Route { url, project, agent, move_missing } => {
+                let chosen = self.choose(&url, project, agent, move_missing == Some(true));
+                Outcome::of(chosen.and_then(|()| self.site(&url)))
             }
             HostCall::Picture { id } => Outcome::of(self.store.pictures().pack(&id)),
             HostCall::Locate { url, probe } => {
@@ -162,9 +163,15 @@ impl Host {
         Ok(missing)
     }
 
-    fn choose(&self, url: &str, project: Option<Project>, agent: Option<AgentId>) -> Result<()> {
+    fn choose(
+        &self,
+        url: &str,
+        project: Option<Project>,
+        agent: Option<AgentId>,
+        move_missing: bool,
+    ) -> Result<()> {
         // While a page's project is unknown it shows earlier owners' notes, which must not move.
-        let from = match self.router.project(url)? {
+        let mut from = match self.router.project(url)? {
             Some(Project::Demo) => {
                 let message = "Notes on the demo page go to no agent. Open a page of your own.";
                 return Err(FailureCode::Invalid.because(message).into());
@@ -172,6 +179,7 @@ impl Host {
             Some(_) => self.router.shown_projects(url)?,
             None => vec![None],
         };
+        from.retain(|project| !project.as_ref().is_some_and(is_missing));
         let project = match project {
             Some(Project::Local(directory)) => Scope::of(&directory)?.project(),
             Some(Project::Remote(machine, _)) if !self.router.remote_routes.knows(&machine) => {
@@ -189,7 +197,7 @@ impl Host {
             self.router.choose(url, chosen.project.clone(), agent.clone())?;
         }
         let (origin, to) = (origin_of(url), self.destination(url)?);
-        if let Some(Project::Local(root)) = &to.project {
+        if let Some(Project::Local(root)) = to.project.as_ref().filter(|_| move_missing) {
             for missing in self.missing_projects(url)? {
                 self.store.rename_project(&missing, Some(&origin), root)?;
             }

@@ -147,7 +147,7 @@ fn changes(host: &Host, cursor: Option<i64>) -> Result<(i64, Option<ToExtension>
             notes.push(note);
         }
     }
-    let counts = host.store.counts(&Scope::EVERYTHING)?;
+    let counts = host.store.counts(&Scope::Everything)?;
     let removed = removed.into_iter().collect();
     Ok((cursor, Some(ToExtension::Changed { notes, removed, counts })))
 }

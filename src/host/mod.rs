@@ -168,7 +168,7 @@ impl Host {
 
     async fn welcome(self: &Arc<Self>, id: BrowserId, name: String) {
         self.browser.send_replace(Some(BrowserInfo { id, name, focused_at: 0, tabs: Vec::new() }));
-        let counts = self.blocking(|host| host.store.counts(&Scope::EVERYTHING)).await;
+        let counts = self.blocking(|host| host.store.counts(&Scope::Everything)).await;
         let welcome = ToExtension::Welcome {
             protocol: self.peer.protocol(),
             version: env!("CARGO_PKG_VERSION").into(),

@@ -1,6 +1,6 @@
 //! A note: what the person made, and what has happened to it since.
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
 use super::{wire::*, *};
 
@@ -123,6 +123,12 @@ pub struct Update {
     pub follows_reading: bool,
     /// The agents that have been shown the change. No other may close the note.
     pub read_by: Vec<AgentId>,
+    /// How many messages the person had written by then.
+    #[serde(default)]
+    pub answers: usize,
+    /// How many of them each agent had been shown before the change.
+    #[serde(default)]
+    pub known_answers: BTreeMap<AgentId, usize>,
 }
 
 /// A tab of a running browser.
@@ -157,6 +163,10 @@ pub struct Note {
     pub claim: Claim,
     #[cfg_attr(test, ts(skip))]
     pub update: Option<Update>,
+    /// The agent that the person took it back from. It may not have the note again until the
+    /// person changes the note or chooses an agent.
+    #[cfg_attr(test, ts(skip))]
+    pub taken_from: Option<AgentId>,
     /// Whether the live switch sent it, and the person has not changed it since.
     #[serde(default)]
     #[cfg_attr(test, ts(skip))]
@@ -185,6 +195,7 @@ impl Note {
             seen: false,
             claim: Claim::Free,
             update: None,
+            taken_from: None,
             live: false,
             thread: Vec::new(),
             proof: None,

@@ -63,7 +63,7 @@ pub struct Annotation {
     pub marks: Option<Vec<MarkView>>,
     pub marks_omitted: Option<usize>,
     pub thread: Option<Vec<MessageView>>,
-    /// How many of the agents' messages were left out. The person's never are.
+    /// How many were left out. None is a message of the person's that this agent has not read.
     pub earlier_messages: Option<usize>,
     /// What the latest check of the fix found.
     pub proof: Option<String>,

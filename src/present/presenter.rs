@@ -11,7 +11,8 @@ use crate::{
     store::{Located, Pictures, Store},
 };
 
-/// What the further marks of one note, or the agents' messages in it, may take of a result.
+/// What the further marks of one note, or the messages that its reader may do without,
+/// may take of a result.
 const LIST_BYTES: usize = 10_000;
 
 pub(crate) struct Presenter {
@@ -19,17 +20,17 @@ pub(crate) struct Presenter {
     pictures: Pictures,
     /// The agent's own project.
     project: Option<Project>,
-    /// Whether to cut a note's lists down to what a client accepts in one result.
-    bounded: bool,
+    /// The agent for whose client a note's lists are cut down to fit one result.
+    bounded_for: Option<AgentId>,
 }
 
 impl Presenter {
     pub fn new(detail: Detail, store: &Store, project: Option<Project>) -> Self {
-        Self { detail, pictures: store.pictures(), project, bounded: true }
+        Self { detail, pictures: store.pictures(), project, bounded_for: None }
     }
 
-    pub fn bounded(self, bounded: bool) -> Self {
-        Self { bounded, ..self }
+    pub fn bounded_for(self, agent: &AgentId) -> Self {
+        Self { bounded_for: Some(agent.clone()), ..self }
     }
 
     pub fn annotation(&self, note: &Note, located: Option<&Located>) -> Annotation {
@@ -47,7 +48,7 @@ impl Presenter {
         let mark = marks.next().expect("the store refuses a note without a mark");
         let marks = self.as_many_as_fit(marks);
         let messages = note.thread.len();
-        let thread = self.thread(note.thread);
+        let thread = self.thread(note.thread, note.update.as_ref());
         let path = |id: &PictureId| self.pictures.path(id);
         let full = detail == Detail::Full;
         Annotation {
@@ -120,18 +121,24 @@ impl Presenter {
         }
     }
 
-    /// All of the person's messages, since the agent may not have read them, and the latest of
-    /// the agents'.
-    fn thread(&self, all: Vec<ThreadMessage>) -> Vec<MessageView> {
-        let mut thread: Vec<_> = all.into_iter().map(message).collect();
-        let by_agents = || thread.iter().filter(|message| message.role == Role::Agent);
-        let mut omitted = by_agents().count() - self.as_many_as_fit(by_agents().rev()).len();
-        thread.retain(|message| {
-            let is_omitted = message.role == Role::Agent && omitted > 0;
+    /// The person's messages that this agent has not been shown, and the latest of the others.
+    fn thread(&self, all: Vec<ThreadMessage>, update: Option<&Update>) -> Vec<MessageView> {
+        let known =
+            self.bounded_for.as_ref().zip(update).and_then(|(id, own)| own.known_answers.get(id));
+        let mut answers = 0;
+        let mut is_new = |message: &ThreadMessage| {
+            answers += usize::from(message.role == Role::Person);
+            message.role == Role::Person && answers > known.copied().unwrap_or(0)
+        };
+        let thread: Vec<_> = all.into_iter().map(|one| (is_new(&one), message(one))).collect();
+        let others = || thread.iter().filter(|(is_new, _)| !is_new);
+        let mut omitted = others().count() - self.as_many_as_fit(others().rev()).len();
+        let is_kept = |(is_new, _): &(bool, _)| {
+            let is_omitted = !is_new && omitted > 0;
             omitted -= usize::from(is_omitted);
             !is_omitted
-        });
-        thread
+        };
+        thread.into_iter().filter(is_kept).map(|(_, message)| message).collect()
     }
 
     /// The first item always, and those after it while there is room.
@@ -140,7 +147,7 @@ impl Presenter {
         let fits = |item: &T| {
             let first = used == 0;
             used += json_length(item);
-            first || !self.bounded || used <= LIST_BYTES
+            first || self.bounded_for.is_none() || used <= LIST_BYTES
         };
         items.take_while(fits).collect()
     }

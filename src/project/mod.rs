@@ -58,8 +58,6 @@ pub enum Scope {
 }
 
 impl Scope {
-    pub const EVERYTHING: Self = Self::Everything;
-
     /// The scope of an agent that works in `directory`.
     pub fn of(directory: &Path) -> Result<Self> {
         Ok(ProjectDir::of(directory)?.map_or(Self::AnyProject, Self::Directory))

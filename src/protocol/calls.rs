@@ -30,11 +30,14 @@ pub enum HostCall {
         url: String,
     },
     /// The person's choice for a page's origin. No project means "work it out", and no agent
-    /// "whichever takes it first". Untaken notes move with it, and those of `missing` projects.
+    /// "whichever takes it first". Untaken notes move with it.
     Route {
         url: String,
         project: Option<Project>,
         agent: Option<AgentId>,
+        /// Also move the notes of the site's `missing` projects.
+        #[cfg_attr(test, ts(optional))]
+        move_missing: Option<bool>,
     },
     Picture {
         id: PictureId,

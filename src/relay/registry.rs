@@ -167,7 +167,11 @@ fn live(home: &Home, wanted: Kind) -> Vec<AgentId> {
             return (kind == wanted).then_some(id);
         }
         socket::remove(home, &id);
-        _ = [&RunningLock::path(home, &id), &path].map(fs::remove_file);
+        _ = fs::remove_file(&path);
+        // A record that has just been removed by hand may be that of a running server.
+        if !is_running(home, &id) {
+            _ = fs::remove_file(RunningLock::path(home, &id));
+        }
         None
     });
     records.collect()

@@ -207,7 +207,7 @@ fn extension(home: &Home) -> Result<String> {
 
 fn store(home: &Home) -> Result<String> {
     Store::new(home).check_integrity()?;
-    let open = Store::open(home)?.counts(&Scope::EVERYTHING)?.open;
+    let open = Store::open(home)?.counts(&Scope::Everything)?.open;
     let folder = home.store();
     tempfile::tempfile_in(&folder)
         .with_context(|| format!("Cannot write in {}", folder.display()))?;

@@ -63,7 +63,13 @@ fn candidates(db: &Connection, agent: &AgentId, filter: &Filter) -> Result<Vec<i
     )?;
     let own = own.query_map(params![agent, filter.session, CANDIDATES], |row| row.get(0))?;
     let mut sequences: Vec<i64> = own.collect::<Result<_, _>>()?;
-    sequences.extend(query::sequences(db, filter, Claimed::Never, 0, CANDIDATES as usize)?);
+    sequences.extend(query::sequences(
+        db,
+        filter,
+        Claimed::FreeFor(agent),
+        0,
+        CANDIDATES as usize,
+    )?);
     Ok(sequences)
 }
 
@@ -72,7 +78,7 @@ fn has_withdrawals(db: &Connection, agent: &AgentId) -> Result<bool> {
 }
 
 impl Transaction<'_> {
-    /// Queues word of a deletion or a take-back, if the note's holder knows of the note.
+    /// Queues a notice of a deletion or a take-back, if the note's holder was given the note.
     pub(super) fn tell_holder(&self, note: &Note, is_taken_back: bool) -> Result<()> {
         let Some(holder) = note.holder().filter(|_| !note.is_untaken()) else { return Ok(()) };
         self.add_withdrawal(&holder.id, &Withdrawal { note: NoteRef::of(note), is_taken_back })

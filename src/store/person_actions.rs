@@ -50,7 +50,9 @@ impl Store {
             let mut stored = StoredNote::get(tx.db, note, Depth::Outline)?;
             tx.act(&mut stored, &PersonAction::Release)?;
             let project = to.project.or_else(|| stored.note.project.clone());
-            tx.send_if_untaken(&mut stored, &Destination { project, ..to })
+            let agent =
+                to.agent.filter(|chosen| stored.note.taken_from.as_ref() != Some(&chosen.id));
+            tx.send_if_untaken(&mut stored, &Destination { project, agent })
         })
     }
 
@@ -88,7 +90,7 @@ impl Transaction<'_> {
             PersonAction::Unaccept => Action::Unaccept,
             PersonAction::Release => {
                 self.tell_holder(&stored.note, true)?;
-                Action::Release
+                Action::TakeBack
             }
             PersonAction::Delete => {
                 self.tell_holder(&stored.note, false)?;

@@ -21,10 +21,12 @@ pub struct Filter {
     pub statuses: Vec<Status>,
 }
 
-/// Which claimed notes a query includes.
+/// Which notes a query includes, by their claims.
 #[derive(Clone, Copy)]
 pub(super) enum Claimed<'a> {
-    Never,
+    /// Those that this agent can claim.
+    FreeFor(&'a AgentId),
+    /// Those, and the ones that it holds.
     By(&'a AgentId),
     Always,
 }
@@ -92,17 +94,18 @@ pub(super) fn sequences(
     };
     let mut select = db.prepare_cached(&format!(
         "SELECT sequence FROM notes INDEXED BY notes_by_{column}
-         WHERE {column} = ? AND status = ? AND sequence > ? AND (holder IS NULL OR holder = ? OR ?)
+         WHERE {column} = ?1 AND status = ?2 AND sequence > ?3 AND (?4 IS NULL OR holder = ?5
+            OR holder IS NULL AND entry ->> '$.note.takenFrom' IS NOT ?4)
          ORDER BY sequence"
     ))?;
-    let (agent, any) = match claimed {
-        Claimed::Never => (None, false),
-        Claimed::By(agent) => (Some(agent), false),
-        Claimed::Always => (None, true),
+    let (agent, holder) = match claimed {
+        Claimed::FreeFor(agent) => (Some(agent), None),
+        Claimed::By(agent) => (Some(agent), Some(agent)),
+        Claimed::Always => (None, None),
     };
     let mut sequences = Vec::new();
     for (key, status) in runs {
-        let run = select.query_map(params![key, status, after, agent, any], |row| row.get(0))?;
+        let run = select.query_map(params![key, status, after, agent, holder], |row| row.get(0))?;
         for sequence in run.take(limit) {
             sequences.push(sequence?);
         }

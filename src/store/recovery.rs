@@ -34,8 +34,9 @@ pub(super) fn replace(path: &Path, damage: Error) -> Error {
         for suffix in SUFFIXES.into_iter().filter(|suffix| with(path, suffix).exists()) {
             fs::copy(with(path, suffix), with(&copy, suffix))?;
         }
-        let (recovered, expected) =
-            recover(&Connection::open(copy)?, &mut Connection::open(&new)?)?;
+        let unknown = Project::Local(path.with_file_name("unknown-project"));
+        let (recovered, rebuilt, expected) =
+            recover(&Connection::open(copy)?, &mut Connection::open(&new)?, &unknown)?;
         let outcome = match expected {
             Some(expected) if recovered >= expected => {
                 format!("All {recovered} notes were recovered")
@@ -43,7 +44,10 @@ pub(super) fn replace(path: &Path, damage: Error) -> Error {
             Some(expected) => format!("Only {recovered} of {expected} notes could be recovered"),
             None => format!("{recovered} notes could be recovered, and others may be missing"),
         };
-        let report = format!("The store was damaged ({damage}). {outcome}.");
+        let mut report = format!("The store was damaged ({damage}). {outcome}.");
+        if rebuilt > 0 {
+            report += &format!(" {rebuilt} of them lost their thread, and are pending again.");
+        }
         fs::create_dir_all(folder.join("pictures"))?;
         fs::write(folder.join(REPORT), &report)?;
         // The new store deletes the pictures that none of its notes names.
@@ -94,8 +98,13 @@ fn with(path: &Path, suffix: &str) -> PathBuf {
     path.with_file_name(format!("{FILE_NAME}{suffix}"))
 }
 
-/// Gives how many notes `new` has, and how many `old` had if that can be read.
-fn recover(old: &Connection, new: &mut Connection) -> Result<(u32, Option<u32>)> {
+/// Gives how many notes `new` has, how many of those were rebuilt, and how many `old` had if that
+/// can be read. A note whose project is lost goes to `unknown`, where no agent takes it by mistake.
+fn recover(
+    old: &Connection,
+    new: &mut Connection,
+    unknown: &Project,
+) -> Result<(u32, usize, Option<u32>)> {
     // SQLite then reads a file that is shorter than its header says.
     _ = old.pragma_update(None, "writable_schema", true);
     let version = database::version(old).ok().filter(|&version| version > 0);
@@ -115,12 +124,12 @@ fn recover(old: &Connection, new: &mut Connection) -> Result<(u32, Option<u32>)>
     database::migrate(new, None)?;
 
     let repairing = new.transaction()?;
-    repair_notes(&repairing)?;
+    let rebuilt = repair_notes(&repairing, unknown)?;
     repairing.commit()?;
     let count =
         |db: &Connection| db.query_one("SELECT total(notes) FROM tallies", [], |row| row.get(0));
     let [recovered, expected] = [new, old].map(|db| count(db).map(|notes: f64| notes as u32));
-    Ok((recovered?, expected.ok()))
+    Ok((recovered?, rebuilt, expected.ok()))
 }
 
 /// Reads past each damaged page: by row id, or else from both ends of the table.
@@ -171,7 +180,7 @@ fn copy_table(
 }
 
 /// A note is stored twice, in outline and as a whole draft, so either can stand in for the other.
-fn repair_notes(db: &Connection) -> Result<()> {
+fn repair_notes(db: &Connection, unknown: &Project) -> Result<usize> {
     let sql = "SELECT sequence FROM notes UNION SELECT note FROM drafts";
     let sequences: Vec<i64> =
         db.prepare(sql)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
@@ -189,22 +198,24 @@ fn repair_notes(db: &Connection) -> Result<()> {
             save(stored)?;
             continue;
         }
-        rebuilt.extend(from_draft(db, sequence));
+        rebuilt.extend(from_draft(db, sequence, unknown));
         for (table, column) in [("notes", "sequence"), ("drafts", "note"), ("pictures", "note")] {
             db.execute(&format!("DELETE FROM {table} WHERE {column} = ?"), [sequence])?;
         }
     }
     // Last, because a new row could get the sequence of a draft that is still to be read.
-    rebuilt.into_iter().try_for_each(save)
+    let count = rebuilt.len();
+    rebuilt.into_iter().try_for_each(save).map(|()| count)
 }
 
-/// Its thread and status are lost, so it is pending again. The event log has its page.
-fn from_draft(db: &Connection, sequence: i64) -> Result<StoredNote> {
+/// Its thread and status are lost, so it is pending again. The event log may have its page.
+fn from_draft(db: &Connection, sequence: i64, unknown: &Project) -> Result<StoredNote> {
     let sql = "SELECT draft FROM drafts WHERE note = ?";
     let Json::<Draft>(draft) = db.query_one(sql, [sequence], |row| row.get(0))?;
     let sql = "SELECT url, project FROM events WHERE note = ? ORDER BY sequence DESC";
     let place = db.query_row(sql, [&draft.id], |row| row.try_into());
-    let (url, project): (String, String) = place.unwrap_or(("about:blank".into(), String::new()));
+    let (url, project): (String, String) =
+        place.unwrap_or(("about:blank".into(), unknown.to_string()));
     Ok(StoredNote::new(
         Note::new(draft, url.into(), project_from(project), now()),
         ActionId::random(),

@@ -65,7 +65,7 @@ pub(super) fn push_copies(db: &Connection, notes: &[NoteId]) -> Result<()> {
     Ok(())
 }
 
-/// Takes a removed note out of all that is queued, except for word of its deletion.
+/// Takes a removed note out of all that is queued, except for the deletion itself.
 pub(super) fn forget_words(db: &Connection, note: &NoteId) -> Result<()> {
     let sql =
         "DELETE FROM remote_outbox WHERE note = ? AND item ->> '$.act.action.kind' IS NOT 'delete'";

@@ -27,7 +27,7 @@ const UNROUTED: &str = "notes JOIN sessions ON session = sessions.id
 #[derive(Debug, Clone, PartialEq)]
 pub struct Choice {
     pub project: Project,
-    /// Otherwise its source paths showed it.
+    /// False if it was found from the page's source paths.
     pub by_person: bool,
     /// Who served its port at the time.
     pub port_owner: Option<String>,
@@ -65,7 +65,7 @@ pub(super) fn join_session(db: &Connection, note: &Note, title: &str) -> Result<
 /// because an agent may be watching that session.
 pub(super) fn forget_empty_sessions(db: &Connection, url: &str) -> Result<()> {
     let mut update = db.prepare_cached(
-        "UPDATE sessions SET url = origin || '/', title = '' WHERE origin = ? AND url = ?
+        "UPDATE sessions SET url = '', title = '' WHERE origin = ? AND url = ?
          AND NOT EXISTS (SELECT 1 FROM notes WHERE session = sessions.id)",
     )?;
     Ok(update.execute([&origin_of(url), url]).map(drop)?)
@@ -109,7 +109,7 @@ impl Store {
             );
             let notes = StoredNote::select(db, &latest, site, Depth::Whole)?;
             let mut select = db.prepare_cached(&format!(
-                "SELECT url, max(last_number) FROM sessions WHERE {ON_SITE} GROUP BY url"
+                "SELECT url, max(last_number) FROM sessions WHERE {ON_SITE} AND url <> '' GROUP BY url"
             ))?;
             let numbers = select.query_map(site, |row| {
                 Ok(PageNumber { url: row.get(0)?, last_number: row.get(1)? })

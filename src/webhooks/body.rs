@@ -17,7 +17,7 @@ pub fn of(event: &WebhookEvent, store: &Store) -> Result<String> {
     let project = first.project.as_ref();
     let drafts = notes.iter().map(|note| &note.draft);
     let mut places = project.map(|root| locate_all(root, drafts)).into_iter().flatten();
-    let presenter = Presenter::new(Detail::Standard, store, project.cloned()).bounded(false);
+    let presenter = Presenter::new(Detail::Standard, store, project.cloned());
     let annotations = notes.iter().map(|note| presenter.annotation(note, places.next().as_ref()));
     let kind = match occasion {
         Occasion::Submitted => "annotation.submitted",

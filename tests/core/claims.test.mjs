@@ -103,6 +103,43 @@ test("the person takes a note back, for the agent that they chose", async (t) =>
   assert.deepEqual(comments(await take(other)), ["Also stuck"]);
 });
 
+test("a note that was taken back stays away from that agent, until the person changes it", async (t) => {
+  const { extension, agent } = await startScene(t);
+  const [note] = await extension.submit("Stop");
+  await take(agent);
+  const watch = agent.call("watch_annotations");
+  await untilWatching(extension);
+  await extension.act(note, "release");
+  const { count, takenBack } = await watch;
+  assert.deepEqual([count, takenBack], [0, [named(note)]]);
+  assert.equal((await take(agent)).count, 0);
+  assert.equal((await agent.call("read_annotations")).count, 0);
+  assert.equal((await agent.call("clear_annotations")).keptNotes[0].reason, "takenBack");
+  await assert.rejects(agent.call("resolve", { annotationId: note.id }), /taken back/);
+  await extension.act(note, "answer", { text: "Go on" });
+  assert.deepEqual(comments(await take(agent)), ["Stop"]);
+});
+
+test("a server's work keeps the claims of the command that it waits through", async (t) => {
+  const { world, extension } = await startScene(t);
+  const [first] = await extension.submit(["one", "two"]);
+  await extension.close();
+  await world.run(["watch"]);
+  const clock = startClock(world);
+  clock.set(8);
+  await (await world.agent({ env: clock.env })).call("resolve", { annotationId: first.id });
+  assert.deepEqual(await takenAfter(world, 15), []);
+});
+
+test("a reply from a shell leaves a resolved note with the server that fixed it", async (t) => {
+  const { world, extension, agent } = await startScene(t);
+  const [note] = await extension.submit("Green");
+  await agent.call("resolve", { annotationId: note.id });
+  await world.run(["reply", note.id, "Deployed"]);
+  await extension.act(note, "reopen", { text: "Darker" });
+  assert.deepEqual(comments(await take(agent)), ["Green"]);
+});
+
 test("a background watch ends with its server, and takes nothing for it", async (t) => {
   const { world, extension, agent } = await startScene(t);
   const watch = world.run(["watch", "--as", await idOf(extension, "test-agent")]);

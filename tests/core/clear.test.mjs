@@ -68,6 +68,14 @@ test("clear never closes another project's note, however it was read", async (t)
   assert.equal((await agent.call("clear_annotations")).cleared, 0);
 });
 
+test("nor does an agent with no project close what it read only with `all`", async (t) => {
+  const { world, extension, agent } = await startScene(t);
+  await extension.route(PAGE, world.project("theirs"));
+  await extension.submit("theirs");
+  await agent.call("read_annotations", { all: true });
+  assert.deepEqual(reasons(await agent.call("clear_annotations")), ["otherProject"]);
+});
+
 for (const tool of ["read_annotations", "get_session"]) {
   test(`clear leaves the notes of a cancelled ${tool} open`, async (t) => {
     const { extension, agent } = await startScene(t);

@@ -131,8 +131,8 @@ test("a restarted server must read an edit before it closes the note", async (t)
   await restarted.call("resolve", { annotationId: note.id });
 });
 
-test("the person's messages are never left out, however long the thread", async (t) => {
-  const { extension, agent } = await startScene(t);
+test("the person's unread messages are never left out, however long the thread", async (t) => {
+  const { world, extension, agent } = await startScene(t);
   const [note] = await extension.submit("Tidy up");
   const annotationId = note.id;
   for (const letter of "abc")
@@ -145,6 +145,13 @@ test("the person's messages are never left out, however long the thread", async 
     [earlierMessages, thread.map(({ text }) => text)],
     [2, [`${"c".repeat(6000)}?`, ...answers]],
   );
+
+  await extension.act(note, "answer", { text: "Go" });
+  const texts = async (reader) =>
+    (await take(reader)).annotations[0].thread.map(({ text }) => text);
+  assert.deepEqual(await texts(agent), [answers[1], "Go"]);
+  await agent.close();
+  assert.deepEqual((await texts(await world.agent())).slice(1), [...answers, "Go"]);
 });
 
 test("a reply is a question only if it asks something, also on a closed note", async (t) => {

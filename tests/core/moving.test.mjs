@@ -47,10 +47,24 @@ test("after a rename the pins stay, and `move` gives the notes to the new direct
   assert.deepEqual((await extension.call("site", { url })).route.missing, []);
 });
 
-test("choosing the project in the toolbar moves them too", async (t) => {
-  const { extension, agent, renamed, url } = await startRenamed(t);
-  assert.deepEqual((await extension.route(url, renamed)).route.missing, []);
+test("the toolbar moves them too, and only when the person asks for that", async (t) => {
+  const { extension, agent, shop, renamed, url } = await startRenamed(t);
+  assert.deepEqual((await extension.route(url, renamed)).route.missing, [shop]);
+  assert.equal((await take(agent)).count, 0);
+  const { route } = await extension.call("route", { url, project: renamed, moveMissing: true });
+  assert.deepEqual(route.missing, []);
   assert.equal((await take(agent)).annotations[0].source.line, 3);
+});
+
+test("a command gets its own notes again after its project has moved", async (t) => {
+  const { world, extension } = await startScene(t);
+  const [shop, cwd] = [world.project("shop"), join(world.dir, "v2")];
+  await extension.route(PAGE, shop);
+  const [note] = await extension.submit("Started");
+  await world.run(["acknowledge", note.id], { cwd: shop });
+  renameSync(shop, cwd);
+  await world.run(["move", shop], { cwd });
+  assert.match((await world.run(["watch", "--timeout", "0"], { cwd })).stdout, /Started/);
 });
 
 test("the choice of a project that was removed no longer applies", async (t) => {

@@ -37,5 +37,6 @@ test("what a store of format 1 had queued is still delivered", async (t) => {
   const [arrived, ...others] = JSON.parse((await there.run(["list", "--json"])).stdout).annotations;
   assert.deepEqual([arrived.thread, others], [[{ role: "person", text: "And bold" }], []]);
   const status = JSON.parse((await here.run(["status", "--json"])).stdout);
+  assert.match((await here.run(["list"])).stdout, /acknowledged[^]*Held by a command/);
   assert.deepEqual([status.questions, status.toCheck], [1, 0]);
 });

@@ -12,7 +12,7 @@ export function MissingNotice({ folder, route }: { folder: string; route: Route 
         Notes are still filed under <code>{folder}</code>, which no longer exists.
       </p>
       {project ? (
-        <Button class="link" action={{ type: "route", project, agent }}>
+        <Button class="link" action={{ type: "route", project, agent, moveMissing: true }}>
           Move them to {baseName(project)}
         </Button>
       ) : (

@@ -109,7 +109,7 @@ export type PanelAction =
   | { type: "openInEditor"; source: Source }
   | { type: "step"; by: 1 | -1 }
   | { type: "acceptAll" }
-  | { type: "route"; project: string | null; agent: string | null }
+  | { type: "route"; project: string | null; agent: string | null; moveMissing?: boolean }
   | { type: "exportPicture" }
   /** Deletes this page's drafts. */
   | { type: "clear" }

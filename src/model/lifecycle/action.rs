@@ -12,11 +12,13 @@ pub enum Action {
     Answer(String),
     Accept,
     Unaccept,
-    /// The claim ends: the person took the note back, or its holder has exited.
+    /// The person ends the claim.
+    TakeBack,
+    /// Its holder has exited.
     Release,
     /// It goes to another project or agent, and the old claim ends.
     Move(Destination),
-    /// Its project's directory has a new path. The claim stays.
+    /// Its project's directory has a new path. A server's claim stays.
     RenameProject(PathBuf),
     /// A watch sets it aside, because the rest of the submission filled the result.
     Reserve(Holder),
@@ -139,6 +141,8 @@ pub enum Refusal {
     Closed(Status),
     /// Holds the other agent's name.
     Claimed(String),
+    /// The person took it back from this agent.
+    TakenBack,
     /// The person has changed it since this agent read it.
     Unread,
 }
@@ -159,6 +163,7 @@ impl fmt::Display for Refusal {
                 write!(f, "is {status} already. Only the person can reopen it.")
             }
             Self::Claimed(name) => write!(f, "is taken by {name}. Leave it to that agent."),
+            Self::TakenBack => write!(f, "was taken back by the person. Stop working on it."),
             Self::Unread => write!(f, "was changed by the person after you read it."),
         }
     }

@@ -55,6 +55,9 @@ impl Note {
         if is_too_late {
             return Err(Refusal::Closed(self.status));
         }
+        if self.status.is_open() && self.taken_from.as_ref() == Some(&agent.id) {
+            return Err(Refusal::TakenBack);
+        }
         let other = self.holder().filter(|holder| holder.id != agent.id);
         if let Some(other) = other.filter(|other| !self.shares_claim(other, agent, action)) {
             return Err(Refusal::Claimed(other.name.clone()));
@@ -68,7 +71,9 @@ impl Note {
 
 impl Transition {
     pub(super) fn reserve(&mut self, agent: &Holder, now: Millis) {
-        if self.is_available() {
+        let note = &self.note;
+        let is_available = note.status.is_open() && note.claim.is_free() && !note.is_remote();
+        if is_available && note.taken_from.as_ref() != Some(&agent.id) {
             self.note.claim = Claim::Reserved { holder: agent.clone(), since: now };
         }
     }
@@ -122,7 +127,11 @@ impl Transition {
     ) -> Result<(), Refusal> {
         self.note.permit(agent, action)?;
         let note = &mut self.note;
-        let holder = note.holder().filter(|holder| holder.id != agent.id).unwrap_or(agent).clone();
+        let holder = note
+            .claim
+            .holder()
+            .filter(|holder| holder.id != agent.id && note.shares_claim(holder, agent, action));
+        let holder = holder.unwrap_or(agent).clone();
         let partner = match &note.claim {
             _ if *action == AgentAction::Acknowledge && holder != *agent => Some(agent.id.clone()),
             Claim::Working { partner, .. } if note.status.is_open() => partner.clone(),
@@ -152,10 +161,6 @@ impl Transition {
         }
         self.log(event, Some(agent));
         Ok(())
-    }
-
-    fn is_available(&self) -> bool {
-        self.note.status.is_open() && self.note.claim.is_free() && !self.note.is_remote()
     }
 
     fn show_to(&mut self, agent: &Holder, now: Millis) {

@@ -45,7 +45,8 @@ impl Transition {
         };
         match source {
             CopySource::File => {
-                // The file has counted its own changes. Only a mix of both copies is a new one.
+                // The file's revision already counts its changes. A result that has words from both
+                // copies is a revision that neither had.
                 note.revision += u32::from(lacks(&ours, theirs) && lacks(theirs, &ours));
                 if let Some(kind) = update.filter(|_| note.status.is_open()) {
                     let counted = (note.revision.max(ours.revision + 1), note.updated_at);

@@ -37,6 +37,11 @@ impl Note {
             Action::Answer(text) => next.answer(text, now),
             Action::Accept => next.accept(now),
             Action::Unaccept => next.unaccept(now),
+            Action::TakeBack => {
+                next.note.taken_from =
+                    self.holder().map(|own| own.id.clone()).or(self.taken_from.clone());
+                next.release();
+            }
             Action::Release => next.release(),
             Action::Move(to) => next.move_to(to, now),
             Action::RenameProject(path) => next.rename_project(path),
@@ -96,7 +101,13 @@ impl Transition {
     fn start_revision(&mut self, kind: UpdateKind, now: Millis) {
         let note = &mut self.note;
         let follows_reading = note.was_ever_seen();
-        note.update = Some(Update { kind, follows_reading, read_by: Vec::new() });
+        let known_answers = note.update.take().map_or_else(Default::default, |mut last| {
+            last.known_answers.extend(last.read_by.into_iter().map(|id| (id, last.answers)));
+            last.known_answers
+        });
+        let (answers, read_by) = (note.answers().count(), Vec::new());
+        note.update = Some(Update { kind, follows_reading, read_by, answers, known_answers });
+        note.taken_from = None;
         if !note.status.is_open() {
             note.status = Status::Pending;
         }
@@ -159,12 +170,18 @@ impl Transition {
             note.status = Status::Pending;
         }
         note.claim = Claim::reserved_for(to.agent.clone(), now);
+        note.taken_from.take_if(|_| to.agent.is_some());
         self.set_project(to.project.clone());
     }
 
     fn rename_project(&mut self, to: &std::path::Path) {
         if let Some(from) = self.note.project.clone() {
             self.note.move_paths(&from.to_string(), to);
+        }
+        // A command's id comes from its project's path, so this holder is gone.
+        if self.note.claim.holder().is_some_and(|holder| holder.kind == AgentKind::Command) {
+            self.release();
+            self.note.claim = Claim::Free;
         }
         self.set_project(Some(to.into()));
     }

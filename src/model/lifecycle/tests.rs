@@ -39,6 +39,7 @@ fn person_action() -> impl Strategy<Value = Action> {
         Just(Action::Accept),
         Just(Action::Unaccept),
         Just(Action::Release),
+        Just(Action::TakeBack),
     ]
 }
 
@@ -183,8 +184,9 @@ proptest! {
             actions.iter().fold(note.clone(), |note, action| note.apply(action, 0).unwrap().note)
         };
         if note.status.is_open() {
-            let taken = after(&[Action::Release, Action::Deliver(next.clone())]);
-            prop_assert_eq!(taken.holder(), Some(&next));
+            let taken = after(&[Action::TakeBack, Action::Deliver(next.clone())]);
+            let loser = note.holder().map(|holder| &holder.id).or(note.taken_from.as_ref());
+            prop_assert_eq!(taken.holder(), Some(&next).filter(|next| loser != Some(&next.id)));
         } else if note.status != Status::Accepted {
             prop_assert_eq!(after(&[Action::Accept, Action::Unaccept]).status, note.status);
         }

@@ -1,4 +1,5 @@
 -- A note's whole state moves into `entry.note`, whose draft is no longer a field of its own.
+-- A holder gets a `kind`, in place of the prefix `cmd-` in its id.
 
 ALTER TABLE notes RENAME COLUMN hold_until TO claim_expires_at;
 ALTER TABLE notes ADD COLUMN claim_since INTEGER;
@@ -8,7 +9,7 @@ CREATE INDEX notes_by_claim_expiry ON notes (claim_expires_at, claim_since)
 
 WITH claims AS MATERIALIZED (
     SELECT sequence,
-        entry ->> '$.note.holder.id' AS agent,
+        replace(entry ->> '$.note.holder.id', 'cmd-', '') AS agent,
         instr(entry ->> '$.note.holder.id', 'cmd-') > 0 AS is_command,
         status <> 'pending' OR question AS is_working,
         entry ->> '$.news' AS news
@@ -21,6 +22,7 @@ UPDATE notes SET entry = json_object(
         'draft', NULL,
         'live', entry -> '$.live',
         'holder', json(iif(agent IS NULL, NULL, json_object(
+            'id', agent,
             'kind', iif(is_command, 'command', 'server'),
             'claim', CASE
                 WHEN is_working THEN 'working'
@@ -33,6 +35,7 @@ UPDATE notes SET entry = json_object(
             'kind', news,
             'followsReading', json('true'),
             'readBy', json(iif(delivered AND agent IS NOT NULL, json_array(agent), '[]')))))))),
+    holder = replace(holder, 'cmd-', ''),
     claim_expires_at = iif(is_working AND NOT is_command, NULL, claim_expires_at)
 FROM claims WHERE claims.sequence = notes.sequence;
 
@@ -46,8 +49,10 @@ UPDATE notes SET question = 1 WHERE status IN ('resolved', 'dismissed')
 -- The project that the person moved this session's site to. That project's pages show its pins too.
 ALTER TABLE sessions ADD COLUMN shown_in TEXT;
 
--- Otherwise the person deleted the note.
+-- Whether the person took the note back. If not, they deleted it.
 ALTER TABLE withdrawals ADD COLUMN is_taken_back INTEGER NOT NULL DEFAULT 0;
+
+UPDATE withdrawals SET holder = replace(holder, 'cmd-', '');
 
 ALTER TABLE announcements RENAME TO webhook_events;
 ALTER TABLE webhook_events RENAME COLUMN entries TO notes;
@@ -63,6 +68,7 @@ ALTER TABLE remote_outbox RENAME COLUMN parcel TO item;
 UPDATE remote_outbox SET item = json_object('notes', json_set(item -> '$.hand', '$.notes', json((
     SELECT json_group_array(json(iif(value -> '$.holder' IS NULL, value, json_set(value,
         '$.holder.kind', iif(instr(value ->> '$.holder.id', 'cmd-'), 'command', 'server'),
+        '$.holder.id', replace(value ->> '$.holder.id', 'cmd-', ''),
         '$.holder.claim', 'reserved',
         '$.holder.since', 0))))
     FROM json_each(item, '$.hand.notes')))))

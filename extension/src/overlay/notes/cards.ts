@@ -186,7 +186,12 @@ export class Cards {
           .catch(warn);
       case "route": {
         const { project, agent } = action;
-        const asked = this.backend.callHost("route", { url, project, agent });
+        const asked = this.backend.callHost("route", {
+          url,
+          project,
+          agent,
+          moveMissing: action.moveMissing,
+        });
         return void asked.then((site) => this.state.setSite({ ...this.state.site, ...site }), warn);
       }
       default: {
