@@ -113,11 +113,13 @@ impl<'a> Call<'a> {
         }
         let pictures = self.agent().store().pictures();
         let blocks = move |Illustration { caption, picture }| {
-            let (bytes, format) = pictures.read(&picture).and_then(shots::thumbnail).ok()?;
-            Some([
-                ContentBlock::text(caption),
-                ContentBlock::image(BASE64_STANDARD.encode(bytes), format.mime()),
-            ])
+            let preview = match shots::thumbnail(pictures.read(&picture).ok()?) {
+                Ok((bytes, format)) => {
+                    ContentBlock::image(BASE64_STANDARD.encode(bytes), format.mime())
+                }
+                Err(error) => ContentBlock::text(error.to_string()),
+            };
+            Some([ContentBlock::text(caption), preview])
         };
         let all = move || illustrations.into_iter().filter_map(blocks).flatten().collect();
         tokio::task::spawn_blocking(all).await.unwrap_or_default()

@@ -2,12 +2,15 @@
 
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageFormat, ImageReader};
+use image::{DynamicImage, ImageFormat, ImageReader, Limits};
 
 use crate::{
     model::limits::{PICTURE_BYTES, PICTURE_PIXELS},
     protocol::{Failure, FailureCode},
 };
+
+/// Memory for all but the pixels. A PNG's colour profile is compressed, and can be of any size.
+const HEADER_BYTES: u64 = PICTURE_BYTES as u64;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -54,10 +57,18 @@ pub fn header(bytes: &[u8]) -> Result<(Format, (u32, u32)), Failure> {
         Ok(ImageFormat::Jpeg) => Format::Jpeg,
         _ => return Err(unreadable()),
     };
-    let reader = ImageReader::with_format(Cursor::new(bytes), format.codec());
+    let reader = reader(bytes, format, HEADER_BYTES);
     let (width, height) = reader.into_dimensions().map_err(|_| unreadable())?;
     check_size(width, height)?;
     Ok((format, (width, height)))
+}
+
+fn reader(bytes: &[u8], format: Format, most_memory: u64) -> ImageReader<Cursor<&[u8]>> {
+    let mut limits = Limits::default();
+    limits.max_alloc = Some(most_memory);
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format.codec());
+    reader.limits(limits);
+    reader
 }
 
 pub(super) fn check_size(width: u32, height: u32) -> Result<(), Failure> {
@@ -72,7 +83,9 @@ pub(super) fn check_size(width: u32, height: u32) -> Result<(), Failure> {
 }
 
 pub(super) fn decode(bytes: &[u8]) -> anyhow::Result<DynamicImage> {
-    image::load_from_memory_with_format(bytes, check(bytes)?.codec()).map_err(|error| {
+    let (format, (width, height)) = header(bytes)?;
+    let pixel_bytes = 8 * u64::from(width) * u64::from(height);
+    reader(bytes, format, HEADER_BYTES + pixel_bytes).decode().map_err(|error| {
         FailureCode::Invalid.because(format!("This picture is damaged ({error}).")).into()
     })
 }

@@ -4,6 +4,7 @@ mod assemble;
 mod canvas;
 mod difference;
 mod format;
+mod shrink;
 mod thumbnail;
 
 pub use {

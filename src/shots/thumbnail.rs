@@ -1,6 +1,9 @@
 //! The small copy of a picture that goes to an agent as an image block.
 
-use super::format::{Format, decode, encode, header};
+use super::{
+    format::{Format, encode, header},
+    shrink::shrink,
+};
 
 /// Models scale anything larger down themselves.
 const PIXELS: f64 = 1_150_000.0;
@@ -16,10 +19,9 @@ pub fn thumbnail(bytes: Vec<u8>) -> anyhow::Result<(Vec<u8>, Format)> {
     if scale >= 1.0 && bytes.len() <= BYTES {
         return Ok((bytes, format));
     }
-    let mut image = decode(&bytes)?;
+    let side = |length: f64| (length * scale.min(1.0)).max(1.0) as u32;
+    let image = shrink(&bytes, side(width), side(height))?;
     if scale < 1.0 {
-        let side = |length: f64| (length * scale).max(1.0) as u32;
-        image = image.thumbnail_exact(side(width), side(height));
         // PNG keeps small text sharp, and is quicker to write.
         let png = encode(&image, Format::Png)?;
         if png.len() <= BYTES {
@@ -45,6 +47,15 @@ mod tests {
     fn a_long_picture_shrinks_in_proportion() {
         let (bytes, _) = thumbnail(png(plain(400, 4000, RED))).unwrap();
         assert_eq!(pixels(&bytes).dimensions(), (200, 2000));
+    }
+
+    #[test]
+    fn a_picture_that_is_shrunk_in_strips_keeps_every_row_in_place() {
+        let shade = |y: u32| (y / 16) as u8;
+        let bytes = png(RgbaImage::from_fn(1000, 4000, |_, y| Rgba([shade(y), 0, 0, 255])));
+        for (_, y, pixel) in pixels(&thumbnail(bytes).unwrap().0).enumerate_pixels() {
+            assert_eq!(pixel[0], shade(2 * y));
+        }
     }
 
     #[test]

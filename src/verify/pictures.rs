@@ -9,6 +9,8 @@ use crate::{
 
 /// CSS pixels shown around an element that has outgrown its crop.
 const MARGIN: f64 = 8.0;
+/// A little more than a whole 5K screen.
+const SCREEN_PIXELS: f64 = 16_000_000.0;
 
 #[derive(Default)]
 pub struct Compared {
@@ -49,7 +51,7 @@ pub fn compare(
     let Some(framed) = element.grown(MARGIN).intersection(seen) else { return Ok(compared) };
     let photo = Canvas::of_tile(photo)?;
 
-    let Some((crop, bytes)) = crop else {
+    let Some((crop, bytes)) = crop.filter(|(crop, bytes)| fits_a_screen(crop, bytes)) else {
         let mut after = Canvas::blank(framed, photo.scale())?;
         after.draw(photo, shift)?;
         compared.after = compared.add_picture(after)?;
@@ -76,6 +78,15 @@ pub fn compare(
     compared.before = compared.add_picture(before)?;
     compared.after = compared.add_picture(after)?;
     Ok(compared)
+}
+
+/// An imported crop can be of any size, and the comparison holds several copies of it.
+fn fits_a_screen(crop: &Crop, bytes: &[u8]) -> bool {
+    shots::header(bytes).is_ok_and(|(_, (width, height))| {
+        let scale = f64::from(width) / crop.area.w;
+        let height = f64::from(height).max(crop.area.h * scale);
+        f64::from(width) * height <= SCREEN_PIXELS
+    })
 }
 
 /// How far the element has moved, if it still overlaps its old place. The pictures then show the
