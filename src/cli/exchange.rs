@@ -16,7 +16,6 @@ use crate::{
     home::Home,
     model::{SessionId, Status},
     project::Scope,
-    replace::replace,
     store::{Filter, Imported, Store},
 };
 
@@ -38,7 +37,7 @@ pub struct Export {
     /// The format [default: the file's, and JSON on stdout]
     #[arg(long, value_enum)]
     format: Option<Format>,
-    /// Only notes in these states, parted by commas
+    /// Only notes in these states, separated by commas
     #[arg(long, value_delimiter = ',')]
     status: Vec<Status>,
     /// Only this page's notes
@@ -47,6 +46,9 @@ pub struct Export {
     /// Include other projects' notes
     #[arg(long, conflicts_with = "project")]
     all: bool,
+    /// Replace the file, whatever it holds
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     place: Place,
 }
@@ -95,28 +97,19 @@ impl Export {
         let scope = if self.all { Scope::Everything } else { self.place.scope()? };
         let statuses = Status::value_variants().iter().copied();
         let statuses = statuses.filter(|one| self.status.is_empty() || self.status.contains(one));
-        let filter = Filter { scope, session: self.session, statuses: statuses.collect() };
+        let filter = Filter { scope, session: self.session.clone(), statuses: statuses.collect() };
         let store = Store::new(home);
         let export = exchange::Export::of(&store, filter)?;
         let count = if to_stdout {
             export.write(format, BufWriter::new(io::stdout().lock()))?
         } else {
-            let name = self.file.display();
-            let write = |file: &File| export.write(format, BufWriter::new(file));
-            // A failure leaves the last good export in place. A pipe cannot be replaced.
-            let count = if self.file.is_file() {
-                replace(&self.file, write)
-            } else {
-                File::create(&self.file).map_err(Into::into).and_then(|file| write(&file))
-            };
-            let count = count.with_context(|| {
-                format!(
-                    "Cannot write {name}. Check that its folder exists, and that both are writable"
-                )
-            })?;
-            eprintln!("{}", inert(&format!("Wrote {} to {name}.", notes(count))));
+            let count = export.save(format, &self.file, self.force)?;
+            eprintln!("{}", inert(&format!("Wrote {} to {}.", notes(count), self.file.display())));
             count
         };
+        if let Some(warning) = store.warning() {
+            bail!("This export may be incomplete. {warning}");
+        }
         if count == 0 && !self.all {
             eprintln!("No note matched. --all includes other projects' notes.");
         }

@@ -5,7 +5,12 @@ use std::{collections::BTreeMap, io::Write};
 use anyhow::Result;
 use base64::prelude::*;
 
-use super::{html::Html, json::Json, markdown::Markdown};
+use super::{
+    file::FORMAT,
+    html::{self, Html},
+    json::Json,
+    markdown::{self, Markdown},
+};
 use crate::{
     model::*,
     present::locate_all,
@@ -25,6 +30,19 @@ pub enum Format {
     Markdown,
     /// A report for people, in one file
     Html,
+}
+
+impl Format {
+    /// Whether a file that begins with `start` is an export in this format, by any version.
+    pub fn recognizes(self, start: &str) -> bool {
+        match self {
+            // A formatter may have been over it.
+            Self::Json => String::from_iter(start.split_whitespace())
+                .starts_with(&format!(r#"{{"format":"{FORMAT}""#)),
+            Self::Markdown => start.starts_with(&format!("{}`", markdown::HEADING)),
+            Self::Html => start.contains(html::POLICY) && start.contains("<title>Feedback"),
+        }
+    }
 }
 
 /// A note, ready to be written.
@@ -64,7 +82,7 @@ impl PictureSource {
 
 /// The stored notes that a filter admits.
 pub struct Export<'a> {
-    store: &'a Store,
+    pub(super) store: &'a Store,
     filter: Filter,
     sessions: Vec<Session>,
 }

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{model::*, shots};
 
-const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
+pub const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
 pub struct Html<W> {
     out: W,

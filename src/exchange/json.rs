@@ -9,7 +9,7 @@ use super::{
     export::{ExportedNote, PictureSource, Writer},
     file::{FORMAT, SharedNote, VERSION},
 };
-use crate::model::PictureId;
+use crate::model::{PictureId, is_steering};
 
 pub struct Json<W> {
     out: W,
@@ -34,8 +34,14 @@ impl<W: Write> Writer for Json<W> {
         self.named.extend(exported.note.pictures().cloned());
         self.next_item()?;
         let note = SharedNote::of(exported.note, &exported.title);
-        // As an I/O error again, a closed pipe is known for what it is.
-        Ok(serde_json::to_writer(&mut self.out, &note).map_err(std::io::Error::from)?)
+        // JSON allows C1 and bidi controls as they are, but a terminal would obey them.
+        for part in serde_json::to_string(&note)?.split_inclusive(is_steering) {
+            match part.chars().next_back().filter(|&last| is_steering(last)) {
+                Some(c) => write!(self.out, "{}\\u{:04x}", part.trim_end_matches(c), u32::from(c))?,
+                None => write!(self.out, "{part}")?,
+            }
+        }
+        Ok(())
     }
 
     fn finish(&mut self) -> Result<()> {

@@ -3,12 +3,15 @@
 use std::io::Write;
 
 use anyhow::Result;
+use linkify::LinkFinder;
 
 use super::{
     export::{ExportedNote, PictureSource, Writer},
     facts::{self, Fact},
 };
 use crate::model::is_steering;
+
+pub const HEADING: &str = "# Feedback on ";
 
 pub struct Markdown<W> {
     out: W,
@@ -41,7 +44,7 @@ impl<W: Write> Markdown<W> {
 
 impl<W: Write> Writer for Markdown<W> {
     fn page(&mut self, first: &ExportedNote) -> Result<()> {
-        self.block(&format!("# Feedback on {}", code(&first.note.url)))
+        self.block(&format!("{HEADING}{}", code(&first.note.url)))
     }
 
     fn note(&mut self, exported: ExportedNote) -> Result<()> {
@@ -96,19 +99,40 @@ fn quotation(text: &str) -> String {
     text.lines().map(line).collect::<Vec<_>>().join("  \n")
 }
 
-/// One line, with just enough backslashes that it starts no markup.
+/// One line that starts no markup. A web address stays a link, and shows itself as its text.
 fn plain(line: &str) -> String {
     let words = line.trim_start_matches([' ', '\t']);
     // Indented, it would be code, and show its backslashes.
-    let mut safe = "\u{a0}".repeat(line.len() - words.len());
-    let first_non_digit = words.find(|c: char| !c.is_ascii_digit());
-    for (at, c) in words.char_indices() {
-        let starts_block = match c {
+    let indent = "\u{a0}".repeat(line.len() - words.len());
+    let finder = LinkFinder::new();
+    let spans = finder.spans(words).map(|span| {
+        let text = span.as_str();
+        let is_web = ["http://", "https://"].iter().any(|scheme| text.starts_with(scheme));
+        // Backslashes would become part of the address.
+        if is_web && span.kind().is_some() { format!("<{text}>") } else { escape(text) }
+    });
+    indent + &spans.collect::<String>()
+}
+
+/// Adds only the backslashes that are needed, since chats that do not render Markdown show them.
+fn escape(text: &str) -> String {
+    let mut safe = String::new();
+    let first_non_digit = text.find(|c: char| !c.is_ascii_digit());
+    for (at, c) in text.char_indices() {
+        let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
+        let is_markup = match c {
             '#' | '-' | '+' | '=' | '>' | ':' => at == 0,
             '.' | ')' => at > 0 && Some(at) == first_non_digit,
-            _ => false,
+            '_' => {
+                !(before.ends_with(char::is_alphanumeric)
+                    && after.starts_with(char::is_alphanumeric))
+            }
+            '&' => after
+                .trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#')
+                .starts_with(';'),
+            _ => "\\`*[]<|~$".contains(c),
         };
-        if starts_block || "\\`*_[]<&|~$".contains(c) {
+        if is_markup {
             safe.push('\\');
         }
         safe.push(c);

@@ -11,8 +11,10 @@ mod json;
 mod markdown;
 pub mod read;
 mod render;
+mod save;
 #[cfg(test)]
 mod tests;
+mod value_limit;
 
 pub use self::{
     export::{Export, Format},

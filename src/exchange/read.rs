@@ -1,7 +1,7 @@
 //! Reads an exported file or a submission, one note or picture at a time. Nothing in it is trusted.
 
 use std::{
-    cell::Cell,
+    cell::RefCell,
     fmt,
     io::{self, BufReader, Read},
     marker::PhantomData,
@@ -10,7 +10,10 @@ use std::{
 use anyhow::Result;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess};
 
-use super::file::{FORMAT, SharedNote, VERSION};
+use super::{
+    file::{FORMAT, SharedNote, VERSION},
+    value_limit::ValueLimit,
+};
 use crate::{
     model::{limits::*, *},
     protocol::{FailureCode, check},
@@ -36,12 +39,12 @@ pub enum Kind {
 
 /// Hands each item to `take` as it is read. A later one may still make the file invalid.
 pub fn read(input: impl Read, take: impl FnMut(Item) -> Result<()>) -> Result<Kind> {
-    let item_bytes = Cell::new(0);
+    let item = RefCell::new(ItemSize::default());
     // Windows shells write a byte-order mark, or UTF-16.
     let text = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(input);
-    let limited = SizeLimited { input: text, total: 0, item: &item_bytes };
+    let limited = SizeLimited { input: text, total: 0, item: &item };
     let mut json = serde_json::Deserializer::from_reader(BufReader::new(limited));
-    let mut file = File { take, item_bytes: &item_bytes, refusal: None, header: Header::default() };
+    let mut file = File { take, item: &item, refusal: None, header: Header::default() };
     let parsed = de::Deserializer::deserialize_map(&mut json, &mut file).and_then(|()| json.end());
     match (file.refusal, parsed) {
         (Some(refusal), _) => Err(refusal),
@@ -61,16 +64,24 @@ fn invalid(cause: impl fmt::Display) -> anyhow::Error {
 struct SizeLimited<'a, R> {
     input: R,
     total: u64,
-    /// Since the last item ended.
-    item: &'a Cell<usize>,
+    item: &'a RefCell<ItemSize>,
+}
+
+/// What has been read since the last note or picture ended.
+#[derive(Default)]
+struct ItemSize {
+    bytes: usize,
+    values: ValueLimit,
 }
 
 impl<R: Read> Read for SizeLimited<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.input.read(buffer)?;
         self.total += count as u64;
-        self.item.set(self.item.get() + count);
-        if self.item.get() > MESSAGE_BYTES {
+        let mut item = self.item.borrow_mut();
+        item.values.feed(&buffer[..count]).map_err(io::Error::other)?;
+        item.bytes += count;
+        if item.bytes > MESSAGE_BYTES {
             return Err(io::Error::other(format!(
                 "One note or picture is over the limit of {} MB. {WHAT_TO_GIVE}",
                 MESSAGE_BYTES >> 20
@@ -127,7 +138,7 @@ impl Header {
 
 struct File<'a, F> {
     take: F,
-    item_bytes: &'a Cell<usize>,
+    item: &'a RefCell<ItemSize>,
     /// Why we stopped the parser. Its own error type would keep only the message.
     refusal: Option<anyhow::Error>,
     header: Header,
@@ -231,7 +242,8 @@ where
         let Self { file, name, limit, each, .. } = self;
         let mut index = 0;
         while let Some(item) = items.next_element()? {
-            file.item_bytes.set(0);
+            file.item.borrow_mut().bytes = 0;
+            file.item.borrow_mut().values.reset();
             let room = check::at_most(index + 1, limit, name, "Export them in parts");
             if let Err(refusal) = room.map_err(Into::into).and_then(|()| each(file, item)) {
                 return Err(file.refuse(refusal.context(format!("{name}[{index}]"))));

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { marked } from "marked";
@@ -136,9 +136,75 @@ test("an export that fails part-way leaves the last one in place", async (t) => 
   const world = await startWorld(t);
   await imported(world, submission(Array(100).fill("x".repeat(10_000))));
   const file = join(world.dir, "notes.json");
-  writeFileSync(file, "The last one");
+  const last = JSON.stringify(sample());
+  writeFileSync(file, last);
   // Room for the store's own files, but not for these notes.
   const through = ["sh", "-c", `trap '' XFSZ; ulimit -f 512; exec "$0" "$@"`];
   assert.match((await world.run(["export", file], { through })).stderr, /Cannot write/);
-  assert.equal(readFileSync(file, "utf8"), "The last one");
+  assert.equal(readFileSync(file, "utf8"), last);
+});
+
+test("no format prints a character that steers a terminal, and JSON still holds them", async (t) => {
+  const world = await startWorld(t);
+  const text = "a\u009b2J\u007f\u202e\u202eb\u2066\u2028c";
+  await imported(world, submission(text, { title: text }));
+  for (const format of ["json", "md", "html"]) {
+    const printed = await output(world, ["export", "--format", format]);
+    assert.doesNotMatch(printed, /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/);
+  }
+  assert.equal((await exported(world)).notes[0].comment, text);
+});
+
+test("in Markdown, a pasted link leads where it did", async (t) => {
+  const world = await startWorld(t);
+  const links = ["https://figma.test/a_b/_c_?node_id=1&t=2*3", "http://wiki.test/A_(b)#~c"];
+  await imported(world, submission(`Like ${links[0]}, not (${links[1]}). www.a.test/b_c?d&e`));
+  const markdown = await output(world, ["export", "--format", "md"]);
+  const found = [];
+  marked.walkTokens(marked.lexer(markdown), ({ href }) => href && found.push(href));
+  assert.deepEqual(found, [...links, "http://www.a.test/b_c?d&e"]);
+});
+
+test("export replaces its own earlier files, and others only by force", async (t) => {
+  const world = await startWorld(t);
+  const theirs = { "package.json": '{"name":"shop"}', "README.md": "# Shop", "index.html": "<p>" };
+  const cwd = world.project("shop", theirs);
+  await imported(world, submission("First"), "--project", cwd);
+  for (const [name, text] of Object.entries(theirs)) {
+    const read = () => readFileSync(join(cwd, name), "utf8");
+    const { code, stderr } = await world.run(["export", name], { cwd });
+    assert.match(stderr, /left as it is.*not an earlier export.*--force/);
+    assert.deepEqual([code, read()], [1, text]);
+    await output(world, ["export", name, "--force"], { cwd });
+    await imported(world, submission(`After ${name}`), "--project", cwd);
+    await output(world, ["export", name], { cwd });
+    assert.ok(read().includes(`After ${name}`));
+  }
+});
+
+test("a backup is never replaced from a store that has lost notes", async (t) => {
+  const losses = {
+    "is damaged": (file) => writeFileSync(file, "Not a database. ".repeat(999)),
+    "is cut short": (file) => truncateSync(file, 0),
+    "is gone": (file) => rmSync(dirname(file), { recursive: true }),
+  };
+  for (const [loss, cause] of Object.entries(losses)) {
+    const world = await startWorld(t);
+    await imported(world, sample());
+    const backup = join(world.dir, "backup.json");
+    await output(world, ["export", backup]);
+    const good = readFileSync(backup, "utf8");
+    cause(join(world.home, "store/notes.sqlite"));
+    const assertKept = async () => {
+      const { code } = await world.run(["export", backup]);
+      assert.deepEqual([code, readFileSync(backup, "utf8")], [1, good], loss);
+    };
+    await assertKept();
+    if (loss !== "is damaged") continue;
+    await imported(world, submission("Since then"));
+    await assertKept();
+    const { code, stdout, stderr } = await world.run(["export"]);
+    assert.match(stderr, /may be incomplete.*damaged/);
+    assert.deepEqual([code, JSON.parse(stdout).notes.length], [1, 1]);
+  }
 });
