@@ -7,6 +7,11 @@ use sha2::{Digest, Sha256};
 /// One folder for each browser family, and the standalone script.
 pub static FILES: Dir<'_> = include_dir!("$BUILT_EXTENSION");
 
+/// The overlay as one script, for a page to load itself.
+pub fn standalone_script() -> &'static [u8] {
+    FILES.get_file("annotation-overlay.js").expect("the build has the script").contents()
+}
+
 /// Names this build of the extension, so that an older one can tell that it should reload.
 pub fn build() -> String {
     manifest_text("chromium", "/version_name")

@@ -14,12 +14,14 @@ use crate::{
 
 /// A page that loads for longer than this gets its toolbar anyway.
 const LOAD_TIMEOUT: Duration = Duration::from_secs(10);
+const HAS_OVERLAY: &str = "document.querySelector('annotation-overlay') !== null";
+const NO_ANSWER: &str = "The extension does not answer. Run `annotation-overlay doctor`.";
 
 pub struct Browser {
     pub devtools: DevTools,
     extension: Value,
-    /// The tab that was opened for each URL.
-    tabs: HashMap<String, Value>,
+    /// Where each URL that was opened ended up.
+    redirects: HashMap<String, String>,
 }
 
 /// A tab with its toolbar shown.
@@ -57,7 +59,8 @@ impl Browser {
             )
         })?;
         devtools.call("Target.setDiscoverTargets", json!({ "discover": true })).await?;
-        let mut browser = Self { devtools, extension: loaded["id"].take(), tabs: HashMap::new() };
+        let mut browser =
+            Self { devtools, extension: loaded["id"].take(), redirects: HashMap::new() };
         browser.until_listening().await?;
         if is_new {
             browser.set_up_profile().await?;
@@ -78,21 +81,17 @@ impl Browser {
             "updateProfileConfiguration({ inDeveloperMode: true })".to_owned(),
             format!("updateExtensionConfiguration({pin})"),
         ] {
-            let expression = format!("chrome.developerPrivate.{call}");
-            let script = json!({ "expression": expression, "awaitPromise": true });
-            devtools.call_in(&session, "Runtime.evaluate", script).await?;
+            devtools.evaluate(&session, &format!("chrome.developerPrivate.{call}")).await?;
         }
         devtools.call("Target.closeTarget", target).await.map(drop)
     }
 
     /// A click on the button is lost if it comes before the service worker has first run.
     async fn until_listening(&mut self) -> Result<()> {
-        let origin = format!("chrome-extension://{}/", self.extension.as_str().unwrap_or_default());
         let worker = loop {
             let created = self.devtools.event(&Value::Null, "Target.targetCreated").await?;
             let target = &created["targetInfo"];
-            let is_ours = target["url"].as_str().is_some_and(|url| url.starts_with(&origin));
-            if is_ours && target["type"] == "service_worker" {
+            if self.is_our_worker(target) {
                 break self.devtools.attach(&target["targetId"]).await?;
             }
         };
@@ -103,17 +102,42 @@ impl Browser {
     /// Loads `url` in a new tab and shows the toolbar. Call [`Self::release`] afterwards.
     pub async fn open(&mut self, url: &str) -> Result<Tab> {
         let blank = json!({ "url": "about:blank", "forTab": true });
-        let target = self.devtools.call("Target.createTarget", blank).await?["targetId"].take();
-        let opened = self.load(&target, url).await;
-        // So that tabs do not pile up, a new one replaces the earlier tab of the same URL.
-        let to_close = match &opened {
-            Ok(tab) => self.replace(&tab.url, target).await,
-            Err(_) => Some(target),
-        };
-        if let Some(target) = to_close {
-            _ = self.devtools.call("Target.closeTarget", json!({ "targetId": target })).await;
+        let target = self.devtools.call("Target.createTarget", blank).await?;
+        let opened = self.load(&target["targetId"], url).await;
+        match &opened {
+            Ok(tab) => _ = self.redirects.insert(url.to_owned(), tab.url.clone()),
+            Err(_) => _ = self.devtools.call("Target.closeTarget", target).await,
         }
         opened
+    }
+
+    /// Brings a tab that already shows `url` to the front, and gives its URL and the extension's id
+    /// for it. The user may be typing there, so it is reloaded only if it shows a network error.
+    pub async fn reuse(&mut self, url: &str) -> Result<Option<(String, i64)>> {
+        let tabs = self.targets("tab").await?;
+        let urls = [Some(url), self.redirects.get(url).map(String::as_str)];
+        let showing = |url: &str| tabs.iter().find(|tab| tab["url"] == url);
+        let Some(tab) = urls.into_iter().flatten().find_map(showing) else { return Ok(None) };
+        let target = &tab["targetId"];
+        let session = self.devtools.attach(target).await?;
+        let page = self.devtools.attach_within(&session).await?;
+        let id = self.show_again(target, &page, url).await;
+        self.devtools.detach(&session).await?;
+        Ok(Some((self.url_of(target).await?, id?)))
+    }
+
+    async fn show_again(&mut self, target: &Value, page: &Value, url: &str) -> Result<i64> {
+        if self.devtools.evaluate(page, "location.protocol").await? == "chrome-error:" {
+            self.navigate(page, url).await?;
+        }
+        self.devtools.call_in(page, "Page.bringToFront", json!({})).await?;
+        let tab = self.active_tab().await?;
+        // The extension sees the URL only of a tab that it has access to. There, a click would hide
+        // the toolbar.
+        if tab["url"].is_null() || self.devtools.evaluate(page, HAS_OVERLAY).await? != true {
+            self.click_button(target, page).await?;
+        }
+        tab["id"].as_i64().context(NO_ANSWER)
     }
 
     /// Stops debugging the tab.
@@ -122,15 +146,30 @@ impl Browser {
     }
 
     pub async fn has_tabs(&mut self) -> bool {
-        let filter = json!({ "filter": [{ "type": "page" }] });
-        let pages = self.devtools.call("Target.getTargets", filter).await;
-        pages.is_ok_and(|pages| !pages["targetInfos"][0].is_null())
+        self.targets("page").await.is_ok_and(|pages| !pages.is_empty())
     }
 
-    /// Remembers `target`, and gives the tab before it if that still shows `url`.
-    async fn replace(&mut self, url: &str, target: Value) -> Option<Value> {
-        let earlier = self.tabs.insert(url.to_owned(), target)?;
-        (self.url_of(&earlier).await.ok()? == url).then_some(earlier)
+    async fn targets(&mut self, kind: &str) -> Result<Vec<Value>> {
+        let filter = json!({ "filter": [{ "type": kind }] });
+        let mut found = self.devtools.call("Target.getTargets", filter).await?;
+        Ok(serde_json::from_value(found["targetInfos"].take())?)
+    }
+
+    fn is_our_worker(&self, target: &Value) -> bool {
+        let origin = format!("chrome-extension://{}/", self.extension.as_str().unwrap_or_default());
+        target["type"] == "service_worker"
+            && target["url"].as_str().is_some_and(|url| url.starts_with(&origin))
+    }
+
+    /// The active tab as the extension sees it. The debugging protocol has ids of its own.
+    async fn active_tab(&mut self) -> Result<Value> {
+        let workers = self.targets("service_worker").await?;
+        let worker = workers.iter().find(|worker| self.is_our_worker(worker)).context(NO_ANSWER)?;
+        let session = self.devtools.attach(&worker["targetId"]).await?;
+        let query = "chrome.tabs.query({ active: true, lastFocusedWindow: true })";
+        let tabs = self.devtools.evaluate(&session, query).await;
+        self.devtools.detach(&session).await?;
+        Ok(tabs?[0].take())
     }
 
     async fn url_of(&mut self, target: &Value) -> Result<String> {
@@ -140,23 +179,30 @@ impl Browser {
     }
 
     async fn load(&mut self, target: &Value, url: &str) -> Result<Tab> {
-        let devtools = &mut self.devtools;
-        let session = devtools.attach(target).await?;
-        let page = devtools.attach_within(&session).await?;
+        let session = self.devtools.attach(target).await?;
+        let page = self.devtools.attach_within(&session).await?;
+        self.navigate(&page, url).await?;
+        self.devtools.call_in(&page, "Page.bringToFront", json!({})).await?;
+        self.click_button(target, &page).await?;
+        Ok(Tab { url: self.url_of(target).await?, page, session })
+    }
 
-        devtools.call_in(&page, "Page.enable", json!({})).await?;
+    async fn navigate(&mut self, page: &Value, url: &str) -> Result<()> {
+        let devtools = &mut self.devtools;
+        devtools.call_in(page, "Page.enable", json!({})).await?;
         devtools.clear_events();
-        let outcome = devtools.call_in(&page, "Page.navigate", json!({ "url": url })).await?;
+        let outcome = devtools.call_in(page, "Page.navigate", json!({ "url": url })).await?;
         if let Some(error) = outcome["errorText"].as_str() {
             bail!("Cannot open {url}: {error}. Check the address, and that its server is running.");
         }
-        _ = timeout(LOAD_TIMEOUT, devtools.event(&page, "Page.loadEventFired")).await;
+        _ = timeout(LOAD_TIMEOUT, devtools.event(page, "Page.loadEventFired")).await;
+        Ok(())
+    }
 
-        devtools.call_in(&page, "Page.bringToFront", json!({})).await?;
-        let press = json!({ "id": self.extension, "targetId": target });
-        devtools.call("Extensions.triggerAction", press).await?;
-        devtools.until(&page, "document.querySelector('annotation-overlay')").await?;
-        Ok(Tab { url: self.url_of(target).await?, page, session })
+    async fn click_button(&mut self, target: &Value, page: &Value) -> Result<()> {
+        let click = json!({ "id": self.extension, "targetId": target });
+        self.devtools.call("Extensions.triggerAction", click).await?;
+        self.devtools.until(page, HAS_OVERLAY).await
     }
 }
 

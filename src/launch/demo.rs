@@ -27,9 +27,8 @@ pub fn page(home: &Home) -> Result<Url> {
 
 /// Does what the page asks of a person, with the browser's own input events.
 pub async fn make_note(devtools: &mut DevTools, page: &Value) -> Result<()> {
-    let measure = json!({ "expression": BUTTON_CENTRE, "returnByValue": true });
-    let measured = devtools.call_in(page, "Runtime.evaluate", measure).await?;
-    let [x, y] = [0, 1].map(|axis| &measured["result"]["value"][axis]);
+    let centre = devtools.evaluate(page, BUTTON_CENTRE).await?;
+    let [x, y] = [&centre[0], &centre[1]];
     let is_covered = format!("document.elementFromPoint({x}, {y}).matches('annotation-overlay')");
     devtools.until(page, &is_covered).await?;
     let click = [("mouseMoved", "none"), ("mousePressed", "left"), ("mouseReleased", "left")];

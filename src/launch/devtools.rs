@@ -79,13 +79,19 @@ impl DevTools {
         self.call("Target.detachFromTarget", json!({ "sessionId": session })).await.map(drop)
     }
 
+    /// The value of a script in a target, once its promise has settled.
+    pub async fn evaluate(&mut self, session: &Value, script: &str) -> Result<Value> {
+        let script = json!({ "expression": script, "awaitPromise": true, "returnByValue": true });
+        Ok(self.call_in(session, "Runtime.evaluate", script).await?["result"]["value"].take())
+    }
+
     /// Waits until a script's `condition` holds in a target. It asks again and again, since the
     /// target may not have its document yet, or may move on to another.
     pub async fn until(&mut self, session: &Value, condition: &str) -> Result<()> {
-        let script = json!({ "expression": format!("Boolean({condition})") });
+        let script = format!("Boolean({condition})");
         loop {
-            match self.call_in(session, "Runtime.evaluate", script.clone()).await {
-                Ok(seen) if seen["result"]["value"] == true => return Ok(()),
+            match self.evaluate(session, &script).await {
+                Ok(Value::Bool(true)) => return Ok(()),
                 Err(error) if self.messages.is_closed() => return Err(error),
                 _ => sleep(POLL_INTERVAL).await,
             }

@@ -28,8 +28,8 @@ use tokio::{
 };
 use url::Url;
 
-use self::supervisor::Request;
 pub use self::supervisor::supervise;
+use self::supervisor::{Opened, Request};
 use crate::{
     home::{HOME_VARIABLE, Home, create_private_dir, ensure_unclaimed},
     model::{AgentId, now},
@@ -45,7 +45,8 @@ pub const ARGUMENTS_VARIABLE: &str = "ANNOTATION_OVERLAY_BROWSER_ARGS";
 /// For the extension to reach its host, once the toolbar is shown.
 const HOST_TIMEOUT: Duration = Duration::from_secs(15);
 
-/// Opens `url`, or the demo page, and gives the tab's URL once the toolbar is shown.
+/// Shows `url` or the demo page, in a tab that has it already or else in a new one. Gives the tab's
+/// URL once the toolbar is shown.
 pub async fn open(home: &Home, url: Option<&str>) -> Result<String> {
     let url = url.map_or_else(|| demo::page(home), |url| Ok(page_url(url)?))?;
     open_tab(home, url, false).await
@@ -67,14 +68,25 @@ pub async fn close(home: &Home) -> Result<bool> {
     Ok(true)
 }
 
-/// Closes the browser, and removes its files.
-pub async fn uninstall(home: &Home, dry_run: bool) -> Result<setup::Step> {
+/// Closes the browser, and removes its files. The profile holds the user's drafts and unsent notes,
+/// so only `purge` removes it.
+pub async fn uninstall(home: &Home, purge: bool, dry_run: bool) -> Result<setup::Step> {
     if !dry_run {
         close(home).await?;
     }
     let changes = &mut setup::FileChanges { dry_run, ..Default::default() };
-    let removed = changes.remove_own(&directory(home), owns);
+    let keeps_profile = !purge && saved_profile(home).is_some();
+    // The lock file marks the profile as ours.
+    let is_kept = |path: &Path| {
+        keeps_profile && [PROFILE, SUPERVISOR_LOCK].iter().any(|name| path.ends_with(name))
+    };
+    let removed = changes.remove_own(&directory(home), |path| owns(path) && !is_kept(path));
     Ok(setup::Step::of("Agent's browser", &directory(home), removed, changes))
+}
+
+/// The browser's profile, if it has ever run.
+pub fn saved_profile(home: &Home) -> Option<PathBuf> {
+    Some(directory(home).join(PROFILE)).filter(|profile| profile.exists() && owns(profile))
 }
 
 /// Whether the browser is running.
@@ -136,27 +148,31 @@ async fn open_tab(home: &Home, url: Url, make_note: bool) -> Result<String> {
     // Of two callers at once, one starts the supervisor and the other finds it.
     let _turn = lock(directory(home).join(CALLER_LOCK)).await?;
     let asked_at = now();
-    let url = ask_supervisor(home, &Request::Open { url: url.into(), make_note }).await?;
+    let request = Request::Open { url: url.into(), make_note };
+    let (url, id) = match ask_supervisor(home, &request).await? {
+        Opened::New(url) => (url, None),
+        Opened::Existing(url, id) => (url, Some(id)),
+    };
 
-    let new_tab = |browser: &BrowserInfo| {
+    let find_tab = |browser: &BrowserInfo| {
         let mut tabs = browser.tabs.iter().map(|routed| &routed.tab);
-        tabs.find(|tab| tab.opened_at >= asked_at).map(|tab| tab.id)
+        tabs.find(|tab| id.map_or(tab.opened_at >= asked_at, |id| tab.id == id)).map(|tab| tab.id)
     };
     let browser =
-        endpoint.wait_for_browser(HOST_TIMEOUT, |one| new_tab(one).is_some()).await.context(
+        endpoint.wait_for_browser(HOST_TIMEOUT, |one| find_tab(one).is_some()).await.context(
             "The page is open, but the extension has not reached its host. Run `annotation-overlay \
          doctor`.",
         )?;
     if !make_note {
         // The button click shows the toolbar, and this answers once it has.
         let action = BrowserRequest::SetMode { enabled: true, message: None };
-        let request = TabRequest { tab: new_tab(&browser), url: None, action };
+        let request = TabRequest { tab: find_tab(&browser), url: None, action };
         endpoint.request::<Mode>(&browser.id, request, HOST_TIMEOUT).await?;
     }
     Ok(url)
 }
 
-async fn ask_supervisor(home: &Home, request: &Request) -> Result<String> {
+async fn ask_supervisor(home: &Home, request: &Request) -> Result<Opened> {
     if let Ok(stream) = connect(home).await
         && let Some(answer) = ask(stream, request).await
     {
@@ -167,10 +183,8 @@ async fn ask_supervisor(home: &Home, request: &Request) -> Result<String> {
 }
 
 async fn start_supervisor(home: &Home) -> Result<()> {
+    setup::install_if_missing(home)?;
     let program = setup::program(home);
-    if !program.exists() {
-        setup::install_files(home)?;
-    }
     let mut command = Command::new(&program);
     command.arg("keep-browser").current_dir(directory(home));
     command.env(HOME_VARIABLE, home.variable().unwrap_or("".as_ref()));

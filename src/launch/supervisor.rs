@@ -22,10 +22,20 @@ const TIMEOUT: Duration = Duration::from_secs(40);
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Request {
-    /// Gives the tab's URL. `make_note` is for the demo page.
+    /// Answered with [`Opened`]. `make_note` is for the demo page.
     Open { url: String, make_note: bool },
     /// Answered once the browser has exited.
     Close,
+}
+
+/// The tab that shows the page.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Opened {
+    /// A new tab's URL.
+    New(String),
+    /// The URL and the id of a tab that was open already.
+    Existing(String, i64),
 }
 
 /// Runs the supervisor. One frame on stdout says whether it has started.
@@ -84,13 +94,16 @@ async fn serve(listener: &Listener, browser: &mut Browser) -> Result<Option<Stre
     }
 }
 
-async fn open(browser: &mut Browser, url: &str, make_note: bool) -> Result<String> {
+async fn open(browser: &mut Browser, url: &str, make_note: bool) -> Result<Opened> {
+    if !make_note && let Some((url, id)) = browser.reuse(url).await? {
+        return Ok(Opened::Existing(url, id));
+    }
     let tab = browser.open(url).await?;
     if make_note {
         demo::make_note(&mut browser.devtools, &tab.page).await?;
     }
     browser.release(&tab).await?;
-    Ok(tab.url)
+    Ok(Opened::New(tab.url))
 }
 
 async fn answer<T: Serialize>(stream: &mut Stream, result: Result<T>) {

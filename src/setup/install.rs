@@ -76,8 +76,12 @@ pub async fn install(home: &Home, profiles: &[PathBuf], dry_run: bool) -> Result
     Ok(steps)
 }
 
-/// Writes the program and the extension, and registers with nothing.
-pub fn install_files(home: &Home) -> Result<()> {
+/// Writes the program and the extension, and registers with nothing. An installed program may be
+/// newer than this one, so only [`install`] replaces it.
+pub fn install_if_missing(home: &Home) -> Result<()> {
+    if files::program(home).exists() {
+        return Ok(());
+    }
     files::install(home, &mut FileChanges::default())
 }
 

@@ -20,5 +20,5 @@ pub use {
     changes::FileChanges,
     doctor::{confirm, diagnose, doctor, how_to_load},
     files::{ensure_ours, program},
-    install::{Effect, Step, install, install_files, install_profile, uninstall},
+    install::{Effect, Step, install, install_if_missing, install_profile, uninstall},
 };

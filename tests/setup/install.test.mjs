@@ -257,3 +257,35 @@ test("a link to settings that are not there is reported, and stays a link", asyn
   assert.match((await machine.run(["install"])).stdout, /FAILED +Cursor .*is a link to a file/);
   assert.ok(lstatSync(machine.at(".cursor/mcp.json")).isSymbolicLink());
 });
+
+test("the user's comments in config.toml outlast an upgrade and uninstall", async (t) => {
+  const mine = "model = 'x'\n\n# [mcp_servers.old]\n# command = 'old'\n";
+  const ours = `[mcp_servers.annotation-overlay]\n# Was npx\ncommand = "/old" # Pinned\n`;
+  const rest = "\n# Next\n[other]\nkey = 1\n";
+  const machine = await startMachine(t, { ".codex/config.toml": mine + ours + rest });
+  await machine.must(["install"]);
+  assert.match(machine.read(".codex/config.toml"), /# Was npx\ncommand = ".*overlay" # Pinned\n/);
+  await machine.must(["uninstall"]);
+  assert.equal(machine.read(".codex/config.toml"), `${mine}# Was npx\n${rest}`);
+});
+
+test("half an emoji in an agent's settings is no obstacle, and stays as it is", async (t) => {
+  const before = JSON.stringify({ history: ["💚".slice(0, 1), "💚".slice(1), "\\ud83d"] }, null, 2);
+  const machine = await startMachine(t, { ".claude.json": before });
+  await machine.must(["install"]);
+  assert.ok(machine.json(".claude.json").mcpServers["annotation-overlay"]);
+  assert.match((await machine.run(["doctor"])).stdout, /ok +Claude Code/);
+  await machine.must(["uninstall"]);
+  assert.equal(machine.read(".claude.json"), before);
+});
+
+test("`script` prints an overlay that a page can load", async (t) => {
+  const machine = await startMachine(t);
+  const origin = await machine.serve({
+    "/": '<meta charset="utf-8"><h1>Shop</h1><script src="/overlay.js"></script>',
+    "/overlay.js": await machine.must(["script"]),
+  });
+  const tab = await (await machine.browser()).open(origin);
+  await tab.page.evaluate(() => window["__annotationOverlay"].activate());
+  await tab.find("[role=toolbar]");
+});

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { readPng, until } from "../support/index.mjs";
+import { readPng, storedIn, until } from "../support/index.mjs";
 import { startMachine } from "./machine.mjs";
 
 const PAGES = { "/": "<h1>One</h1>", "/two": "<h1>Two</h1>" };
@@ -123,4 +123,52 @@ test("a wrong address, a dead server and a missing browser each name the fix", a
   assert.match(await fails(origin, { ANNOTATION_OVERLAY_BROWSER: "false" }), /did not load/);
   const absent = { ANNOTATION_OVERLAY_BROWSER: join(machine.dir, "absent") };
   assert.match(await fails(origin, absent), /Cannot start .*absent/);
+});
+
+test("opening an address again keeps its tab, and what is being typed there", async (t) => {
+  const machine = await startMachine(t);
+  const xdotool = await startDisplay(machine);
+  let loads = 0;
+  const origin = await machine.serve((request, response) => {
+    if (request.url === "/") return response.writeHead(302, { location: "/cart" }).end();
+    loads += request.url === "/cart";
+    response.setHeader("content-type", "text/html");
+    response.end("<title>Cart</title><input autofocus oninput='document.title = value'>");
+  });
+  const agent = await machine.agent();
+  const windowNamed = (name) => until(() => xdotool("search", "--onlyvisible", "--name", name));
+  await agent.call("open_page", { url: origin });
+  await agent.call("set_annotation_mode", { enabled: false });
+  xdotool("windowfocus", "--sync", (await windowNamed("Cart")).trim(), "type", "Half");
+  await windowNamed("^Half");
+
+  await agent.call("open_page", { url: `${origin}/other` });
+  for (const url of [origin, `${origin}/cart`]) {
+    assert.equal((await agent.call("open_page", { url })).tabUrl, `${origin}/cart`);
+  }
+  await windowNamed("^Half");
+  assert.deepEqual([loads, await openedTabs(machine)], [1, [`${origin}/cart`, `${origin}/other`]]);
+});
+
+test("drafts in the agent's browser outlast uninstall, but not --purge", async (t) => {
+  const machine = await startMachine(t);
+  const origin = await machine.serve(PAGES);
+  const openAndClose = async () => {
+    await machine.must(["open", `${origin}/two`]);
+    await machine.must(["open", "--close"]);
+  };
+  const takeOver = () => machine.browser({ profile: "data/browser/profile", install: false });
+  await openAndClose();
+  const before = await takeOver();
+  await (await before.annotate(origin)).comment("h1", "Not sent yet");
+  await until(async () => JSON.stringify(await storedIn(before, "drafts")).includes("Not sent"));
+  await before.close();
+
+  assert.match(await machine.must(["uninstall"]), /drafts.* stay in .*profile/);
+  await openAndClose();
+  const after = await takeOver();
+  await (await after.annotate(origin)).find(".pin");
+  await after.close();
+  await machine.must(["uninstall", "--purge", "--yes"]);
+  assert.ok(!existsSync(machine.home));
 });

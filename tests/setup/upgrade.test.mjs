@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFile, execFileSync, spawn } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { promisify } from "node:util";
 import { BINARY, until } from "../support/index.mjs";
 import { startMachine } from "./machine.mjs";
 
@@ -73,4 +74,12 @@ test("after an upgrade while it was closed, the agent's browser starts the new o
   await machine.must(["open", origin]);
   await machine.must(["doctor"]);
   await machine.must(["capture"]);
+});
+
+test("`open` from an older build leaves the installed one in place", async (t) => {
+  const machine = await startMachine(t);
+  const origin = await machine.serve({ "/": "<h1>Hello</h1>" });
+  await machine.must(["install"]);
+  await promisify(execFile)(olderBinary(machine), ["open", origin], { env: machine.env });
+  await machine.must(["doctor"]);
 });

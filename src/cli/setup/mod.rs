@@ -15,6 +15,7 @@ use clap::{CommandFactory, Subcommand};
 use self::consent::{Consent, is_interactive};
 use super::{output::print_line, until_stopped};
 use crate::{
+    bundle,
     home::Home,
     launch,
     protocol::Check,
@@ -40,7 +41,7 @@ pub enum Command {
     },
     /// Take away all that `install` wrote, and keep the notes
     Uninstall {
-        /// Delete the notes, their pictures and the settings too
+        /// Delete the notes, the settings and the profile of the agent's browser too
         #[arg(long)]
         purge: bool,
         /// Only forget this machine
@@ -63,6 +64,8 @@ pub enum Command {
         #[arg(long, conflicts_with = "url")]
         close: bool,
     },
+    /// Print the standalone script, which is the overlay for a page with no extension
+    Script,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     // A server of an earlier version may start this program by that name.
@@ -93,10 +96,11 @@ impl Command {
                 print_line(if was_open { "The browser is closed." } else { "It was not open." })?;
             }
             Self::Open { url, .. } => {
-                setup::install_files(home)?;
+                setup::install_if_missing(home)?;
                 let Some(url) = url else { return until_stopped(first_note::run(home)).await };
                 print_line(&launch::open(home, Some(&url)).await?)?;
             }
+            Self::Script => io::stdout().write_all(bundle::standalone_script())?,
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 let mut command = super::Cli::command();
@@ -131,13 +135,20 @@ async fn uninstall(home: &Home, purge: bool, consent: &Consent) -> Result<()> {
     ensure!(can_consent || !purge, "--purge deletes every note. Add --yes to do that.");
     setup::ensure_ours(home)?;
     let uninstall = async |dry_run| {
-        let mut steps = vec![launch::uninstall(home, dry_run).await?];
+        let mut steps = vec![launch::uninstall(home, purge, dry_run).await?];
         steps.extend(setup::uninstall(home, purge, dry_run).await?);
         Ok(steps)
     };
     if consent.apply(uninstall, ["to remove", "removed", "absent"]).await? {
         print_line("")?;
-        print_line("Remove the extension on your browser's extensions page.")?;
+        print_line(
+            "Remove the extension on your browser's extensions page. That deletes its drafts and \
+             unsent notes, so first export any that you need from its list of notes.",
+        )?;
+        if let Some(profile) = launch::saved_profile(home) {
+            let kept = "The drafts, unsent notes and logins of the agent's browser stay in";
+            print_line(&format!("{kept} {}", profile.display()))?;
+        }
         if !purge && home.store().exists() {
             print_line(&format!("Your notes stay in {}", home.store().display()))?;
         }

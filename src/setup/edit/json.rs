@@ -27,11 +27,12 @@ const DIALECT: ParseOptions = ParseOptions {
 };
 
 pub fn read(text: &str) -> Result<Value> {
-    Ok(jsonc_parser::parse_to_serde_value(text, &DIALECT)?)
+    Ok(jsonc_parser::parse_to_serde_value(&without_lone_surrogates(text), &DIALECT)?)
 }
 
 pub fn set(text: &str, keys: &[&str], value: &Value) -> Result<String> {
-    let Some((root, _)) = parse(text)? else {
+    let parsable = without_lone_surrogates(text);
+    let Some((root, _)) = parse(&parsable)? else {
         let line_break = if text.is_empty() || text.ends_with('\n') { "" } else { newline(text) };
         let empty = EMPTY.replace('\n', newline(text));
         return set(&format!("{text}{line_break}{empty}"), keys, value);
@@ -50,7 +51,8 @@ pub fn set(text: &str, keys: &[&str], value: &Value) -> Result<String> {
 }
 
 pub fn remove(text: &str, keys: &[&str]) -> Result<String> {
-    let Some((root, tokens)) = parse(text)? else { return Ok(text.to_owned()) };
+    let parsable = without_lone_surrogates(text);
+    let Some((root, tokens)) = parse(&parsable)? else { return Ok(text.to_owned()) };
     let (object, &[key]) = descend(&root, keys)? else { return Ok(text.to_owned()) };
     let Some(property) = property(object, key) else { return Ok(text.to_owned()) };
 
@@ -70,6 +72,26 @@ pub fn remove(text: &str, keys: &[&str]) -> Result<String> {
     let mut edited = text.to_owned();
     cuts.into_iter().for_each(|cut| edited.replace_range(cut, ""));
     Ok(edited)
+}
+
+/// JavaScript writes half an emoji as an escape such as `\ud83d`, which the parser refuses. Each
+/// becomes `\ufffd`, so offsets in the result hold for `text` too.
+fn without_lone_surrogates(text: &str) -> String {
+    let unit_at =
+        |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix(r"\u")?, 16).ok();
+    let (mut result, mut next) = (text.to_owned(), 0);
+    for (at, _) in text.match_indices('\\') {
+        if at < next {
+            continue;
+        }
+        next = at + 2;
+        match (unit_at(at), unit_at(at + 6)) {
+            (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => next = at + 12,
+            (Some(0xd800..=0xdfff), _) => result.replace_range(at..at + 6, r"\ufffd"),
+            _ => {}
+        }
+    }
+    result
 }
 
 /// The first token that is no comment, if it is a comma.

@@ -115,6 +115,7 @@ mod tests {
             "{ \"servers\": { \"a\": [1,   2] } }\n",
             "// é\n{\n  \"servers\": { // mine\n    /* b */ \"a\": {},\n  },\n}\n",
             "{\n  \"servers\": {\n    // none yet\n  }\n}\n",
+            r#"{"a": "\ud83d \\ud83d \udc00\ud83d\ude00\ud83d", "servers": {}}"#,
             "{\n  \"servers\": {},\n  \"servers\": {\n  }\n}\n",
         ] {
             assert_comes_and_goes("a.json", sample);

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, anyhow};
 use serde_json::Value;
+use similar::{Algorithm, DiffTag};
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 
 pub fn read(text: &str) -> Result<Value> {
@@ -13,7 +14,14 @@ pub fn read(text: &str) -> Result<Value> {
 }
 
 pub fn set(text: &str, keys: &[&str], value: &Value) -> Result<String> {
-    edit(text, keys, |table, key| drop(table.insert(key, item(value))))
+    edit(text, keys, |table, key| {
+        let mut new = item(value);
+        // Keeps the comment at the end of the line.
+        if let Some((old, new)) = table.get(key).and_then(Item::as_value).zip(new.as_value_mut()) {
+            *new.decor_mut() = old.decor().clone();
+        }
+        *table.entry(key).or_insert(Item::None) = new;
+    })
 }
 
 pub fn remove(text: &str, keys: &[&str]) -> Result<String> {
@@ -34,7 +42,7 @@ fn edit(text: &str, keys: &[&str], change: impl Fn(&mut dyn TableLike, &str)) ->
         table = inner.with_context(|| format!("{key:?} is not a table"))?;
     }
     change(table, last);
-    Ok(with_line_ends_of(text, &document.to_string()))
+    Ok(restore_layout(text, &document.to_string()))
 }
 
 fn item(value: &Value) -> Item {
@@ -49,28 +57,33 @@ fn item(value: &Value) -> Item {
     }
 }
 
-/// toml_edit ends every line, the last too, with a bare line feed. This gives each line that was
-/// there before its own ending back, and new lines that of the first.
-fn with_line_ends_of(original: &str, edited: &str) -> String {
-    let first = original.split_inclusive('\n').next().unwrap_or_default();
-    let usual = if first.ends_with("\r\n") { "\r\n" } else { "\n" };
-    let mut old_lines = original.split_inclusive('\n');
-    let mut text = String::new();
-    for line in edited.lines() {
-        let mut ahead = old_lines.clone();
-        let same = |old: &&str| old.ends_with('\n') && old.lines().next() == Some(line);
-        // A blank line would match too far ahead.
-        let old = if line.is_empty() { ahead.next().filter(same) } else { ahead.find(same) };
-        match old {
-            Some(old) => {
-                text.push_str(old);
-                old_lines = ahead;
-            }
-            None => text.extend([line, usual]),
+/// toml_edit drops the comments above whatever it removes, and ends every line, the last too, with a
+/// bare line feed. This restores both, and gives new lines the ending of the first.
+fn restore_layout(original: &str, edited: &str) -> String {
+    let is_crlf = original.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
+    let usual_end = if is_crlf { "\r\n" } else { "\n" };
+    let old_with_ends = blocks(original.split_inclusive('\n'));
+    let [old, new] = [original, edited].map(|text| blocks(text.lines()));
+    let is_comment = |at: usize| old[at].iter().any(|line| line.trim_start().starts_with('#'));
+    let mut lines = Vec::new();
+    for change in similar::capture_diff_slices(Algorithm::Myers, &old, &new) {
+        let (tag, from, to) = change.as_tag_tuple();
+        for at in from.filter(|&at| tag == DiffTag::Equal || is_comment(at)) {
+            lines.extend(&old_with_ends[at]);
+        }
+        if tag != DiffTag::Equal {
+            lines.extend(new[to].concat());
         }
     }
+    let ended = |line| [line, if str::ends_with(line, '\n') { "" } else { usual_end }];
+    let mut text: String = lines.into_iter().flat_map(ended).collect();
     if !original.is_empty() && !original.ends_with('\n') {
         text.truncate(text.trim_end_matches(['\r', '\n']).len());
     }
     text
+}
+
+/// Each line that is not blank, with the blank lines before it.
+fn blocks<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<Vec<&'a str>> {
+    Vec::from_iter(lines).split_inclusive(|line| !line.trim().is_empty()).map(Vec::from).collect()
 }
