@@ -21,13 +21,13 @@ pub struct Webhook {
     pub secret: Secret,
     #[serde(default = "all_occasions")]
     pub events: Vec<Occasion>,
-    /// Attempts after the first.
-    #[serde(default = "three", deserialize_with = "retries")]
-    pub retries: u32,
+    /// Attempts after the first. Without it, they go on for a day.
+    #[serde(default, deserialize_with = "retries")]
+    pub retries: Option<u32>,
     /// The wait before the first retry. Each later one doubles it.
     #[serde(rename = "backoff_seconds", default = "secs::<1>", deserialize_with = "seconds")]
     pub backoff: Duration,
-    #[serde(rename = "max_backoff_seconds", default = "secs::<30>", deserialize_with = "seconds")]
+    #[serde(rename = "max_backoff_seconds", default = "secs::<300>", deserialize_with = "seconds")]
     pub max_backoff: Duration,
     #[serde(rename = "timeout_seconds", default = "secs::<10>", deserialize_with = "seconds")]
     pub timeout: Duration,
@@ -62,10 +62,6 @@ fn all_occasions() -> Vec<Occasion> {
     vec![Occasion::Submitted, Occasion::Answered, Occasion::Reopened]
 }
 
-fn three() -> u32 {
-    3
-}
-
 fn secs<const N: u64>() -> Duration {
     Duration::from_secs(N)
 }
@@ -78,9 +74,10 @@ fn address<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error> {
     })
 }
 
-fn retries<'de, D: Deserializer<'de>>(value: D) -> Result<u32, D::Error> {
+fn retries<'de, D: Deserializer<'de>>(value: D) -> Result<Option<u32>, D::Error> {
     let count = u32::deserialize(value).ok().filter(|&count| count <= MOST_RETRIES);
     count
+        .map(Some)
         .ok_or_else(|| Error::custom(format!("it must be a whole number from 0 to {MOST_RETRIES}")))
 }
 
