@@ -4,6 +4,7 @@ mod exchange;
 mod notes;
 mod output;
 mod setup;
+mod webhooks;
 
 use std::{io::ErrorKind, process::ExitCode};
 
@@ -35,6 +36,9 @@ enum Command {
     Notes(notes::Command),
     #[command(flatten)]
     Exchange(exchange::Command),
+    /// Retry or discard the webhook deliveries that were given up
+    #[command(subcommand)]
+    Webhooks(webhooks::Command),
     /// Run the native host, as a browser does
     #[command(hide = true)]
     Host {
@@ -89,6 +93,7 @@ impl Command {
             }
             Self::Notes(command) => until_stopped(command.run(&home)).await,
             Self::Exchange(command) => command.run(&home).map(|()| ExitCode::SUCCESS),
+            Self::Webhooks(command) => command.run(&home).map(|()| ExitCode::SUCCESS),
             Self::Host { remote, .. } => {
                 tracing::info!("The native host {} starts", env!("CARGO_PKG_VERSION"));
                 let peer = if remote { host::Peer::Host } else { host::Peer::Extension };

@@ -55,9 +55,13 @@ impl Store {
             }
             let sql = format!("DELETE FROM notes WHERE sequence IN ({accepted})");
             db.execute(&sql, before(cutoffs.accepted_notes))?;
+            db.execute(
+                "UPDATE deliveries SET due = NULL, failure = coalesce(failure, 'it was never tried')
+                 WHERE due IS NOT NULL AND at <= ?",
+                before(WEBHOOK_DAYS),
+            )?;
             for (table, days) in [
                 ("webhook_events", WEBHOOK_DAYS),
-                ("deliveries", WEBHOOK_DAYS),
                 ("events", cutoffs.events),
                 ("withdrawals", cutoffs.events),
                 ("actions", RESEND_DAYS),

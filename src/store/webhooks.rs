@@ -1,7 +1,9 @@
 //! Webhooks that have yet to be delivered.
 //!
 //! The person's action records a webhook event, in its own transaction. A deliverer turns that into
-//! one delivery for each destination, and claims a delivery for one attempt at a time.
+//! one delivery for each destination, and claims a delivery for one attempt at a time. A delivery
+//! that was given up stays until the user retries or discards it. A trigger on `notes` removes a
+//! deleted note from both tables.
 
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, params};
@@ -40,7 +42,8 @@ pub enum Attempt {
 /// How deliveries to one destination stand.
 pub struct Backlog {
     pub waiting: u32,
-    /// Why the latest failed attempt did, unless a delivery has succeeded since.
+    pub given_up: u32,
+    /// Why the latest of all these failed.
     pub failure: Option<String>,
 }
 
@@ -66,11 +69,13 @@ impl Store {
         })
     }
 
-    /// Queues `body` for each of `urls`, unless another process was quicker.
+    /// Queues `body` for each of `urls`, unless another process was quicker, or one of the event's
+    /// notes has been deleted since it was read.
     pub fn queue_deliveries(&self, event: &WebhookEvent, body: &str, urls: &[&str]) -> Result<()> {
         self.write(Survive::Crash, |&mut Transaction { db, .. }| {
-            let sql = "DELETE FROM webhook_events WHERE sequence = ?";
-            if db.prepare_cached(sql)?.execute([event.sequence])? == 0 {
+            let sql =
+                "DELETE FROM webhook_events WHERE sequence = ? AND json_array_length(notes) = ?";
+            if db.prepare_cached(sql)?.execute([event.sequence, event.notes.len() as i64])? == 0 {
                 return Ok(());
             }
             let mut insert = db.prepare_cached(
@@ -109,14 +114,12 @@ impl Store {
     }
 
     pub fn settle_delivery(&self, delivery: &Delivery, attempt: &Attempt) -> Result<()> {
-        let Delivery { id, url, claimed_until, .. } = delivery;
+        let Delivery { id, claimed_until, .. } = delivery;
         self.write(Survive::Crash, |&mut Transaction { db, .. }| {
             match attempt {
-                Attempt::Delivered => db
-                    .prepare_cached(
-                        "DELETE FROM deliveries WHERE url = ? AND (id = ? OR due IS NULL)",
-                    )?
-                    .execute([url, id])?,
+                Attempt::Delivered => {
+                    db.prepare_cached("DELETE FROM deliveries WHERE id = ?")?.execute([id])?
+                }
                 // A process that slept past its claim has no say.
                 Attempt::Failed { cause, retry_at } => db
                     .prepare_cached(
@@ -129,12 +132,26 @@ impl Store {
         })
     }
 
+    /// Queues again the deliveries to `url` that were given up, and counts them.
+    pub fn retry_deliveries(&self, url: &str) -> Result<usize> {
+        let sql =
+            "UPDATE deliveries SET due = ?1, at = ?1, failures = 0 WHERE url = ?2 AND due IS NULL";
+        self.write(Survive::Crash, |tx| Ok(tx.db.execute(sql, params![tx.now, url])?))
+    }
+
+    /// Deletes the deliveries that were given up, and counts them.
+    pub fn discard_deliveries(&self) -> Result<usize> {
+        self.write(Survive::Crash, |tx| {
+            Ok(tx.db.execute("DELETE FROM deliveries WHERE due IS NULL", [])?)
+        })
+    }
+
     pub fn backlog(&self, url: &str) -> Result<Backlog> {
         self.read(|db| {
-            let sql = "SELECT count(due), (SELECT failure FROM deliveries
+            let sql = "SELECT count(due), count(*) - count(due), (SELECT failure FROM deliveries
                 WHERE url = ?1 AND failure IS NOT NULL ORDER BY at DESC) FROM deliveries WHERE url = ?1";
-            let (waiting, failure) = db.query_one(sql, [url], |row| row.try_into())?;
-            Ok(Backlog { waiting, failure })
+            let (waiting, given_up, failure) = db.query_one(sql, [url], |row| row.try_into())?;
+            Ok(Backlog { waiting, given_up, failure })
         })
     }
 }

@@ -1,4 +1,4 @@
-//! What a webhook says. It is written once, and every attempt sends the same bytes.
+//! What a webhook says. It is written once, and changes only if one of its notes is deleted.
 
 use anyhow::{Context, Result};
 use chrono::{DateTime, SecondsFormat};

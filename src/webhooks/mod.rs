@@ -18,7 +18,7 @@ use tokio::{
 use crate::{
     home::Home,
     model::{Millis, after, now, until},
-    relay::RunWatcher,
+    relay::{self, RunWatcher},
     settings::{Settings, Webhook},
     store::{Attempt, Backlog, Store},
 };
@@ -108,8 +108,15 @@ async fn round(store: Store, webhook: Webhook) {
         let claim_end = after(webhook.timeout + CLAIM_MARGIN);
         let Some(delivery) = store.claim_delivery(&webhook.url, claim_end)? else { return Ok(()) };
         let attempt = post::attempt(&webhook, &delivery);
-        if let Attempt::Failed { cause, retry_at: None } = &attempt {
-            tracing::warn!("Gave up on a webhook to {}: {cause}", name_of(&webhook));
+        let name = name_of(&webhook);
+        match &attempt {
+            Attempt::Delivered => tracing::debug!("Delivered a webhook to {name}"),
+            Attempt::Failed { cause, retry_at: None } => {
+                tracing::warn!("Gave up on a webhook to {name} ({cause})")
+            }
+            Attempt::Failed { cause, .. } => {
+                tracing::info!("Will retry a webhook to {name} ({cause})")
+            }
         }
         store.settle_delivery(&delivery, &attempt)
     };
@@ -126,9 +133,20 @@ fn name_of(webhook: &Webhook) -> String {
 
 /// How deliveries to `webhook` are going, for `doctor`. It sends nothing.
 pub fn health(store: &Store, webhook: &Webhook) -> Result<String> {
-    let (name, Backlog { waiting, failure }) = (name_of(webhook), store.backlog(&webhook.url)?);
+    let Backlog { waiting, given_up, failure } = store.backlog(&webhook.url)?;
+    let name = name_of(webhook);
     match failure {
-        Some(cause) => bail!("A delivery to {name} failed: {cause} ({waiting} waiting)"),
+        Some(cause) => {
+            bail!("A delivery to {name} failed: {cause} ({given_up} given up, {waiting} waiting)")
+        }
         None => Ok(format!("{name} ({waiting} waiting)")),
     }
+}
+
+/// Queues again what was given up for the destinations in the settings, and gives the count.
+pub fn retry(home: &Home) -> Result<usize> {
+    let (store, webhooks) = (Store::new(home), Settings::load(home)?.webhooks);
+    let count = webhooks.iter().map(|webhook| store.retry_deliveries(&webhook.url)).sum();
+    relay::notify_change(home);
+    count
 }

@@ -47,10 +47,13 @@ export function configure(world, ...tables) {
   writeFileSync(join(world.home, "settings.toml"), tables.join("\n"));
 }
 
-/** Waits until nothing is owed to any destination, and gives `doctor`'s line on each. */
-export const settled = (world) =>
+/** `doctor`'s check of each destination, as the status page gets it. */
+export const webhookChecks = async (extension) =>
+  (await extension.call("diagnose")).filter(({ name }) => name === "Webhook");
+
+/** Waits until no delivery is queued for any destination, and gives their checks. */
+export const settled = (extension) =>
   until(async () => {
-    const report = JSON.parse((await world.run(["doctor", "--json"])).stdout);
-    const lines = (report.checks ?? report).filter(({ name }) => name === "Webhook");
-    return lines.every(({ finding }) => finding.endsWith("(0 waiting)")) && lines;
+    const checks = await webhookChecks(extension);
+    return checks.every(({ finding }) => /\b0 waiting\)$/.test(finding)) && checks;
   });

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { PAGE, startExtension, submission } from "../core/extension.mjs";
 import { comments } from "../core/scene.mjs";
-import { startWorld } from "../support/index.mjs";
-import { configure, settled, startReceiver, statuses, table } from "./receiver.mjs";
+import { startWorld, until } from "../support/index.mjs";
+import { configure, settled, startReceiver, statuses, table, webhookChecks } from "./receiver.mjs";
 
 const types = ({ requests }) => requests.map((request) => request.verified().type);
 const distinct = (requests, field) => new Set(requests.map((request) => request[field])).size;
@@ -30,7 +31,7 @@ test("a submit, an answer and a reopening each reach each destination once, sign
   await extension.act(note, "accept");
   await extension.act(other, "reopen", { text: "Make room" });
   await Promise.all([all.gets(3), some.gets(1)]);
-  await settled(world);
+  await settled(extension);
 
   const expected = ["annotation.submitted", "annotation.answered", "annotation.reopened"];
   assert.deepEqual([types(all), types(some)], [expected, ["annotation.reopened"]]);
@@ -53,7 +54,7 @@ test("with many hosts and servers running, each attempt is made by one", async (
   const hosts = await Promise.all([startExtension(world), startExtension(world)]);
   await Promise.all(Array.from({ length: 20 }, (_, n) => hosts[n % 2].submit(`Note ${n}`)));
   const requests = await receiver.gets(40);
-  await settled(world);
+  await settled(hosts[0]);
   assert.deepEqual([requests.length, distinct(requests, "id")], [40, 20]);
 });
 
@@ -61,20 +62,21 @@ test("only a network failure, a timeout, 429 and 5xx are retried, with one body 
   const world = await startWorld(t);
   const cases = [
     { answer: statuses(429, 500, 204), attempts: 3, ok: true },
-    { answer: statuses(503), attempts: 4 },
+    { answer: statuses(503), attempts: 4, settings: { retries: 3 } },
     { answer: statuses(503), attempts: 1, settings: { retries: 0 } },
     { answer: statuses(404), attempts: 1 },
     { answer: statuses(408), attempts: 1 },
     { answer: statuses(307), attempts: 1 },
-    { answer: (response) => response.destroy(), attempts: 4 },
+    { answer: (response) => response.destroy(), attempts: 4, settings: { retries: 3 } },
     { answer: () => {}, attempts: 2, settings: { retries: 1, timeout_seconds: 2 } },
   ];
   const receivers = await Promise.all(cases.map(({ answer }) => startReceiver(world, answer)));
   configure(world, ...receivers.map((receiver, n) => table(receiver, cases[n].settings)));
-  await (await startExtension(world)).submit("Larger");
+  const extension = await startExtension(world);
+  await extension.submit("Larger");
   await Promise.all(receivers.map((receiver) => receiver.gets(1)));
 
-  const lines = await settled(world);
+  const lines = await settled(extension);
   for (const [n, { attempts, ok = false }] of cases.entries()) {
     const { requests } = receivers[n];
     assert.deepEqual([requests.length, lines[n].ok], [attempts, ok], `case ${n}`);
@@ -182,3 +184,78 @@ test("a wrong setting is refused with its name, and no secret is quoted", async 
     assert.ok(!stderr.includes("private-token"), stderr);
   }
 });
+
+test("by default a webhook is retried through a long outage", async (t) => {
+  const world = await startWorld(t);
+  const receiver = await startReceiver(world, statuses(...Array(40).fill(503), 200));
+  configure(world, table(receiver, { max_backoff_seconds: 0.02 }));
+  const extension = await startExtension(world);
+  await extension.submit("Larger");
+  await receiver.gets(41);
+  assert.equal((await settled(extension))[0].ok, true);
+});
+
+test("one that was given up fails doctor until it is retried or discarded", async (t) => {
+  const world = await startWorld(t);
+  const receiver = await startReceiver(world, statuses(401, 200, 200, 401));
+  configure(world, table(receiver));
+  const extension = await startExtension(world);
+  for (const [index, comment] of ["Refused", "Accepted"].entries()) {
+    await extension.submit(comment);
+    await receiver.gets(index + 1);
+  }
+  const [failed] = await settled(extension);
+  assert.match(failed.finding, /401 Unauthorized \(1 given up/);
+  assert.match(failed.fix, /webhooks retry/);
+
+  assert.equal((await world.run(["webhooks", "retry"])).stdout, "Queued 1 again.\n");
+  const [first, , again] = await receiver.gets(3);
+  assert.deepEqual([again.id, again.body], [first.id, first.body]);
+  assert.equal((await settled(extension))[0].ok, true);
+
+  await extension.submit("Refused too");
+  await receiver.gets(4);
+  assert.equal((await settled(extension))[0].ok, false);
+  assert.equal((await world.run(["webhooks", "discard"])).stdout, "Discarded 1.\n");
+  assert.equal((await settled(extension))[0].ok, true);
+});
+
+test("one that has waited for a week is given up, and not forgotten", async (t) => {
+  const world = await startWorld(t);
+  const receiver = await startReceiver(world, statuses(503));
+  configure(world, table(receiver, { backoff_seconds: 300 }));
+  const extension = await startExtension(world);
+  await extension.submit("Larger");
+  await until(async () => !(await webhookChecks(extension))[0].ok);
+  await extension.close();
+  configure(world, table(receiver));
+  await world.run(["list"], { through: ["faketime", "-f", "+8d"] });
+  assert.match((await world.run(["doctor"])).stdout, /FAIL +Webhook.*503.*1 given up, 0 waiting/);
+});
+
+for (const stage of ["a retry", "the settings to be corrected"]) {
+  test(`a note that is deleted while it waits for ${stage} is not sent or kept`, async (t) => {
+    const world = await startWorld(t);
+    let status = 503;
+    const receiver = await startReceiver(world, (response) => response.writeHead(status).end());
+    const isRetried = stage === "a retry";
+    configure(world, table(receiver, { max_backoff_seconds: isRetried ? 0.05 : 0 }));
+    const extension = await startExtension(world);
+    const [alone] = await extension.submit("Regretted alone");
+    const [among] = await extension.submit(["Regretted among others", 'Kept "é"']);
+    if (isRetried) await until(() => distinct(receiver.requests, "id") === 2);
+    for (const note of [alone, among]) await extension.act(note, "delete");
+    const dump = execFileSync("sqlite3", [join(world.home, "store/notes.sqlite"), ".dump"]);
+    assert.doesNotMatch(String(dump), /Regretted/);
+
+    // An attempt that began before the deletion is over once the next one arrives.
+    if (isRetried) await receiver.gets(receiver.requests.length + 2);
+    [status, receiver.requests.length] = [200, 0];
+    configure(world, table(receiver));
+    await world.agent();
+    await receiver.gets(1);
+    await settled(extension);
+    const sent = receiver.requests.map((request) => comments(request.verified().data));
+    assert.deepEqual(sent, [['Kept "é"']]);
+  });
+}

@@ -82,3 +82,21 @@ CREATE INDEX events_by_note ON events (note);
 UPDATE sessions SET project = 'demo' WHERE project = '' AND url LIKE 'file:%/browser/demo.html';
 UPDATE notes SET project = 'demo', entry = json_set(entry, '$.note.project', 'demo')
 WHERE session IN (SELECT id FROM sessions WHERE project = 'demo');
+
+-- A deleted note leaves the webhooks that wait. Those of its submission's other notes are still sent.
+CREATE TRIGGER webhooks_forget_note AFTER DELETE ON notes BEGIN
+    UPDATE webhook_events SET notes = (
+        SELECT json_group_array(json(value)) FROM json_each(webhook_events.notes)
+        WHERE value ->> 'id' <> old.id)
+    WHERE instr(notes, old.id);
+    DELETE FROM webhook_events WHERE notes = '[]';
+    DELETE FROM deliveries WHERE instr(body, old.id) AND NOT EXISTS (
+        SELECT 1 FROM json_each(body, '$.data.annotations') WHERE value ->> 'id' <> old.id);
+    UPDATE deliveries SET body = json_set(body, '$.data.annotations', json((
+        SELECT json_group_array(json(value)) FROM json_each(body, '$.data.annotations')
+        WHERE value ->> 'id' <> old.id)))
+    WHERE instr(body, old.id);
+END;
+
+CREATE INDEX notes_by_number ON notes (session, entry ->> '$.note.number');
+CREATE INDEX sessions_by_url ON sessions (url);
