@@ -86,6 +86,9 @@ impl Agent {
         changes: &mut FileChanges,
     ) -> Result<()> {
         let before = SettingsFile::open(&self.settings)?;
+        if self.entry(&before)?.is_null() && self.has_plugin() {
+            return Ok(());
+        }
         // The agent's own command would replace such a link.
         changes::ensure_no_dangling_link(&self.settings)?;
         if before.get(&[self.table()])?.is_null() {
@@ -137,6 +140,9 @@ impl Agent {
     /// Fails with the reason if this agent would not start this installation's server.
     pub fn check(&self, home: &Home) -> Result<()> {
         let entry = self.entry(&SettingsFile::open(&self.settings)?)?;
+        if entry.is_null() && self.has_plugin() {
+            return Ok(());
+        }
         let file = self.settings.display();
         ensure!(!entry.is_null(), "{file} does not name the server");
         let command = entry["command"].as_str().unwrap_or_default();
@@ -151,6 +157,15 @@ impl Agent {
     pub fn is_switched_off(&self) -> bool {
         let entry = SettingsFile::open(&self.settings).and_then(|file| self.entry(&file));
         entry.is_ok_and(|entry| entry["enabled"] == false || entry["disabled"] == true)
+    }
+
+    /// Whether our Claude Code plugin is on, which brings the server and the skills itself.
+    fn has_plugin(&self) -> bool {
+        let settings = SettingsFile::open(&self.skills.with_file_name("settings.json"));
+        let plugins = settings.and_then(|file| file.get(&["enabledPlugins"])).unwrap_or_default();
+        let mut plugins = plugins.as_object().into_iter().flatten();
+        self.kind == Kind::Claude
+            && plugins.any(|(name, is_on)| name.split('@').next() == Some(SERVER) && is_on == true)
     }
 
     fn table(&self) -> &'static str {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
+import { cpSync, existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
@@ -47,6 +47,22 @@ test("Claude Code accepts the plugin", async (t) => {
   const { run } = await startWith(t, ["claude"]);
   const { all } = await run("claude", "plugin", "validate", join(import.meta.dirname, "../.."));
   assert.match(all, /annotation-feedback-wait.*Validation passed/s);
+});
+
+test("with the plugin on, install gives Claude Code no second server", async (t) => {
+  const { machine, run } = await startWith(t, ["claude"]);
+  await run(BINARY, "uninstall");
+  // Claude Code copies the whole folder, and a checkout holds its builds.
+  for (const part of [".claude-plugin", "skills"]) {
+    cpSync(join(import.meta.dirname, "../..", part), machine.at(`plugin/${part}`), {
+      recursive: true,
+    });
+  }
+  await run("claude", "plugin", "marketplace", "add", machine.at("plugin"));
+  await run("claude", "plugin", "install", "annotation-overlay");
+  await run(BINARY, "install");
+  assert.equal(machine.json(".claude.json").mcpServers?.["annotation-overlay"], undefined);
+  assert.match((await machine.run(["doctor"])).stdout, /ok +Claude Code/);
 });
 
 test("Gemini CLI connects, and finds the skills", async (t) => {
