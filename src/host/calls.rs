@@ -35,7 +35,12 @@ impl Host {
     pub(super) async fn answer(self: &Arc<Self>, call: HostCall) -> Outcome {
         let host = self.clone();
         let answer = spawn_blocking(move || host.answer_blocking(call)).await;
-        answer.unwrap_or_else(|panic| Outcome::Error(anyhow::Error::from(panic).into()))
+        let outcome =
+            answer.unwrap_or_else(|panic| Outcome::Error(anyhow::Error::from(panic).into()));
+        if let Outcome::Error(failure) = &outcome {
+            crate::log::failure("A call from the extension", failure);
+        }
+        outcome
     }
 
     fn answer_blocking(&self, call: HostCall) -> Outcome {

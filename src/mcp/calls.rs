@@ -94,6 +94,7 @@ impl<'a> Call<'a> {
 
     /// Never sets `structuredContent`: with it, clients have dropped the pictures.
     pub async fn run(self, tool: &ToolSpec, arguments: JsonObject) -> CallToolResult {
+        tracing::debug!("{} is called", tool.name);
         match (tool.handler)(self, arguments).await {
             Ok(Reply { json, illustrations }) => {
                 let mut content = vec![ContentBlock::text(json)];
@@ -101,7 +102,9 @@ impl<'a> Call<'a> {
                 CallToolResult::success(content)
             }
             Err(error) => {
-                let json = serde_json::json!({ "ok": false, "error": format!("{error:#}") });
+                let failure = crate::protocol::Failure::from(error);
+                crate::log::failure(tool.name, &failure);
+                let json = serde_json::json!({ "ok": false, "error": failure.message });
                 CallToolResult::error(vec![ContentBlock::text(json.to_string())])
             }
         }

@@ -128,7 +128,7 @@ async fn stay_linked(host: Arc<Host>, machine: Machine, command: Vec<String>) {
         let started = Instant::now();
         let Err(error) = link(&host, &machine, &command).await;
         wait = if started.elapsed() > STEADY { FIRST_WAIT } else { LONGEST_WAIT.min(wait * 2) };
-        tracing::warn!("The link through `{machine}` is down, and its notes wait: {error:#}");
+        tracing::warn!("The link to a remote machine is down, and its notes wait: {error:#}");
         let error = PageLine::from(format!("{error:#}")).to_string();
         host.remotes.errors.send_modify(|all| _ = all.insert(machine.clone(), error));
         // The extension asks for its routes when the agents leave, which must not cause a retry.
