@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::output::{Printer, Readable, inert};
 use crate::{
-    exchange::{self, Format},
+    exchange::{self, Format, OriginMap},
     home::Home,
     model::{SessionId, Status},
     project::Scope,
@@ -59,6 +59,9 @@ pub struct Import {
     file: PathBuf,
     #[command(flatten)]
     place: Place,
+    /// Move the notes of one origin to another, such as from staging to localhost
+    #[arg(long, value_name = "FROM=TO")]
+    map_origin: Vec<OriginMap>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -140,13 +143,13 @@ impl Import {
         let project = self.place.scope()?.root().map(Path::to_owned);
         let imported = if self.file == Path::new(STANDARD_STREAM) {
             ensure!(!io::stdin().is_terminal(), "Pipe the JSON in, or name its file.");
-            exchange::import(home, io::stdin().lock(), project.as_deref())
+            exchange::import(home, io::stdin().lock(), project.as_deref(), &self.map_origin)
                 .context("Cannot import from stdin")?
         } else {
             let import = || {
                 let file = File::open(&self.file)?;
                 exchange::read::check_size(file.metadata()?.len())?;
-                exchange::import(home, file, project.as_deref())
+                exchange::import(home, file, project.as_deref(), &self.map_origin)
             };
             import().with_context(|| format!("Cannot import {}", self.file.display()))?
         };
@@ -156,12 +159,13 @@ impl Import {
 
 impl Readable for Summary {
     fn lines(&self) -> Vec<String> {
-        let Imported { added, updated, unchanged } = self.imported;
+        let Imported { added, updated, moved, unchanged } = self.imported;
         let place = match &self.project {
             Some(project) => format!("to {}", project.display()),
             None => "for any agent".into(),
         };
-        let known = [(updated, "updated"), (unchanged, "already here")].into_iter();
+        let known =
+            [(updated, "updated"), (moved, "moved"), (unchanged, "already here")].into_iter();
         let known = known.filter(|(count, _)| *count > 0);
         let known: String = known.map(|(count, state)| format!(", {count} {state}")).collect();
         vec![format!("Added {} {place}{known}.", notes(added))]

@@ -4,9 +4,11 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::OriginMap;
 use crate::{
     model::*,
     protocol::{Failure, FailureCode, check},
+    store::Incoming,
 };
 
 pub const FORMAT: &str = "annotation-overlay";
@@ -31,7 +33,9 @@ pub struct SharedNote {
     /// Where the project was on the machine that wrote the file.
     pub project: Option<String>,
     pub screenshot: Option<PictureId>,
+    pub number_in_screenshot: Option<u32>,
     pub status: Option<Status>,
+    /// Absent for a draft.
     pub revision: Option<u32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub earlier: Vec<CommentId>,
@@ -50,6 +54,7 @@ impl SharedNote {
             title: title.into(),
             project: note.project.and_then(|own| own.on_own_machine()).map(String::from),
             screenshot: note.screenshot,
+            number_in_screenshot: note.number_in_screenshot,
             status: Some(note.status),
             revision: Some(note.revision),
             earlier: note.earlier,
@@ -57,6 +62,16 @@ impl SharedNote {
             proof: note.proof,
             created_at: Some(note.created_at),
             updated_at: Some(note.updated_at),
+        }
+    }
+
+    /// One of a submission's notes.
+    pub fn drafted(draft: Draft, header: &Submission) -> Self {
+        let note = Note::new(draft, header.url.clone(), None, now());
+        Self {
+            screenshot: header.screenshot.clone(),
+            revision: None,
+            ..Self::of(note, &header.title)
         }
     }
 
@@ -73,10 +88,13 @@ impl SharedNote {
     }
 
     /// The note as it stands in `project` on this machine.
-    pub fn into_note(self, project: Option<&Path>) -> Note {
+    pub fn into_incoming(self, project: Option<&Path>, maps: &[OriginMap]) -> Incoming {
         let (url, created_at) = (self.url.unwrap_or_default(), self.created_at.unwrap_or_else(now));
+        let mapped = maps.iter().find_map(|map| map.apply(&url));
+        let (is_url_mapped, url) = (mapped.is_some(), mapped.unwrap_or(url));
         let mut note = Note {
             screenshot: self.screenshot,
+            number_in_screenshot: self.number_in_screenshot,
             // The agent that was at work on it is not on this machine.
             status: self.status.filter(|status| !status.is_open()).unwrap_or(Status::Pending),
             revision: self.revision.unwrap_or(1),
@@ -90,6 +108,6 @@ impl SharedNote {
             note.move_paths(&from, to);
             note.session_id = SessionId::of(&note.url, note.project.as_ref());
         }
-        note
+        Incoming { note, title: self.title, is_draft: self.revision.is_none(), is_url_mapped }
     }
 }

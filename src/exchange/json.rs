@@ -33,7 +33,8 @@ impl<W: Write> Writer for Json<W> {
     fn note(&mut self, exported: ExportedNote) -> Result<()> {
         self.named.extend(exported.note.pictures().cloned());
         self.next_item()?;
-        let note = SharedNote::of(exported.note, &exported.title);
+        let mut note = SharedNote::of(exported.note, &exported.title);
+        note.revision = note.revision.filter(|_| exported.is_sent);
         // JSON allows C1 and bidi controls as they are, but a terminal would obey them.
         for part in serde_json::to_string(&note)?.split_inclusive(is_steering) {
             match part.chars().next_back().filter(|&last| is_steering(last)) {

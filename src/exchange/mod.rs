@@ -9,6 +9,7 @@ mod html;
 mod import;
 mod json;
 mod markdown;
+mod origins;
 pub mod read;
 mod render;
 mod save;
@@ -19,5 +20,6 @@ mod value_limit;
 pub use self::{
     export::{Export, Format},
     import::import,
+    origins::OriginMap,
     render::render,
 };

@@ -127,6 +127,10 @@ impl Header {
             (_, false, Some(url)) => {
                 check::address(&url)?;
                 check::marks(self.marks)?;
+                if self.marks == 0 {
+                    let message = "There are no notes. Mark something first.";
+                    return Err(FailureCode::Invalid.because(message).into());
+                }
                 let id = id.unwrap_or_else(ActionId::random);
                 let (tab, live, notes, pictures) = (None, false, Vec::new(), Vec::new());
                 let header = Submission { id, url, title, tab, live, notes, screenshot, pictures };

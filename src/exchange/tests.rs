@@ -25,7 +25,7 @@ impl Machine {
     }
 
     fn import(&self, bytes: impl AsRef<[u8]>) -> anyhow::Result<Imported> {
-        import(&self.home, bytes.as_ref(), Some(Path::new("/here/shop")))
+        import(&self.home, bytes.as_ref(), Some(Path::new("/here/shop")), &[])
     }
 
     fn export(&self, format: Format) -> String {

@@ -95,6 +95,8 @@ ids! {
     ActionId,
     /// The words of one comment.
     CommentId,
+    /// One state of a draft.
+    DraftVersion,
     /// One picture file.
     PictureId,
     /// One page's feedback in one project.

@@ -46,7 +46,8 @@ impl fmt::Display for Status {
 #[apply(wire_struct!)]
 pub struct Draft {
     pub id: NoteId,
-    /// The number on the pin and in the picture. It counts up on each page and never changes.
+    /// The number on the pin. It counts up on each page, and changes only if the note arrives on a
+    /// page where another has it.
     pub number: u32,
     /// The person's words, and the only field that is.
     pub comment: String,
@@ -67,6 +68,14 @@ pub struct Draft {
 }
 
 impl Draft {
+    /// Identifies what the person has put in it, whatever the page or the machine added.
+    pub fn version(&self) -> DraftVersion {
+        let marks: Vec<_> =
+            self.marks.iter().map(|mark| (mark.kind, &mark.position, &mark.tweaks)).collect();
+        let made = (&self.comment, self.intent, self.severity, &self.references, marks);
+        DraftVersion::named(&serde_json::json!(made).to_string())
+    }
+
     /// Every picture that it names.
     pub fn pictures(&self) -> impl Iterator<Item = &PictureId> {
         let crops = self.marks.iter().filter_map(|mark| mark.crop.as_ref());
@@ -149,6 +158,9 @@ pub struct Note {
     pub tab: Option<TabRef>,
     /// The viewport at Submit, with the marks.
     pub screenshot: Option<PictureId>,
+    /// Its number in the screenshot, if it has been given another since.
+    #[cfg_attr(test, ts(skip))]
+    pub number_in_screenshot: Option<u32>,
     pub status: Status,
     /// Counts the person's changes, from 1.
     pub revision: u32,
@@ -189,6 +201,7 @@ impl Note {
             project,
             tab: None,
             screenshot: None,
+            number_in_screenshot: None,
             status: Status::Pending,
             revision: 1,
             earlier: Vec::new(),
@@ -202,6 +215,12 @@ impl Note {
             created_at: now,
             updated_at: now,
         }
+    }
+
+    pub fn renumber(&mut self, number: u32) {
+        let old = std::mem::replace(&mut self.draft.number, number);
+        self.number_in_screenshot =
+            self.number_in_screenshot.or(Some(old)).filter(|_| self.screenshot.is_some());
     }
 
     /// The machine whose agents it is for, unless that is this one.

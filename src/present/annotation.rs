@@ -49,6 +49,8 @@ impl Detail {
 pub struct Annotation {
     pub id: NoteId,
     pub number: u32,
+    /// Given if the screenshot shows it with another number.
+    pub number_in_screenshot: Option<u32>,
     /// What the person did to it after sending it.
     pub change: Option<UpdateKind>,
     pub comment: Option<String>,

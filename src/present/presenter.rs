@@ -54,6 +54,7 @@ impl Presenter {
         Annotation {
             id: draft.id,
             number: draft.number,
+            number_in_screenshot: note.number_in_screenshot,
             change: note.update.map(|update| update.kind).filter(|_| note.status.is_open()),
             comment: filled(draft.comment),
             intent: draft.intent,

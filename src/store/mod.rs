@@ -11,6 +11,7 @@ mod database;
 mod events;
 mod expiry;
 mod imports;
+mod numbers;
 mod person_actions;
 mod pictures;
 mod query;
@@ -32,7 +33,7 @@ pub use self::{
     claims::{NoteRef, Taken, Waiting, Withdrawal},
     events::EventFilter,
     expiry::Cutoffs,
-    imports::Imported,
+    imports::{Imported, Incoming},
     pictures::Pictures,
     query::{Batch, Filter, Session},
     remote_outbox::{OutboxItem, Queued},
@@ -44,7 +45,7 @@ pub(crate) use self::{
     database::{EXPIRY_MARKER, owns},
     transaction::Transaction,
 };
-use crate::home::Home;
+use crate::{home::Home, model::ActionId};
 
 /// A handle on the store. Clones share one connection, which opens on first use.
 #[derive(Clone)]
@@ -100,6 +101,14 @@ impl Store {
             } else {
                 Err(rusqlite::Error::SqliteFailure(corrupt, None).into())
             }
+        })
+    }
+
+    /// Commits as a submission would, and leaves nothing behind.
+    pub fn check_writable(&self) -> Result<()> {
+        let id = ActionId::random();
+        self.write(Survive::PowerCut, |tx| {
+            tx.record_action(&id).and_then(|_| tx.forget_action(&id))
         })
     }
 

@@ -10,9 +10,12 @@ impl Store {
     pub fn submit(&self, submission: Submission, to: &Destination) -> Result<()> {
         check::submission(&submission)?;
         self.once(&submission.id, &submission.pictures, |tx| {
+            let highest = submission.notes.iter().map(|draft| draft.number).max().unwrap_or(0);
             for draft in submission.notes.iter().cloned() {
                 match tx.find(&draft.id, Depth::Whole)? {
-                    Some(known) if known.note.draft == draft => {}
+                    Some(known)
+                        if known.note.draft
+                            == Draft { number: known.note.draft.number, ..draft.clone() } => {}
                     // A draft that outlived its first submission has been changed since.
                     Some(mut known) => {
                         let edit = PersonAction::Edit { draft: draft.into(), pictures: Vec::new() };
@@ -20,7 +23,8 @@ impl Store {
                     }
                     None => {
                         let note = Note::submitted(draft, &submission, to, tx.now);
-                        let new = StoredNote::new(note, submission.id.clone());
+                        let mut new = StoredNote::new(note, submission.id.clone());
+                        tx.ensure_own_number(&mut new, highest)?;
                         tx.insert(new, &submission.title, EventKind::Submitted)?;
                     }
                 }
@@ -79,7 +83,7 @@ impl Store {
 }
 
 impl Transaction<'_> {
-    fn act(&mut self, stored: &mut StoredNote, action: &PersonAction) -> Result<()> {
+    pub(super) fn act(&mut self, stored: &mut StoredNote, action: &PersonAction) -> Result<()> {
         self.forward(&stored.note, action)?;
         let action = match action {
             PersonAction::Edit { draft, .. } => Action::Edit(draft.clone()),

@@ -31,11 +31,24 @@ pub struct StoredNote {
     /// One agent takes all the notes of a submission.
     pub submission: ActionId,
     pub located: Option<Located>,
+    /// Whether it first came from a file, and not from a browser.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_imported: bool,
+    /// The versions of it that were imported as drafts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub imported_drafts: Vec<DraftVersion>,
 }
 
 impl StoredNote {
     pub fn new(note: Note, submission: ActionId) -> Self {
-        Self { sequence: 0, note, submission, located: None }
+        Self {
+            sequence: 0,
+            note,
+            submission,
+            located: None,
+            is_imported: false,
+            imported_drafts: Vec::new(),
+        }
     }
 
     pub(super) fn at(db: &Connection, sequence: i64, depth: Depth) -> Result<Self> {

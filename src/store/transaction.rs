@@ -45,16 +45,17 @@ impl<'a> Transaction<'a> {
 
     pub(super) fn save(&mut self, stored: &mut StoredNote, next: Transition) -> Result<()> {
         let before = std::mem::replace(&mut stored.note, next.note);
+        if stored.note.draft != before.draft {
+            stored.located = None;
+            stored.save_draft(self.db)?;
+        }
         if stored.note.session_id != before.session_id {
+            self.ensure_own_number(stored, 0)?;
             sites::join_session(
                 self.db,
                 &stored.note,
                 &sites::title(self.db, &before.session_id)?,
             )?;
-        }
-        if stored.note.draft != before.draft {
-            stored.located = None;
-            stored.save_draft(self.db)?;
         }
         if !stored.note.pictures().eq(before.pictures()) {
             self.dropped.extend(before.pictures().cloned());

@@ -20,6 +20,8 @@ pub enum Action {
     Move(Destination),
     /// Its project's directory has a new path. A server's claim stays.
     RenameProject(PathBuf),
+    /// It was imported again, for the project and the page that this copy has. The claim ends.
+    Reimport(Box<Note>),
     /// A watch sets it aside, because the rest of the submission filled the result.
     Reserve(Holder),
     /// A watch gives it to an agent.

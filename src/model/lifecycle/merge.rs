@@ -14,6 +14,33 @@ pub enum CopySource {
     AgentsMachine,
 }
 
+impl Note {
+    /// What an imported draft asks for. A draft has no history to compare, so `imported` gives the
+    /// versions of it that came before. Its author has not seen our edits, so it never replaces one.
+    pub fn action_for_draft(
+        &self,
+        draft: &Draft,
+        imported: &[DraftVersion],
+    ) -> Option<PersonAction> {
+        let (ours, theirs) = (self.draft.version(), draft.version());
+        if theirs == ours || imported.contains(&theirs) {
+            return None;
+        }
+        if !was_edited(self) || imported.contains(&ours) {
+            return Some(PersonAction::Edit { draft: draft.clone().into(), pictures: Vec::new() });
+        }
+        let text = draft.comment.clone();
+        let is_known = self.wordings().any(|wording| wording == CommentId::named(&text))
+            || self.answers().any(|answer| answer.text == text);
+        (!is_known && !text.is_empty()).then_some(PersonAction::Answer { text })
+    }
+
+    /// Whether anything has happened to it since it was submitted.
+    pub fn has_history(&self) -> bool {
+        self.revision > 1 || !self.thread.is_empty() || !self.status.is_open()
+    }
+}
+
 impl Transition {
     pub(super) fn merge(&mut self, theirs: &Note, source: CopySource, now: Millis) {
         let ours = self.note.clone();
@@ -34,6 +61,17 @@ impl Transition {
         }
         if takes_work {
             take_work(note, theirs, source);
+        }
+
+        let has_news = note.draft.version() != ours.draft.version()
+            || note.answers().count() > ours.answers().count();
+        if note.status.is_open()
+            && !ours.status.is_open()
+            && source == CopySource::File
+            && !has_news
+        {
+            // The file's changes were all overruled, so there is nothing to do again.
+            note.status = ours.status;
         }
 
         let update = if note.status.is_open() && !ours.status.is_open() {

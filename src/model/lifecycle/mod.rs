@@ -45,6 +45,7 @@ impl Note {
             Action::Release => next.release(),
             Action::Move(to) => next.move_to(to, now),
             Action::RenameProject(path) => next.rename_project(path),
+            Action::Reimport(copy) => next.reimport(copy, now),
             Action::Reserve(agent) => next.reserve(agent, now),
             Action::Deliver(agent) => next.deliver(agent, now),
             Action::Read(reader) => next.read(reader, now),
@@ -184,6 +185,19 @@ impl Transition {
             self.note.claim = Claim::Free;
         }
         self.set_project(Some(to.into()));
+    }
+
+    fn reimport(&mut self, copy: &Note, now: Millis) {
+        let note = &mut self.note;
+        let to = copy.project.as_ref().and_then(Project::local_path);
+        if note.draft.version() == copy.draft.version() {
+            // The copy's source paths are those of the new project.
+            note.draft.marks.clone_from(&copy.draft.marks);
+        } else if let Some((from, to)) = note.project.clone().zip(to) {
+            note.move_paths(&from.to_string(), to);
+        }
+        note.url = copy.url.clone();
+        self.move_to(&Destination { project: copy.project.clone(), agent: None }, now);
     }
 
     fn set_project(&mut self, project: Option<Project>) {
