@@ -1,6 +1,6 @@
 //! Checks each step from browser to agent, and names the fix for one that is broken.
 
-use std::{env, time::Duration};
+use std::{env, io::Write, time::Duration};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
@@ -47,13 +47,18 @@ pub async fn diagnose(home: &Home) -> Vec<Check> {
         (Ok(_), Some(warning)) => {
             check("Store", Err(anyhow!(warning)), "Recover that folder, or move it away.")
         }
-        (found, _) => check("Store", found, &writable),
+        (found, _) => {
+            let fix = "End any suspended process that has the store open, and check that its \
+                       folder is writable and its disk has room.";
+            check("Store", found, fix)
+        }
     });
     let settings = Settings::load(home).map(|_| home.settings().display().to_string());
     checks.push(check("Settings", settings, "Correct that setting, or delete it."));
     checks.push(check("Log", log::check(home), &writable));
     for webhook in Settings::load(home).into_iter().flat_map(|settings| settings.webhooks) {
-        let fix = "Check the receiver, and its `url` and `secret` in settings.toml.";
+        let fix = "Check the receiver, and its `url` and `secret` in settings.toml. For those given \
+                   up, run `annotation-overlay webhooks retry`, or `webhooks discard`.";
         checks.push(check("Webhook", webhooks::health(&Store::new(home), &webhook), fix));
     }
     checks.push(check("MCP server", self_test::server(home).await, INSTALL));
@@ -206,12 +211,15 @@ fn extension(home: &Home) -> Result<String> {
 }
 
 fn store(home: &Home) -> Result<String> {
-    Store::new(home).check_integrity()?;
-    let open = Store::open(home)?.counts(&Scope::Everything)?.open;
-    let folder = home.store();
-    tempfile::tempfile_in(&folder)
-        .with_context(|| format!("Cannot write in {}", folder.display()))?;
-    Ok(format!("{} ({open} open)", folder.display()))
+    let store = Store::new(home);
+    store.check_integrity()?;
+    store.check_writable()?;
+    let open = store.counts(&Scope::Everything)?.open;
+    for folder in [home.store(), home.pictures()].iter().filter(|folder| folder.exists()) {
+        let written = tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(b"test"));
+        written.with_context(|| format!("Cannot write in {}", folder.display()))?;
+    }
+    Ok(format!("{} ({open} open)", home.store().display()))
 }
 
 async fn remote_checks(home: &Home) -> Vec<Check> {

@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { namespaces } from "../core/scene.mjs";
 import { EXTENSION_ID, until } from "../support/index.mjs";
 import { MANIFEST, startMachine } from "./machine.mjs";
 
@@ -166,3 +168,28 @@ test("the status page gives doctor's diagnosis", async (t) => {
   const { page } = await browser.open(`chrome-extension://${EXTENSION_ID}/status.html`);
   await page.getByText("does not name the server").waitFor();
 });
+
+test("a locked store fails doctor and the status page", async (t) => {
+  const machine = await startMachine(t);
+  const browser = await machine.browser();
+  await until(async () => Object.keys(await failures(machine)).length === 0);
+  const file = join(machine.home, "store/notes.sqlite");
+  const locker = spawn("sqlite3", ["-cmd", ".timeout 9000", file]);
+  machine.defer(() => locker.kill());
+  locker.stdin.write("BEGIN IMMEDIATE; SELECT 'locked';\n");
+  await once(locker.stdout, "data");
+  assert.match((await failures(machine)).Store, /locked by another process/);
+  await (await browser.status()).getByText("locked by another process").first().waitFor();
+});
+
+for (const part of ["notes.sqlite", "pictures"]) {
+  test(`doctor finds that store/${part} is read-only`, namespaces, async (t) => {
+    const machine = await startMachine(t);
+    await machine.must(["install"]);
+    await machine.must(["list"]);
+    mkdirSync(join(machine.home, "store/pictures"), { recursive: true });
+    const script = `mount --bind -o ro "$0" "$0" && exec "$@"`;
+    const through = ["unshare", "-rm", "sh", "-c", script, join(machine.home, "store", part)];
+    assert.match((await failures(machine, { through })).Store, /read-only/i);
+  });
+}
