@@ -117,7 +117,8 @@ area: Rect, };
  */
 export type Draft = { id: NoteId, 
 /**
- * The number on the pin and in the picture. It counts up on each page and never changes.
+ * The number on the pin. It counts up on each page, and changes only if the note arrives on a
+ * page where another has it.
  */
 number: number, 
 /**
@@ -347,7 +348,8 @@ holder?: Holder, thread: Array<ThreadMessage>,
  */
 proof?: Proof, createdAt: number, updatedAt: number, id: NoteId, 
 /**
- * The number on the pin and in the picture. It counts up on each page and never changes.
+ * The number on the pin. It counts up on each page, and changes only if the note arrives on a
+ * page where another has it.
  */
 number: number, 
 /**
