@@ -16,7 +16,6 @@ use crate::{
     home::Home,
     model::{PagePassage, is_steering},
     project::origin_of,
-    protocol::{Failure, FailureCode},
     settings::{LogLevel, Settings},
 };
 
@@ -51,14 +50,6 @@ pub fn check(home: &Home) -> Result<String> {
         opened => _ = opened.with_context(|| format!("Cannot write {}", path.display()))?,
     }
     Ok(path.display().to_string())
-}
-
-/// Logs that `what` failed. A refusal may repeat the user's words, so only its code is given.
-pub(crate) fn failure(what: &str, Failure { code, message }: &Failure) {
-    match code {
-        FailureCode::Unavailable => tracing::warn!("{what} failed: {message}"),
-        _ => tracing::info!("{what} failed: {code:?}"),
-    }
 }
 
 struct LogFile(Home);

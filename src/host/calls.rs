@@ -37,8 +37,13 @@ impl Host {
         let answer = spawn_blocking(move || host.answer_blocking(call)).await;
         let outcome =
             answer.unwrap_or_else(|panic| Outcome::Error(anyhow::Error::from(panic).into()));
-        if let Outcome::Error(failure) = &outcome {
-            crate::log::failure("A call from the extension", failure);
+        match &outcome {
+            Outcome::Error(Failure { code: FailureCode::Unavailable, message }) => {
+                tracing::warn!("A call from the extension failed: {message}");
+            }
+            // A refusal may repeat the user's words.
+            Outcome::Error(Failure { code, .. }) => tracing::info!("A call was refused: {code:?}"),
+            Outcome::Ok(_) => {}
         }
         outcome
     }

@@ -103,7 +103,8 @@ impl<'a> Call<'a> {
             }
             Err(error) => {
                 let failure = crate::protocol::Failure::from(error);
-                crate::log::failure(tool.name, &failure);
+                // The message may repeat the user's words.
+                tracing::info!("{} failed: {:?}", tool.name, failure.code);
                 let json = serde_json::json!({ "ok": false, "error": failure.message });
                 CallToolResult::error(vec![ContentBlock::text(json.to_string())])
             }

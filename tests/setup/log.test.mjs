@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { startExtension, submission } from "../core/extension.mjs";
+import { picture, startExtension, submission } from "../core/extension.mjs";
 import { until } from "../support/index.mjs";
 import { startMachine } from "./machine.mjs";
 
@@ -89,4 +89,14 @@ test("processes share the log, and lose no line when it reaches its cap", async 
   const lines = [...linesOf(previous), ...linesOf(path)];
   assert.equal(lines.filter((line) => LINE.test(line)).length, 300);
   assert.ok(readFileSync(previous).length < 2 ** 20 + 1000);
+});
+
+test("a submission that the store could not take is logged", async (t) => {
+  const { machine, path } = await startLogging(t);
+  const extension = await startExtension(machine);
+  await extension.submit("First");
+  writeFileSync(join(machine.home, "store/pictures"), "Not a folder");
+  const shot = picture();
+  await assert.rejects(extension.submit("Second", { screenshot: shot.id, pictures: [shot] }));
+  assert.match(readFileSync(path, "utf8"), /WARN .*extension failed: Cannot create .*pictures/);
 });
