@@ -100,6 +100,14 @@ fn a_note_without_a_crop_still_gets_an_after_picture() {
 }
 
 #[test]
+fn a_crop_larger_than_any_screen_is_not_compared() {
+    let mut note = note("Buy");
+    note.draft.marks[0].crop.as_mut().unwrap().area = rect(0, 0, 40, 500_000);
+    let Judged { proof, pictures } = judged(&note, inspection("Buy", BUTTON, 0));
+    assert_eq!((proof.changed_pixels, pictures.len()), (None, 1));
+}
+
+#[test]
 fn it_says_what_was_not_compared() {
     let seen = inspection("Buy", BUTTON, 0);
     let unseen = Inspection { photo: None, ..seen.clone() };
