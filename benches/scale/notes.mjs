@@ -21,7 +21,7 @@ async function fill(world, url, size) {
     Array.from({ length: count }, (_, at) => ({ ...real, id: newId(), number: at + 2 }));
   for (let stored = 1; stored < size; stored += NOTES_A_PAGE) {
     const notes = copies(Math.min(NOTES_A_PAGE, size - stored));
-    await extension.submit(notes, { url: `${url}?page=${stored}`, screenshot: real.screenshot });
+    await extension.submit(notes, { url: `${url}page/${stored}`, screenshot: real.screenshot });
     extension.heard.length = 0;
   }
   return { extension, copies, real };
@@ -79,7 +79,7 @@ export async function timeStore(world, size) {
 
   const tab = await (
     await world.browser()
-  ).open(`${url}?page=${Math.max(1, size - NOTES_A_PAGE + 1)}`);
+  ).open(`${url}page/${Math.max(1, size - NOTES_A_PAGE + 1)}`);
   await row("the button to the page's pins", () => tab.press().then(() => tab.find(".pin")), 1);
   await tab.ready();
   const list = (await tab.panel()).getByRole("dialog", { name: "Notes" });

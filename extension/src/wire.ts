@@ -99,7 +99,7 @@ open: number,
  */
 questions: number, 
 /**
- * Resolved with no question, and not accepted yet.
+ * Resolved or dismissed with no question, and not accepted yet.
  */
 toCheck: number, };
 
@@ -117,7 +117,7 @@ area: Rect, };
  */
 export type Draft = { id: NoteId, 
 /**
- * The number on the pin. It counts up on each page, and changes only if the note arrives on a
+ * The number on the pin. It counts up on each site, and changes only if the note arrives on a
  * page where another has it.
  */
 number: number, 
@@ -228,9 +228,9 @@ export type Holder = { id: AgentId, name: string, };
 /**
  * What each call answers, by its method.
  */
-export type HostAnswers = { submit: null, act: null, site: Site, routing: Route, route: Site, picture: Picture, locate: SourceTrail, place: Location, openInEditor: null, render: string, prove: null, diagnose: Array<Check>, };
+export type HostAnswers = { submit: null, act: null, site: Site, page: Site, routing: Route, route: Site, picture: Picture, locate: SourceTrail, place: Location, openInEditor: null, render: string, prove: null, diagnose: Array<Check>, };
 
-export type HostCall = { "method": "submit", submission: Submission, } | { "method": "act", id: ActionId, note: NoteId, action: PersonAction, } | { "method": "site", url: string, } | { "method": "routing", url: string, } | { "method": "route", url: string, project: Project | null, agent: AgentId | null, 
+export type HostCall = { "method": "submit", submission: Submission, } | { "method": "act", id: ActionId, note: NoteId, action: PersonAction, } | { "method": "site", url: string, } | { "method": "page", url: string, } | { "method": "routing", url: string, } | { "method": "route", url: string, project: Project | null, agent: AgentId | null, 
 /**
  * Also move the notes of the site's `missing` projects.
  */
@@ -348,7 +348,7 @@ holder?: Holder, thread: Array<ThreadMessage>,
  */
 proof?: Proof, createdAt: number, updatedAt: number, id: NoteId, 
 /**
- * The number on the pin. It counts up on each page, and changes only if the note arrives on a
+ * The number on the pin. It counts up on each site, and changes only if the note arrives on a
  * page where another has it.
  */
 number: number, 

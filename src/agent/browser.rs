@@ -8,7 +8,13 @@ use tokio::task::spawn_blocking;
 
 use super::{Agent, Illustration};
 use crate::{
-    launch, model::*, project::origin_of, protocol::*, relay, shots, store::Depth, verify,
+    launch,
+    model::*,
+    project::{is_same_path, origin_of},
+    protocol::*,
+    relay, shots,
+    store::Depth,
+    verify,
 };
 
 const QUICK: Duration = Duration::from_secs(5);
@@ -147,7 +153,8 @@ impl Agent {
     /// Never asks the person for a tab, because resolving does not need a proof.
     pub(super) async fn prove_if_open(&self, note: &Note) -> Option<Proof> {
         let browsers = self.browsers().await.ok()?;
-        browsers.iter().flat_map(|browser| &browser.tabs).find(|one| one.tab.url == note.url)?;
+        let mut tabs = browsers.iter().flat_map(|browser| &browser.tabs);
+        tabs.find(|one| is_same_path(&one.tab.url, &note.url))?;
         Some(self.verify(&note.draft.id, false).await.ok()?.proof)
     }
 
@@ -170,15 +177,16 @@ impl Agent {
             Target::Project => {
                 let ours =
                     scope.root().is_some() && project.is_some() && scope.covers(project.as_ref());
-                ours.then_some((true, true))
+                ours.then_some([true; 3])
             }
-            Target::Page(url) => (*tab.url == *url).then_some((true, true)),
+            Target::Page(url) => (*tab.url == *url).then_some([true; 3]),
             Target::Note(note) => {
                 let own = note
                     .tab
                     .as_ref()
                     .is_some_and(|own| own.browser == browser.id && own.tab == tab.id);
-                (origin_of(&tab.url) == origin_of(&note.url)).then_some((tab.url == note.url, own))
+                let fit = [tab.url == note.url, is_same_path(&tab.url, &note.url), own];
+                (origin_of(&tab.url) == origin_of(&note.url)).then_some(fit)
             }
         };
         let tabs =

@@ -15,7 +15,7 @@ use crate::{
     relay,
     settings::Settings,
     setup, source,
-    store::{Depth, Store},
+    store::{Depth, Extent, Store},
     verify, webhooks,
 };
 
@@ -25,9 +25,9 @@ pub fn is_ordered(call: &HostCall) -> bool {
     use HostCall::*;
     match call {
         Remote { call } => call.is_ordered(),
-        _ => {
-            matches!(call, Submit { .. } | Act { .. } | Site { .. } | Routing { .. } | Route { .. })
-        }
+        Submit { .. } | Act { .. } | Route { .. } => true,
+        Site { .. } | Page { .. } | Routing { .. } => true,
+        _ => false,
     }
 }
 
@@ -54,7 +54,11 @@ impl Host {
             HostCall::Act { id, note, action } => Outcome::of(self.act(&id, &note, &action)),
             HostCall::Site { url } => {
                 self.refresh_route(&url);
-                Outcome::of(self.site(&url))
+                Outcome::of(self.site(&url, Extent::Site))
+            }
+            HostCall::Page { url } => {
+                self.refresh_route(&url);
+                Outcome::of(self.site(&url, Extent::Page))
             }
             HostCall::Routing { url } => {
                 self.refresh_route(&url);
@@ -62,7 +66,7 @@ impl Host {
             }
             HostCall::Route { url, project, agent, move_missing } => {
                 let chosen = self.choose(&url, project, agent, move_missing == Some(true));
-                Outcome::of(chosen.and_then(|()| self.site(&url)))
+                Outcome::of(chosen.and_then(|()| self.site(&url, Extent::Site)))
             }
             HostCall::Picture { id } => Outcome::of(self.store.pictures().pack(&id)),
             HostCall::Locate { url, probe } => {
@@ -137,9 +141,8 @@ impl Host {
         self.remotes.refresh.send_replace(());
     }
 
-    fn site(&self, url: &str) -> Result<Site> {
-        let (notes, numbers) =
-            self.store.site(&origin_of(url), &self.router.shown_projects(url)?)?;
+    fn site(&self, url: &str, extent: Extent) -> Result<Site> {
+        let (notes, numbers) = self.store.site(url, extent, &self.router.shown_projects(url)?)?;
         Ok(Site { notes, numbers, route: self.route(url)? })
     }
 

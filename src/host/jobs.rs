@@ -61,7 +61,10 @@ impl Worker<'_> {
 
     async fn call(&mut self, id: u32, call: HostCall) {
         self.find_cursor().await;
-        let writes = !matches!(call, HostCall::Site { .. } | HostCall::Routing { .. });
+        let writes = !matches!(
+            call,
+            HostCall::Site { .. } | HostCall::Page { .. } | HostCall::Routing { .. }
+        );
         let outcome = self.host.answer(call).await;
         if writes {
             self.host.committed.send_replace(());

@@ -46,7 +46,7 @@ impl fmt::Display for Status {
 #[apply(wire_struct!)]
 pub struct Draft {
     pub id: NoteId,
-    /// The number on the pin. It counts up on each page, and changes only if the note arrives on a
+    /// The number on the pin. It counts up on each site, and changes only if the note arrives on a
     /// page where another has it.
     pub number: u32,
     /// The person's words, and the only field that is.

@@ -102,3 +102,15 @@ pub fn origin_of(url: &str) -> String {
         },
     )
 }
+
+/// Whether two addresses differ at most in a query or an anchor. Only the page can tell whether
+/// they then show the same view. The extension's `isSamePath` is the same rule.
+pub fn is_same_path(one: &str, other: &str) -> bool {
+    fn path_of(url: &str) -> (&str, &str) {
+        let (address, fragment) = url.split_once('#').unwrap_or((url, ""));
+        let route = if fragment.starts_with(['/', '!']) { fragment } else { "" };
+        let [address, route] = [address, route].map(|part| part.split(['?', '#']).next());
+        (address.unwrap_or_default(), route.unwrap_or_default().trim_start_matches(['/', '!']))
+    }
+    path_of(one) == path_of(other)
+}

@@ -25,6 +25,10 @@ pub enum HostCall {
     Site {
         url: String,
     },
+    /// As `Site`, with only the notes made at this address, which its pins need first.
+    Page {
+        url: String,
+    },
     /// The routing alone, which is cheap however many notes there are.
     Routing {
         url: String,
@@ -83,6 +87,7 @@ pub struct HostAnswers {
     pub submit: (),
     pub act: (),
     pub site: Site,
+    pub page: Site,
     pub routing: Route,
     pub route: Site,
     pub picture: Picture,

@@ -53,7 +53,7 @@ pub struct Counts {
     pub open: u32,
     /// Those that await the person's answer, open or not.
     pub questions: u32,
-    /// Resolved with no question, and not accepted yet.
+    /// Resolved or dismissed with no question, and not accepted yet.
     pub to_check: u32,
 }
 

@@ -37,7 +37,7 @@ pub use self::{
     pictures::Pictures,
     query::{Batch, Filter, Session},
     remote_outbox::{OutboxItem, Queued},
-    sites::{Choice, SiteProject},
+    sites::{Choice, Extent, SiteProject},
     stored_note::{Depth, Located, StoredNote},
     webhooks::{Attempt, Backlog, Delivery, WebhookEvent},
 };

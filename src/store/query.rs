@@ -167,8 +167,10 @@ impl Store {
             counts.questions += tally.questions;
             match tally.status {
                 Status::Pending | Status::Acknowledged => counts.open += tally.notes,
-                Status::Resolved => counts.to_check += tally.notes - tally.questions,
-                Status::Accepted | Status::Dismissed => {}
+                Status::Resolved | Status::Dismissed => {
+                    counts.to_check += tally.notes - tally.questions;
+                }
+                Status::Accepted => {}
             }
         }
         Ok(counts)

@@ -33,6 +33,15 @@ pub struct Choice {
     pub port_owner: Option<String>,
 }
 
+/// Which of an origin's notes are wanted.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Extent {
+    /// Those made at one address.
+    Page,
+    /// Those, and the origin's latest.
+    Site,
+}
+
 /// A project that has notes on an origin.
 pub struct SiteProject {
     pub project: Option<Project>,
@@ -94,27 +103,34 @@ impl Store {
         })
     }
 
-    /// The unaccepted notes of `origin` in `projects`, oldest first, and the pin numbers in use.
+    /// The unaccepted notes for the page `url` in `projects`, oldest first, and the pin numbers in
+    /// use on its origin.
     pub fn site(
         &self,
-        origin: &str,
+        url: &str,
+        extent: Extent,
         projects: &[Option<Project>],
     ) -> Result<(Vec<Note>, Vec<PageNumber>)> {
-        let site = params![origin, listed(projects)];
+        let others = if extent == Extent::Site { SITE_NOTES } else { 0 };
+        let values = params![origin_of(url), listed(projects), url, others];
+        let site = &values[..2];
         self.read(|db| {
-            let latest = format!(
+            let unaccepted = format!(
                 "SELECT sequence FROM sessions JOIN notes ON session = sessions.id
-                 WHERE {ON_SITE} AND status IN ('pending', 'acknowledged', 'resolved', 'dismissed')
-                 ORDER BY sequence DESC LIMIT {SITE_NOTES}"
+                 WHERE {ON_SITE} AND status IN ('pending', 'acknowledged', 'resolved', 'dismissed')"
             );
-            let notes = StoredNote::select(db, &latest, site, Depth::Whole)?;
+            let latest = format!(
+                "SELECT * FROM ({unaccepted} AND url = ?3 ORDER BY sequence DESC LIMIT {SITE_NOTES})
+                 UNION SELECT * FROM ({unaccepted} ORDER BY sequence DESC LIMIT ?4) ORDER BY 1"
+            );
+            let notes = StoredNote::select(db, &latest, values, Depth::Whole)?;
             let mut select = db.prepare_cached(&format!(
                 "SELECT url, max(last_number) FROM sessions WHERE {ON_SITE} AND url <> '' GROUP BY url"
             ))?;
             let numbers = select.query_map(site, |row| {
                 Ok(PageNumber { url: row.get(0)?, last_number: row.get(1)? })
             })?;
-            let notes = notes.into_iter().rev().map(|stored| stored.note);
+            let notes = notes.into_iter().map(|stored| stored.note);
             Ok((notes.collect(), numbers.collect::<Result<_, _>>()?))
         })
     }

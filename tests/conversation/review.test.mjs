@@ -32,6 +32,7 @@ test("from the pill, keys step through the notes, scroll to each, and settle the
   await keyboard.type("The returns policy");
   await keyboard.press("Enter");
   await at("1 of 3", "One");
+  await panel.getByRole("button", { name: "Accept", exact: true, disabled: false }).waitFor();
   await keyboard.press("Enter");
   await at("1 of 2", "Two");
   await keyboard.type("Not yet");

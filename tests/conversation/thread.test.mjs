@@ -138,7 +138,6 @@ test("a half-typed edit outlives a reload, and Escape gives it up", async (t) =>
   await (await comment()).pressSequentially(" more");
   await until(isKept);
   await tab.page.reload();
-  await tab.click(".pin", /edit not saved/);
   await tab.typing();
   await tab.page.keyboard.type(" still");
   await tab.page.keyboard.press("Enter");

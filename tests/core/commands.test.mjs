@@ -40,7 +40,7 @@ test("a shell can be the agent, from watch to resolve", async (t) => {
   assert.equal((await json(world, "show", first.id)).thread.at(-1).text, "Done");
   assert.deepEqual(comments(await json(world, "list", "--status", "dismissed")), ["two"]);
   const status = await json(world, "status");
-  assert.deepEqual([status.open, status.toCheck, status.browsers.length], [0, 1, 1]);
+  assert.deepEqual([status.open, status.toCheck, status.browsers.length], [0, 2, 1]);
 });
 
 test("an agent can wait in a shell and answer through MCP", async (t) => {

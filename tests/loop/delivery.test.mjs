@@ -146,7 +146,7 @@ test("a picture of several megabytes crosses the native port whole, both ways", 
   assert.ok(shown === `data:image/png;base64,${buffer.toString("base64")}`);
 });
 
-test("a submission that the host refuses comes back as drafts, with the reason", async (t) => {
+test("a comment over the limit stays open with the reason, and goes once it is shorter", async (t) => {
   const { tab, stored } = await startShop(t);
   await tab.pick("#buy");
   const panel = await tab.panel();
@@ -156,8 +156,6 @@ test("a submission that the host refuses comes back as drafts, with the reason",
 
   await tab.find(".toast", /20,?000/);
   assert.deepEqual(await stored(), []);
-  await tab.press();
-  await tab.click(".pin");
   await tab.typing();
   await tab.page.keyboard.press("Backspace");
   await tab.submit();

@@ -314,20 +314,18 @@ test("the list shows this page's and this site's notes, goes to one, and exports
   assert.ok(await page.evaluate(() => scrollY > 1000));
 });
 
-test("notes that came back together all go once the faulty one is mended", async () => {
+test("a comment over the limit holds back no other note", async () => {
   const tab = await fixture.annotate(SHOP);
   await tab.note("#one", "Fine");
   await tab.pick("#two");
   await tab.page.keyboard.insertText("x".repeat(20_001));
   await tab.page.keyboard.press("Control+Enter");
-  await tab.find(".toast.bad");
-  await tab.gone("[role=toolbar]");
-  await tab.open();
-  await tab.click(".pin.draft", /Note 2/);
+  await tab.find(".toast.bad", /^Sent 1 note. Note 2 was not sent/);
+  assert.equal((await fixture.received())[0].comment, "Fine");
   await tab.typing();
   await tab.page.keyboard.press("Control+a");
   await tab.say("Short");
-  assert.equal((await fixture.submit(tab)).length, 2);
+  assert.equal((await fixture.submit(tab))[0].comment, "Short");
   await tab.open();
   await tab.find(".primary", /^Submit0$/);
 });

@@ -187,7 +187,12 @@ for (const [kind, there] of Object.entries({
 })) {
   test(`with routing by ${kind}, each route keeps its own notes`, async () => {
     const tab = await fixture.annotate(
-      `<h1 id="title">Title</h1><p>Text</p><section id="billing" hidden></section>`,
+      `<h1 id="title">Title</h1><p>Text</p><section id="billing" hidden></section>
+      <script>navigation.oncurrententrychange = () => {
+        const isHome = !location.search && /^(#title)?$/.test(location.hash) && location.pathname == "/";
+        title.textContent = isHome ? "Title" : "Billing";
+        document.querySelector("p").textContent = isHome ? "Text" : "Your card";
+      }</script>`,
     );
     const { page } = tab;
     await tab.note("h1", "Home");
@@ -200,13 +205,11 @@ for (const [kind, there] of Object.entries({
     await tab.count(".pin", 1);
     const notes = await fixture.submit(tab);
     assert.deepEqual(
-      notes.map(({ comment, url }) => [comment, url]),
-      [["Home", new URL("/", page.url()).href]],
+      notes.map(({ comment, number, url }) => [comment, number, url]),
+      [
+        ["Home", 1, new URL("/", page.url()).href],
+        ["There", 2, new URL(there, page.url()).href],
+      ],
     );
-
-    await page.evaluate((url) => history.pushState(null, "", url), there);
-    await tab.open();
-    const [{ comment, number, url }] = await fixture.submit(tab);
-    assert.deepEqual([comment, number, url], ["There", 1, page.url()]);
   });
 }

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { until } from "../support/index.mjs";
-import { around, pageOf, useFixture } from "./fixture.mjs";
+import { around, pageOf, useFixture, withGestures } from "./fixture.mjs";
 
 const fixture = useFixture();
 let script;
@@ -25,11 +25,14 @@ async function visit() {
   return tab;
 }
 
-async function comment(tab, selector, words) {
-  await tab.clickOn(selector);
-  await until(() =>
+const typing = (tab) =>
+  until(() =>
     tab.inOverlay((root) => root.activeElement?.shadowRoot?.activeElement?.matches("textarea")),
   );
+
+async function comment(tab, selector, words) {
+  await tab.clickOn(selector);
+  await typing(tab);
   await tab.page.keyboard.type(words);
   await tab.page.keyboard.press("Enter");
   await tab.gone(".panel");
@@ -65,10 +68,56 @@ test("its submit returns the JSON and copies it, and import takes that to the ag
   await tab.page.click("textarea");
   await tab.page.keyboard.press("Control+v");
   assert.equal(await tab.page.inputValue("textarea"), input);
-  assert.deepEqual(await tab.notes(), []);
 
   const { code, stderr } = await fixture.world.run(["import", "-"], { input });
   assert.equal(code, 0, stderr);
   const [{ comment: words, selector }] = await fixture.received();
   assert.deepEqual([words, selector], ["From the script", "#buy"]);
+});
+
+test("a second Submit still has the first one's notes, and offers all pages as a file", async () => {
+  const tab = await visit();
+  await tab.call("activate");
+  await comment(tab, "#buy", "First");
+  await tab.submit();
+  await tab.page.reload();
+  await tab.page.evaluate(() => history.pushState(null, "", "/other"));
+  await tab.call("activate");
+  await comment(tab, "h1", "Second");
+  await tab.submit();
+  await tab.find(".toast", /Copied 2 notes/);
+  const [download] = await Promise.all([
+    tab.page.waitForEvent("download"),
+    tab.click(".toast button", /Save as a file/),
+  ]);
+
+  const { code, stderr } = await fixture.world.run(["import", await download.path()]);
+  assert.equal(code, 0, stderr);
+  assert.deepEqual(
+    (await fixture.received()).map(({ comment: words, url }) => [words, new URL(url).pathname]),
+    [
+      ["First", "/"],
+      ["Second", "/other"],
+    ],
+  );
+});
+
+test("two tabs keep each other's notes, and a reload brings an open card back", async () => {
+  const tab = await visit();
+  const other = withGestures(await fixture.browser.open(tab.page.url()));
+  await other.page.evaluate(() => window["__annotationOverlay"].activate());
+  await comment(other, "h1", "There");
+  await tab.page.bringToFront();
+  await tab.call("activate");
+  await tab.find(".pin");
+  await tab.clickOn("#buy");
+  await typing(tab);
+  await tab.page.keyboard.type("He");
+  await tab.page.reload();
+  await typing(tab);
+  await tab.page.keyboard.type("re");
+  assert.deepEqual(
+    (await tab.notes()).map(({ comment: words }) => words),
+    ["There", "Here"],
+  );
 });

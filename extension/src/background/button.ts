@@ -1,12 +1,15 @@
 // The extension's button and its shortcut: the only way to open a tab to the overlay.
 
 import { failureOf } from "../shared/errors.ts";
+import { holdKeys } from "../shared/held-keys.ts";
+import { isSamePath } from "../shared/page-path.ts";
 import type { Failure } from "../wire.ts";
 import { clearNotice, showNotice } from "./badge.ts";
 import { inject, openAndInject, scripts, unscriptable } from "./content-scripts.ts";
 import { originOf } from "./database.ts";
 import { connectHost } from "./host.ts";
 import { waitingMessages } from "./requests.ts";
+import { prefetchPage } from "./sites.ts";
 import { allowOrigin, forgetTab, mayAccess, openedTabs, tabsLoaded } from "./tabs.ts";
 
 export async function press({ id, url = "" }: chrome.tabs.Tab): Promise<void> {
@@ -15,11 +18,13 @@ export async function press({ id, url = "" }: chrome.tabs.Tab): Promise<void> {
   await tabsLoaded;
   const message = waitingMessages.get(id) ?? null;
   waitingMessages.delete(id);
+  let forgetPage: (() => void) | undefined;
   try {
     if (!/^(https?|file):/.test(url)) throw unscriptable();
     void allowOrigin(originOf(url));
     // While the overlay starts, an agent may show the toolbar, which a toggle would then hide.
     const isFirst = !scripts.has(id);
+    if (isFirst) forgetPage = prefetchPage(id, url);
     const { overlay } = await openAndInject(id, url, isFirst);
     if (message || isFirst)
       overlay.notify("answer", { method: "setMode", enabled: true, message }, 0);
@@ -27,6 +32,8 @@ export async function press({ id, url = "" }: chrome.tabs.Tab): Promise<void> {
     await clearNotice(id);
   } catch (error) {
     await showNotice(id, explain(url, failureOf(error)));
+  } finally {
+    forgetPage?.();
   }
 }
 
@@ -40,10 +47,18 @@ function explain(url: string, { code, message }: Failure): string {
 /** Brings the overlay back after a reload, for as long as the tab stays on an opened origin. */
 export async function follow(tabId: number, tab: chrome.tabs.Tab): Promise<void> {
   await tabsLoaded;
-  if (!openedTabs.has(tabId)) return;
+  const last = openedTabs.get(tabId);
+  if (!last) return;
   if (!mayAccess(tab)) return forgetTab(tabId);
-  // It fails on an error page, as while a dev server restarts. The next load is tried again.
-  if (!scripts.has(tabId)) await Promise.allSettled([listenEarly(tabId), inject(tabId)]);
+  if (scripts.has(tabId)) return;
+  const wasTyping = last.card && isSamePath(last.url, tab.url!);
+  const early = { target: { tabId }, func: holdKeys, injectImmediately: true };
+  // They fail on an error page, as while a dev server restarts. The next load is tried again.
+  await Promise.allSettled([
+    wasTyping && chrome.scripting.executeScript(early),
+    listenEarly(tabId),
+    inject(tabId),
+  ]);
 }
 
 /** Injects the probe early, to catch errors thrown while the page starts. */

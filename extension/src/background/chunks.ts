@@ -1,6 +1,7 @@
 // Long messages cross the native port in chunks, as in src/protocol/frame.rs.
 
 import { AppError } from "../shared/errors.ts";
+import { wellFormedJson } from "../shared/export.ts";
 import { type FromExtension, LIMITS, type ToExtension } from "../wire.ts";
 
 export interface Chunk {
@@ -13,9 +14,7 @@ const CHUNK_UNITS = 1 << 20;
 
 /** Splits `message` into frames. Replaces lone surrogates, which the host rejects. */
 export function framesOf(message: FromExtension): object[] {
-  const json = JSON.stringify(message, (_key, value: unknown) =>
-    typeof value === "string" ? value.toWellFormed() : value,
-  );
+  const json = wellFormedJson(message);
   if (json.length <= CHUNK_UNITS) return [JSON.parse(json)];
   if (new Blob([json]).size > LIMITS.messageBytes) {
     const limit = `${LIMITS.messageBytes >> 20} MB`;

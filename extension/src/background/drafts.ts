@@ -2,11 +2,20 @@
 
 import type { SavedDraft } from "../shared/backend.ts";
 import { randomId } from "../shared/ids.ts";
+import { Signal } from "../shared/signal.ts";
 import type { NoteId, Picture, PictureId } from "../wire.ts";
 import { database, originOf } from "./database.ts";
 
 /** Undo can bring a draft back, so a picture that nothing uses is kept for a while. */
 const SPARE_PICTURE_MS = 24 * 60 * 60 * 1000;
+
+/** The user has made or deleted a draft. */
+export const onDraftCount = new Signal();
+
+/** On all sites. */
+export async function countDrafts(): Promise<number> {
+  return (await database).count("drafts");
+}
 
 export async function draftsOf(origin: string): Promise<SavedDraft[]> {
   const drafts = await (await database).getAllFromIndex("drafts", "origin", origin);
@@ -14,11 +23,18 @@ export async function draftsOf(origin: string): Promise<SavedDraft[]> {
 }
 
 export async function saveDraft(saved: SavedDraft): Promise<void> {
-  await (await database).put("drafts", { ...saved, origin: originOf(saved.url) });
+  const tx = (await database).transaction("drafts", "readwrite");
+  const [known] = await Promise.all([
+    tx.store.count(saved.draft.id),
+    tx.store.put({ ...saved, origin: originOf(saved.url) }),
+    tx.done,
+  ]);
+  if (!known) onDraftCount.emit();
 }
 
 export async function dropDraft(id: NoteId): Promise<void> {
   await (await database).delete("drafts", id);
+  onDraftCount.emit();
 }
 
 /**

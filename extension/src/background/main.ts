@@ -4,8 +4,10 @@
 import { paintBadge } from "./badge.ts";
 import { follow, press } from "./button.ts";
 import { onStopped } from "./content-scripts.ts";
+import { deliver } from "./delivery.ts";
+import { onDraftCount } from "./drafts.ts";
 import { connectHost, host } from "./host.ts";
-import { deliver, outbox, outboxLoaded, sweep } from "./outbox.ts";
+import { outbox, outboxLoaded, sweep } from "./outbox.ts";
 import { acceptPort } from "./ports.ts";
 import { answerRequest, waitingMessages } from "./requests.ts";
 import { refreshSites, shareNotes, shareOutcome, shareState } from "./sites.ts";
@@ -41,18 +43,20 @@ host.onConnection.listen(() => {
   announceTabs();
   void deliver();
   refreshSites();
-  paintBadge();
+  void paintBadge();
 });
 host.onAgents.listen(refreshSites);
 host.onChanged.listen(({ notes, removed }) => {
   shareNotes(notes, removed);
-  paintBadge();
+  void paintBadge();
 });
 host.onRequest.listen(({ id, deadline, request }) => answerRequest(id, deadline, request));
 
-outbox.onQueued.listen(shareState);
+outbox.onQueued.listen(deliver);
+outbox.onChanged.listen(shareState);
 outbox.onSettled.listen(shareOutcome);
-outbox.onQueued.listen(paintBadge);
+outbox.onChanged.listen(paintBadge);
+onDraftCount.listen(paintBadge);
 outbox.onSettled.listen(paintBadge);
 
 void connect().then(sweep);

@@ -1,15 +1,13 @@
 // Answers the panel's frame. A page can embed the same document, but cannot know the overlay's
 // secret, and a frame without it is never shown or told anything.
 
-import { randomId } from "../shared/ids.ts";
 import type { FrameForWorker, WorkerForFrame } from "../shared/messages.ts";
 import { type Handlers, peerOn } from "../shared/peer.ts";
-import { dataUrl, picturesOf } from "../shared/pictures.ts";
-import type { TextFormat } from "../wire.ts";
-import { type ContentScript, onStarted, scripts } from "./content-scripts.ts";
-import { draftsOf, keepPicture, keptPictures, recallAnswer, rememberAnswer } from "./drafts.ts";
+import { dataUrl } from "../shared/pictures.ts";
+import { type ContentScript, onStarted, scripts, scriptsOf } from "./content-scripts.ts";
+import { keepPicture, keptPictures, recallAnswer, rememberAnswer } from "./drafts.ts";
 import { callHost } from "./host.ts";
-import { queuedNotes } from "./outbox.ts";
+import { render } from "./render.ts";
 
 export function serveFrame(port: chrome.runtime.Port, secret: string, tabId: number): void {
   const handlers = Promise.withResolvers<Handlers<WorkerForFrame>>();
@@ -35,22 +33,13 @@ function handlersFor(script: () => ContentScript): Handlers<WorkerForFrame> {
       return dataUrl((kept ?? (await callHost("picture", { id }))).base64);
     },
     keepPicture,
-    render: (format, urls) => render(script().origin, format, urls),
+    render: (format, urls) => render(script(), format, urls),
     loadReply: recallAnswer,
-    saveReply: rememberAnswer,
+    saveReply(id, text) {
+      for (const other of scriptsOf(script().origin))
+        if (other !== script()) other.frame?.notify("setReply", id, text);
+      return rememberAnswer(id, text);
+    },
     openStatus: () => chrome.runtime.openOptionsPage(),
   };
-}
-
-async function render(origin: string, format: TextFormat, urls: string[]): Promise<string> {
-  const drafts = (await draftsOf(origin)).filter(({ isEdit }) => !isEdit);
-  const unsent = [...drafts, ...queuedNotes(origin)];
-  const site = await callHost("site", { url: origin });
-  const submissionOf = async (url: string) => {
-    const notes = unsent.filter((saved) => saved.url === url).map((saved) => saved.draft);
-    const pictures = format === "json" ? await keptPictures(picturesOf(notes)) : [];
-    return { id: randomId(), url, title: "", live: false, notes, pictures };
-  };
-  const notes = site.notes.filter(({ url }) => urls.includes(url)).map(({ id }) => id);
-  return callHost("render", { format, drafts: await Promise.all(urls.map(submissionOf)), notes });
 }

@@ -7,13 +7,14 @@ import type { OverlayForWorker, WorkerForOverlay } from "../shared/messages.ts";
 import { type Handlers, peerOn } from "../shared/peer.ts";
 import type { Site } from "../wire.ts";
 import { type ContentScript, onStarted, onStopped, scripts } from "./content-scripts.ts";
-import { database, originOf } from "./database.ts";
+import { database, originOf, type OutboxItem } from "./database.ts";
+import { receipt, withdrawNote } from "./delivery.ts";
 import { draftsOf, dropDraft, saveDraft } from "./drafts.ts";
 import { hitTest } from "./frame-hit-test.ts";
 import { callHost } from "./host.ts";
 import { browserId } from "./identity.ts";
 import { enqueue, outboxLoaded } from "./outbox.ts";
-import { refreshSite, shareDrafts, shareSite, shareState } from "./sites.ts";
+import { refreshSite, shareDrafts, sharePage, shareSite, shareState } from "./sites.ts";
 import { TabCapture } from "./tab-capture.ts";
 import { openedTabs, tabsLoaded, updateTab } from "./tabs.ts";
 
@@ -50,12 +51,13 @@ export async function serveOverlay(
     outboxLoaded,
   ]);
   if (!open) return;
-  const shown = openedTabs.get(script.tabId)?.shown ?? false;
-  overlay.notify("start", preferences ?? {}, drafts, shown);
+  overlay.notify("start", preferences ?? {}, drafts, openedTabs.get(script.tabId) ?? null);
   handlers.resolve(handlersFor(script, new TabCapture(script.tabId, tab.windowId)));
   scripts.set(script.tabId, script);
   shareState(script.origin);
+  const page = sharePage(script, url);
   onStarted.emit(script);
+  await page;
   await refreshSite(script.origin);
 }
 
@@ -66,12 +68,12 @@ function handlersFor(script: ContentScript, capture: TabCapture): Handlers<Worke
     throw new AppError("invalid", `${url} is not of this page's origin.`);
   };
   return {
-    report: (url, shown) => updateTab(tabId, own(url), shown),
+    report: (tab) => updateTab(tabId, { ...tab, url: own(tab.url) }),
     async savePreferences(preferences) {
       await (await database).put("settings", preferences, "preferences");
     },
-    async saveDraft({ url, draft, isEdit }) {
-      await saveDraft({ url: own(url), draft, isEdit });
+    async saveDraft({ url, title, draft, isEdit }) {
+      await saveDraft({ url: own(url), title, draft, isEdit });
       await shareDrafts(origin, script);
     },
     async dropDraft(id) {
@@ -82,17 +84,27 @@ function handlersFor(script: ContentScript, capture: TabCapture): Handlers<Worke
     captureTab: () => capture.captureTab(),
     readShot: (shotId) => capture.readShot(shotId),
     crop: (shotId, areas, viewportWidth) => capture.crop(shotId, areas, viewportWidth),
-    async submit(id, sending, shotId) {
+    async submit(id, pages, shotId) {
       const base64 = capture.take(shotId);
       const screenshot = base64 === undefined ? undefined : { id: randomId(), base64 };
       const tab = { browser: await browserId(), tab: tabId };
-      const submission = { ...sending, url: own(sending.url), id, tab, screenshot: screenshot?.id };
-      await enqueue({ method: "submit", submission }, screenshot);
+      const items = pages.map(({ inView, ...page }, index): OutboxItem => {
+        const submission = { ...page, url: own(page.url), id: id + index, tab };
+        const picture = inView ? screenshot?.id : undefined;
+        return { method: "submit", submission: { ...submission, screenshot: picture } };
+      });
+      await enqueue(items, screenshot);
       void shareDrafts(origin, script);
+    },
+    receipt: (ids) => receipt(origin, ids),
+    async withdraw(id) {
+      const saved = await withdrawNote(origin, id);
+      void shareDrafts(origin, script);
+      return saved;
     },
     async act(id, note, action) {
       const url = openedTabs.get(tabId)?.url ?? origin;
-      await enqueue({ method: "act", id, note, action, url });
+      await enqueue([{ method: "act", id, note, action, url }]);
       void shareDrafts(origin, script);
     },
     async callHost(method, call) {

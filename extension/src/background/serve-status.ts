@@ -4,7 +4,7 @@ import type { StatusForWorker, WorkerForStatus } from "../shared/messages.ts";
 import { peerOn } from "../shared/peer.ts";
 import { onStarted } from "./content-scripts.ts";
 import { callHost, connectHost, host } from "./host.ts";
-import { outbox, outboxLoaded, outboxSize } from "./outbox.ts";
+import { outbox, outboxLoaded, pendingItems, undelivered } from "./outbox.ts";
 import { forgetOrigin, openedOrigins, tabsLoaded } from "./tabs.ts";
 
 export function serveStatus(port: chrome.runtime.Port): void {
@@ -16,14 +16,15 @@ export function serveStatus(port: chrome.runtime.Port): void {
     await Promise.all([tabsLoaded, outboxLoaded]);
     const { connection, agents, counts } = host;
     const origins = [...openedOrigins].toSorted();
-    status.notify("show", { connection, agents, counts, queued: outboxSize(), origins });
+    const [queued, cause] = [pendingItems().length, undelivered()?.cause];
+    status.notify("show", { connection, agents, counts, queued, cause, origins });
   }
   const { onConnection, onAgents, onChanged } = host;
   for (const signal of [
     onConnection,
     onAgents,
     onChanged,
-    outbox.onQueued,
+    outbox.onChanged,
     outbox.onSettled,
     onStarted,
   ]) {

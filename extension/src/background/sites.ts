@@ -6,7 +6,7 @@ import { type ContentScript, scripts, scriptsOf } from "./content-scripts.ts";
 import { originOf } from "./database.ts";
 import { draftsOf, reconcileEdits } from "./drafts.ts";
 import { callHost, host } from "./host.ts";
-import { queuedNotes } from "./outbox.ts";
+import { queuedNotes, undelivered } from "./outbox.ts";
 import { openedTabs } from "./tabs.ts";
 
 /** Sends the state that the worker knows without the host. */
@@ -15,6 +15,7 @@ export function shareState(origin: string, more?: Partial<SiteState>): void {
     connection: host.connection,
     agents: host.agents,
     queued: queuedNotes(origin),
+    undelivered: undelivered(origin),
     ...more,
   };
   for (const script of scriptsOf(origin)) script.overlay.notify("changeSite", change);
@@ -24,6 +25,25 @@ const refreshes = new Map<string, { done: Promise<void>; started: boolean }>();
 /** Which notes each overlay has been given. It then needs only their changes. */
 const given = new WeakMap<ContentScript, { projects: string; connection: HostConnection }>();
 const projectsOf = ({ project, missing }: Route): string => JSON.stringify([project, missing]);
+
+/** The answers for tabs whose overlay is still being injected. */
+const prefetched = new Map<number, Promise<Site | undefined>>();
+
+/** If this fails, the page's notes come with the whole site's. */
+const askForPage = (url: string): Promise<Site | undefined> =>
+  callHost("page", { url }).catch(() => undefined);
+
+/** Asks for a page's notes while its overlay is injected. Returns what forgets the answer. */
+export function prefetchPage(tabId: number, url: string): () => void {
+  prefetched.set(tabId, askForPage(url));
+  return () => prefetched.delete(tabId);
+}
+
+/** Gives a new overlay its own page's notes, since the whole site's can take a second. */
+export async function sharePage(script: ContentScript, url: string): Promise<void> {
+  const page = await (prefetched.get(script.tabId) ?? askForPage(url));
+  if (page && !given.has(script)) script.overlay.notify("startSite", page);
+}
 
 /** Waiting refreshes are merged, so that they do not delay the outbox. */
 export function refreshSite(origin: string): Promise<void> {
@@ -54,7 +74,7 @@ async function askForSite(origin: string): Promise<void> {
 export function shareSite(origin: string, site: Site): void {
   for (const script of scriptsOf(origin))
     given.set(script, { projects: projectsOf(site.route), connection: host.connection });
-  shareState(origin, site);
+  shareState(origin, { ...site, isComplete: true });
   void updateEdits(origin, (id) => site.notes.some((note) => note.id === id));
 }
 
@@ -94,7 +114,8 @@ export async function shareOutcome(origin: string, refusal?: string, note?: Note
     shareState(origin);
     await shareDrafts(origin);
     for (const script of scriptsOf(origin)) {
-      script.overlay.notify("warn", refusal, note);
+      // A refused submission shows on its drafts.
+      if (note) script.overlay.notify("warn", refusal, note);
       // Its pins may be out of date, as after a note has expired.
       given.delete(script);
     }

@@ -1,13 +1,11 @@
 // Which tabs and origins the user has opened to the overlay.
 
+import type { TabState } from "../shared/backend.ts";
 import type { OpenedTab } from "../wire.ts";
 import { database, originOf } from "./database.ts";
 import { host, sendToHost } from "./host.ts";
 
-export interface TabRecord extends OpenedTab {
-  /** Whether the toolbar is shown, to restore it after a reload. */
-  shown: boolean;
-}
+export type TabRecord = OpenedTab & TabState;
 
 export const openedTabs = new Map<number, TabRecord>();
 export const openedOrigins = new Set<string>();
@@ -56,11 +54,12 @@ export function openTab(id: number, url: string, shown: boolean): void {
   save();
 }
 
-export function updateTab(id: number, url: string, shown: boolean): void {
+export function updateTab(id: number, { url, shown, card }: TabState): void {
   const known = openedTabs.get(id);
-  if (!known || (known.url === url && known.shown === shown)) return;
-  openedTabs.set(id, { ...known, url, shown });
-  save();
+  if (!known) return;
+  openedTabs.set(id, { ...known, url, shown, card });
+  if (known.url === url) remember();
+  else save();
 }
 
 export function forgetTab(id: number): void {
@@ -78,7 +77,11 @@ export function announceTabs(): void {
   sendToHost({ type: "tabs", tabs, focusedAt });
 }
 
-function save(): void {
+function remember(): void {
   void chrome.storage.session.set({ tabs: [...openedTabs.values()], focusedAt });
+}
+
+function save(): void {
+  remember();
   announceTabs();
 }

@@ -1,12 +1,15 @@
 // Connects one page's overlay to the service worker.
 
 import { startOverlay } from "../overlay/index.ts";
+import { currentPageUrl } from "../overlay/page-url.ts";
 import { problems, watchProblems } from "../page/context/problems.ts";
-import type { Backend, Overlay, RequestContext } from "../shared/backend.ts";
+import type { Backend, Overlay, RequestContext, TabState } from "../shared/backend.ts";
 import { download } from "../shared/download.ts";
 import { failureOf } from "../shared/errors.ts";
+import { takeHeldKeys } from "../shared/held-keys.ts";
 import { randomId } from "../shared/ids.ts";
 import type { OverlayForWorker, ShotId, WorkerForOverlay } from "../shared/messages.ts";
+import { isSamePath } from "../shared/page-path.ts";
 import { connectToWorker, type Peer } from "../shared/peer.ts";
 import { capturePage } from "../verify/capture.ts";
 import { DeferredVerifications } from "../verify/deferred.ts";
@@ -30,7 +33,7 @@ export function connectOverlay(onEnd: () => void): void {
   });
   let panel: FramedPanel | undefined;
   let started = false;
-  let pageUrl = location.href;
+  let tab: TabState = { url: currentPageUrl(), shown: false };
   // A page in the back-forward cache misses changes to its drafts.
   let wasCached = false;
   addEventListener("pageshow", (event) => (wasCached = event.isTrusted && event.persisted));
@@ -38,29 +41,31 @@ export function connectOverlay(onEnd: () => void): void {
   const worker: Peer<WorkerForOverlay> = connectToWorker<WorkerForOverlay, OverlayForWorker>(
     `overlay:${secret}`,
     {
-      start(preferences, drafts, shown) {
+      start(preferences, drafts, last) {
         if (wasCached) overlay.setDrafts(drafts);
         wasCached = false;
         // After a worker restart, the overlay's state is the more recent.
-        if (started) return worker.notify("report", pageUrl, overlay.shown);
+        if (started) return worker.notify("report", tab);
         started = true;
         overlay.setPreferences(preferences);
         overlay.setDrafts(drafts);
-        if (shown) overlay.setMode(true);
+        overlay.resume(last, takeHeldKeys());
       },
       setDrafts: (drafts) => overlay.setDrafts(drafts),
+      startSite: (page) => site.start(page),
+      notesOn: (urls) => site.notesOn(urls),
       changeSite: (change) => site.change(change),
       changeNotes: (notes, removed) => site.changeNotes(notes, removed),
       warn: (message, note) => overlay.warn(message, note),
       toggle: () => overlay.setMode(!overlay.shown),
-      mayReload: (url) => url === pageUrl && whyNotDisturb(overlay.busy) === undefined,
+      mayReload: (url) => isSamePath(url, tab.url) && whyNotDisturb(overlay.busy) === undefined,
       answer(request, deadline) {
         const context = contextUntil(deadline);
         if (request.method === "capture") return capturePage(request, context);
         if (request.method === "inspect")
           return inspect(request.note, context, { reloadRefused: request.reload });
         overlay.setMode(request.enabled, request.message ?? undefined);
-        return { enabled: overlay.shown, tabUrl: pageUrl };
+        return { enabled: overlay.shown, tabUrl: tab.url };
       },
       handlePanelEvent: (event) => panel?.handle(event),
     },
@@ -80,7 +85,7 @@ export function connectOverlay(onEnd: () => void): void {
       return overlay.busy;
     },
     get url() {
-      return pageUrl;
+      return tab.url;
     },
     whyNotDisturb: () => whyNotDisturb(overlay.busy),
     problems() {
@@ -96,10 +101,8 @@ export function connectOverlay(onEnd: () => void): void {
   });
 
   const backend: Backend = {
-    report(url, shown) {
-      pageUrl = url;
-      worker.notify("report", url, shown);
-    },
+    // If this fails, the tab's next page only starts without the toolbar and the card.
+    report: (now) => worker.call("report", (tab = now)).catch(() => {}),
     savePreferences: (preferences) => worker.notify("savePreferences", preferences),
     saveDraft(saved) {
       return worker.call("saveDraft", saved).catch((error: unknown) => {
@@ -116,14 +119,17 @@ export function connectOverlay(onEnd: () => void): void {
       const base64 = await screenshotter.take("marks", () => {}, readShot);
       download("annotations.png", Uint8Array.fromBase64(base64), "image/png");
     },
-    async submit(sending) {
+    async submit(pages) {
       let sent: Promise<void> | undefined;
       const send = (shotId: ShotId | null) =>
-        void (sent = worker.call("submit", randomId(), sending, shotId));
+        void (sent = worker.call("submit", randomId(), pages, shotId));
+      if (!pages.some(({ inView }) => inView)) send(null);
       // If the screenshot fails, the notes are sent without it.
-      await screenshotter.take("marks", () => {}, send).catch(() => send(null));
+      else await screenshotter.take("marks", () => {}, send).catch(() => send(null));
       await sent;
     },
+    receipt: (ids) => worker.call("receipt", ids),
+    withdraw: (id) => worker.call("withdraw", id),
     act: (note, action) => worker.call("act", randomId(), note, action),
     callHost: (method, call) => worker.call("callHost", method, call) as Promise<never>,
     createPanel(onAction) {

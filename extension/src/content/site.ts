@@ -1,11 +1,20 @@
 import { EMPTY_SITE, type SiteState } from "../shared/backend.ts";
-import type { Note, NoteId } from "../wire.ts";
+import type { Note, NoteId, Site } from "../wire.ts";
 
 /** The origin's state, put together from the changes that the service worker sends. */
 export class SiteMirror {
   #site = EMPTY_SITE;
 
   constructor(private show: (site: SiteState) => void) {}
+
+  /** After a restart of the worker, what is here already is more than one page's. */
+  start(page: Site): void {
+    if (!this.#site.isComplete) this.change(page);
+  }
+
+  notesOn(urls: string[]): Note[] {
+    return this.#site.notes.filter(({ url }) => urls.includes(url));
+  }
 
   change(change: Partial<SiteState>): void {
     const site = { ...this.#site, ...change };

@@ -4,8 +4,11 @@ import { mountPanel } from "../panel/mount.tsx";
 import type { FrameForWorker, PanelEvent, WorkerForFrame } from "../shared/messages.ts";
 import type { PanelServices } from "../shared/panel.ts";
 import { connectToWorker } from "../shared/peer.ts";
+import { Signal } from "../shared/signal.ts";
+import type { NoteId } from "../wire.ts";
 import { keepEarlyKeys } from "./early-keys.ts";
 
+const onReply = new Signal<[NoteId, string]>();
 const worker = connectToWorker<WorkerForFrame, FrameForWorker>(`frame:${location.hash.slice(1)}`, {
   show(panelState) {
     draw(panelState);
@@ -14,6 +17,7 @@ const worker = connectToWorker<WorkerForFrame, FrameForWorker>(`frame:${location
     // The observer does not fire while the frame is hidden or the height is unchanged.
     reportHeight();
   },
+  setReply: (id, text) => onReply.emit(id, text),
 });
 
 const emit = (event: PanelEvent) => worker.notify("emit", event);
@@ -23,6 +27,7 @@ const services: PanelServices = {
   render: (format, urls) => worker.call("render", format, urls),
   loadReply: (id) => worker.call("loadReply", id),
   saveReply: (id, text) => worker.notify("saveReply", id, text),
+  watchReply: (id, listener) => onReply.listen((note, text) => note === id && listener(text)),
   openStatus: () => worker.notify("openStatus"),
 };
 

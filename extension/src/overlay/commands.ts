@@ -69,7 +69,7 @@ export function createCommands(
     erase: {
       name: "Delete the last note",
       keys: ["Delete", "Backspace"],
-      run: () => editor.erase(current()!, current()!.marks),
+      run: () => store.discard([current()!.id]),
       isEnabled: () => Boolean(current()),
     },
     color: {
@@ -138,7 +138,7 @@ export function createCommands(
     submit: {
       name: "Submit",
       keys: ["Mod+Enter"],
-      global: { key: "Mod+Enter", when: () => state.shown && store.drafts.length > 0 },
+      global: { key: "Mod+Enter", when: () => state.shown && store.siteDrafts.length > 0 },
       run: () => cards.submit(),
     },
     close: {
@@ -172,8 +172,11 @@ export function createCommands(
     if (isOurs && onControl && /^(Enter| )$/.test(chord)) return false;
 
     const onShield = focused?.matches(".shield");
-    // A letter that missed the card as it took the focus is not a command.
-    if (onShield && state.card && chord.length === 1) return true;
+    // A key that missed the card as it took the focus is not a command.
+    if (isOurs && !onControl && state.card && TYPING.test(chord)) return true;
+    // A held key deletes one note, and not one after another.
+    if (command === named.erase && event.repeat) return true;
+    if (command === named.submit && !isOurs && mayTakeText(event)) return false;
     if (chord === "Tab" && onShield)
       focused!.parentElement!.querySelector<HTMLElement>(".grip")!.focus();
     else if (isOurs && onControl && arrow) behaviourOf(focused, "nudge")?.(arrow);
@@ -185,6 +188,14 @@ export function createCommands(
   }
 
   return { ...named, tools, colors, press };
+}
+
+const TYPING = /^(Shift\+)?(.|Backspace|Delete)$/;
+
+/** Editors are made of all kinds of elements, so it is those that take no text that are named. */
+function mayTakeText(event: KeyboardEvent): boolean {
+  const target = event.composedPath()[0] as Element;
+  return target.matches(":read-write") || !target.matches("html, body, a, button, summary");
 }
 
 const NUDGES: Record<string, Point> = {

@@ -4,12 +4,14 @@
 import { watchProblems } from "../page/context/problems.ts";
 import { showPreviews, withoutPreviews } from "../page/tweaks/preview.ts";
 import type { Backend, Overlay } from "../shared/backend.ts";
+import { isSamePath } from "../shared/page-path.ts";
 import { watchTheme } from "../shared/theme.ts";
 import { Tracker } from "./marks/tracker.ts";
 import { Cards } from "./notes/cards.ts";
 import { MarkEditor } from "./notes/mark-editor.ts";
 import { Sender } from "./notes/sender.ts";
 import { NoteStore } from "./notes/store.ts";
+import { TabSession } from "./notes/tab-session.ts";
 import { currentPageUrl } from "./page-url.ts";
 import { State } from "./state.ts";
 import { OverlayView } from "./view.ts";
@@ -23,13 +25,15 @@ export function startOverlay(backend: Backend): Overlay {
   const followNavigation = (): void => {
     const url = currentPageUrl();
     if (url === state.url) return;
-    cards.leave();
+    const isOtherPath = !isSamePath(url, state.url);
     state.navigate(url);
+    cards.followNavigation(isOtherPath);
   };
   const tracker = new Tracker();
   const editor = new MarkEditor(state, store, tracker, backend);
-  const sender = new Sender(state, store, editor, backend);
+  const sender = new Sender(state, store, tracker, editor, backend);
   const cards = new Cards(state, store, tracker, editor, sender, backend);
+  const session = new TabSession(state, store, cards, backend);
   state.dependOn(store.onChange, cards.onChange, tracker.onAnchorChange);
   tracker.onMutation.listen(followNavigation);
 
@@ -49,9 +53,6 @@ export function startOverlay(backend: Backend): Overlay {
     );
   });
   state.on(["shown"], () => state.shown || cards.leave());
-  const report = (): void => backend.report(state.url, state.shown);
-  state.on(["url", "shown"], report);
-  report();
 
   let [saved, saveTimer] = [state.preferences, 0];
   state.on(["preferences"], () => {
@@ -61,12 +62,14 @@ export function startOverlay(backend: Backend): Overlay {
     saveTimer = setTimeout(() => backend.savePreferences(state.preferences), SAVE_DELAY_MS);
   });
 
-  const view = new OverlayView(state, store, tracker, editor, cards, backend);
+  const view = new OverlayView(state, store, tracker, editor, cards, session, backend);
   watchTheme(state.setTheme, lifetime.signal);
   globalThis.navigation?.addEventListener("currententrychange", followNavigation, lifetime);
+  for (const type of ["navigatesuccess", "navigateerror"])
+    globalThis.navigation?.addEventListener(type, () => cards.followNavigation(false), lifetime);
 
   return {
-    clear: () => cards.handle({ type: "clear" }),
+    clear: () => store.discard(store.saved.map(({ draft }) => draft.id)),
     submit: () => cards.submit(),
     get shown() {
       return state.shown;
@@ -83,6 +86,7 @@ export function startOverlay(backend: Backend): Overlay {
       state.setPreferences(preferences);
       saved = state.preferences;
     },
+    resume: (last, keys) => session.resume(last, keys),
     setDrafts: (drafts) => store.load(drafts),
     setSite: (site) => state.setSite(site),
     warn: (message, note) => (note ? cards.refused(note, message) : state.warn(message)),

@@ -1,7 +1,7 @@
 // The overlay's UI state. It changes only through the actions here, and the views watch it.
 
 import { coalesce } from "../shared/async.ts";
-import { EMPTY_SITE, type Preferences, type SiteState } from "../shared/backend.ts";
+import { EMPTY_SITE, type NoteCard, type Preferences, type SiteState } from "../shared/backend.ts";
 import { displayStatusOf } from "../shared/display-status.ts";
 import { failureOf } from "../shared/errors.ts";
 import { Signal } from "../shared/signal.ts";
@@ -10,7 +10,15 @@ import type { MarkKind, NoteId } from "../wire.ts";
 import { currentPageUrl } from "./page-url.ts";
 
 /** What the panel shows. */
-export type Card = { kind: "note"; id: NoteId; reviewing?: boolean } | { kind: "list" | "picker" };
+export type Card = ({ kind: "note" } & NoteCard) | { kind: "list" | "picker" };
+
+export interface Toast {
+  text: string;
+  bad?: boolean;
+  /** The undo key does this too. */
+  undo?(): void;
+  offer?: { label: string; run(): void };
+}
 
 const TOOLBAR_CLOSED = {
   shown: false,
@@ -44,7 +52,7 @@ export class State {
   readonly current?: NoteId;
   /** The agent's question. */
   readonly question?: string;
-  readonly toast?: { text: string; bad?: boolean; undo?(): void };
+  readonly toast?: Toast;
 
   #onChange = new Signal();
   #schedule = coalesce(() => this.#onChange.emit());
@@ -80,6 +88,7 @@ export class State {
   beginSubmit = (): void => this.#set({ sending: true, card: undefined, help: false });
   endSubmit = (): void => this.#set({ sending: false });
   showToast = (text: string, undo?: () => void): void => this.#set({ toast: { text, undo } });
+  setToast = (toast: Toast): void => this.#set({ toast });
   clearToast = (): void => this.#set({ toast: undefined });
   warn = (problem: unknown): void =>
     this.#set({ toast: { text: failureOf(problem).message, bad: true } });
@@ -127,6 +136,6 @@ export class State {
 /** A key for each note that awaits the user, which changes whenever its thread grows. */
 function agentMessagesIn({ notes }: SiteState): string[] {
   return notes
-    .filter((note) => /question|resolved/.test(displayStatusOf(note)))
+    .filter((note) => /question|resolved|dismissed/.test(displayStatusOf(note)))
     .map((note) => note.id + note.thread.length);
 }

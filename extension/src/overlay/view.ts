@@ -13,6 +13,7 @@ import type { Tracker } from "./marks/tracker.ts";
 import type { Cards } from "./notes/cards.ts";
 import type { MarkEditor } from "./notes/mark-editor.ts";
 import type { NoteStore } from "./notes/store.ts";
+import type { TabSession } from "./notes/tab-session.ts";
 import type { State } from "./state.ts";
 import { Dock } from "./ui/dock.ts";
 import { setAttributes, show } from "./ui/dom.ts";
@@ -38,6 +39,7 @@ export class OverlayView {
   #router: EventRouter;
   #marks: MarksView;
   #dock: Dock;
+  #pill: HTMLElement;
   #panel: PanelController;
   #isMounted = false;
 
@@ -47,6 +49,7 @@ export class OverlayView {
     private tracker: Tracker,
     private editor: MarkEditor,
     cards: Cards,
+    session: TabSession,
     backend: Backend,
   ) {
     const { root, surface } = this.#layer;
@@ -63,8 +66,8 @@ export class OverlayView {
     this.#input = input;
     const commands = createCommands(state, store, editor, cards, input);
     const key = (event: KeyboardEvent, isOurs: boolean): boolean => {
-      const isTyped = isOurs && this.#panel.isLoading && cards.typeAhead(event);
-      return isTyped || commands.press(event, isOurs, root.activeElement);
+      const isTyped = this.#panel.isLoading && cards.typeAhead(event);
+      return session.holdKey(event) || isTyped || commands.press(event, isOurs, root.activeElement);
     };
     this.#router = new EventRouter(state, this.#layer, input, {
       key,
@@ -73,14 +76,15 @@ export class OverlayView {
         if (state.shown) this.#layer.raise();
         if (state.card) this.#panel.refocus();
       },
-      pagePress: () => state.card && cards.leave(),
+      pagePress: () => (state.card ? cards.leave() : session.forgetCard()),
       pageClick: (event) => this.#recordPageClick(event),
     });
     this.#router.listenTo(window);
     this.#marks = new MarksView(state, tracker, cards, input);
     this.#dock = new Dock(state);
+    this.#pill = createPill(state, store, commands, cards);
     this.#dock.element.append(
-      createPill(state, store, commands, cards),
+      this.#pill,
       createToolbar(state, store, commands, cards, this.#dock.grip),
     );
     this.#panel = new PanelController(
@@ -146,7 +150,8 @@ export class OverlayView {
 
   #update(): void {
     const { surface } = this.#layer;
-    const isWanted = this.state.shown || this.state.toast || this.tracker.placed.length > 0;
+    const { shown, toast, card } = this.state;
+    const isWanted = shown || toast || card || !this.#pill.hidden || this.tracker.placed.length > 0;
     if (this.#lifetime.signal.aborted || !(this.#isMounted || isWanted)) return;
     setAttributes(surface, { "data-theme": this.state.theme });
     if (!this.#isMounted || (this.state.marking && this.#shield.element.hidden)) {

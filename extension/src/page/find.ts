@@ -9,6 +9,7 @@ import { anchorAmong, looksSame, match } from "./anchor/match.ts";
 import { PageIndex } from "./anchor/page-index.ts";
 import { nodesWith, shortlist, surroundings } from "./anchor/shortlist.ts";
 import { overlap, Phrase } from "./anchor/similarity.ts";
+import { headingAbove, isSameView, viewHeadings } from "./anchor/view.ts";
 import { DECLARED_LAYER, isLayer, layerOf, NAMED_LAYER } from "./layers.ts";
 import { resolve } from "./selector.ts";
 import { wordsOf } from "./text.ts";
@@ -26,6 +27,8 @@ interface PageAnchor extends Anchor {
   /** The words of the dialog or menu that it was in. */
   layer?: string;
   entry?: Entry;
+  /** The words of the heading that it stood under. */
+  heading?: string;
 }
 
 interface ReadAnchor extends PageAnchor {
@@ -54,6 +57,17 @@ const wordsAt = (element: Element, container = element): string =>
 class Search {
   #page = new PageIndex();
   #allRoots: Root[] | undefined;
+  #headings: Element[] | undefined;
+
+  #headingAbove(element: Element): string {
+    return headingAbove(element, (this.#headings ??= viewHeadings()));
+  }
+
+  isInItsView(marked: MarkedElement, element: Element): boolean {
+    const anchor = anchorIn(marked);
+    const now = { target: this.#page.describe(element), heading: this.#headingAbove(element) };
+    return anchor !== undefined && isSameView(anchor, now);
+  }
 
   #candidates(target: Description, deep?: boolean): Element[] {
     return shortlist(this.#page, deep ? (this.#allRoots ??= roots()) : [document], target);
@@ -128,6 +142,7 @@ class Search {
       keys: keys?.slice(0, 9),
       deep,
       entry: entryOf(page, element),
+      heading: this.#headingAbove(element),
       layer: layer && wordsOf(layer, LAYER_LENGTH),
     };
   }
@@ -209,6 +224,10 @@ export const anchorOf = (element: Element, quick: boolean): string =>
 
 /** The element may be hidden. */
 export const find = (marked: MarkedElement): Found | null => currentSearch().find(marked);
+
+/** Of an element found under another query or anchor: whether this is the view it was marked in. */
+export const isInItsView = (marked: MarkedElement, element: Element): boolean =>
+  isShown(element) && currentSearch().isInItsView(marked, element);
 
 /** Of an element that is gone: whether an entry with all new words stands in its place. */
 export const wasReplaced = (marked: MarkedElement): boolean => currentSearch().wasReplaced(marked);

@@ -5,12 +5,14 @@ import { useRef, useState } from "preact/hooks";
 import { failureOf } from "../shared/errors.ts";
 import * as icons from "../shared/icons.ts";
 import { hasModifier, WALKS } from "../shared/keys.ts";
+import { excess } from "../shared/limits.ts";
 import type { CommentView } from "../shared/panel.ts";
 import { MARK_COLORS } from "../shared/theme.ts";
 import { type Draft, LIMITS } from "../wire.ts";
 import { usePanel } from "./context.ts";
 import { Button, ErrorNotice, Icon, IconButton } from "./controls.tsx";
-import { excess, Field, LengthNotice } from "./Field.tsx";
+import { ElsewhereNotice } from "./ElsewhereNotice.tsx";
+import { Field, LengthNotice } from "./Field.tsx";
 import { NoteHeading } from "./Heading.tsx";
 import { isComposing, isPlainEnter } from "./keys.ts";
 import { INTENTS, SEVERITIES } from "./labels.ts";
@@ -23,7 +25,7 @@ export function CommentCard(view: CommentView): JSX.Element {
   const { draft, sent, alike, tweaks } = view;
   const { id } = draft;
   const { emit, services } = usePanel();
-  const [written, write] = useWritten(draft);
+  const [written, write] = useWritten(draft, view.revision);
   const [problem, setProblem] = useState<string>();
   const [adjusting, setAdjusting] = useState(Boolean(draft.marks[0]?.tweaks.length));
   const chooser = useRef<HTMLInputElement>(null);
@@ -99,6 +101,7 @@ export function CommentCard(view: CommentView): JSX.Element {
     >
       <NoteHeading draft={draft} location={view.location} />
       <div class="body">
+        <ElsewhereNotice elsewhere={view.elsewhere} />
         <Field
           label="Comment"
           placeholder={draft.marks[0]?.type === "text" ? "Write a label" : "What should change?"}
@@ -174,7 +177,9 @@ export function CommentCard(view: CommentView): JSX.Element {
           keys="or paste one"
           onClick={() => chooser.current?.click()}
         />
-        {!sent && <IconButton icon={icons.trash} label="Delete" action={{ type: "discard", id }} />}
+        {!sent && (
+          <IconButton icon={icons.trash} label="Delete" action={{ type: "discard", ids: [id] }} />
+        )}
         <Button class="button primary" disabled={excess(comment) > 0} onClick={confirm}>
           {sent ? "Save" : "Done"}
           <Icon path={icons.enter} />
@@ -185,9 +190,13 @@ export function CommentCard(view: CommentView): JSX.Element {
 }
 
 /** What the user has entered. A ref, so that a key or a file never sees an older render's. */
-function useWritten({ id, comment, intent, severity, references }: Draft) {
+function useWritten({ id, comment, intent, severity, references }: Draft, revision: number) {
   const { emit } = usePanel();
   const written = useRef<Written>({ comment, intent, severity, references });
+  const known = useRef(revision);
+  // Another tab has changed it, and the next key here must add to that.
+  if (known.current !== revision) written.current = { comment, intent, severity, references };
+  known.current = revision;
   const [, redraw] = useState<Written>();
   function write(change: Partial<Written>): void {
     written.current = { ...written.current, ...change };

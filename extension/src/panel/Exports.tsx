@@ -16,11 +16,10 @@ const COPIED_MS = 2000;
 
 interface Props {
   urls: string[];
-  wholeSite: boolean;
   pictures: boolean;
 }
 
-export function Exports({ urls, wholeSite, pictures }: Props): JSX.Element {
+export function Exports({ urls, pictures }: Props): JSX.Element {
   const { services } = usePanel();
   const [copied, setCopied] = useState(false);
   const [problem, setProblem] = useState<string>();
@@ -51,8 +50,8 @@ export function Exports({ urls, wholeSite, pictures }: Props): JSX.Element {
       </Button>
       <span class="grow" />
       <Save name="MD" onClick={save("markdown")} />
-      {!wholeSite && <Save name="JSON" onClick={save("json")} />}
-      {!wholeSite && pictures && <Save name="PNG" action={{ type: "exportPicture" }} />}
+      <Save name="JSON" onClick={save("json")} />
+      {pictures && <Save name="PNG" action={{ type: "exportPicture" }} />}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { excess } from "../shared/limits.ts";
 import { LIMITS } from "../wire.ts";
 import { Notice, useFirstFocus } from "./controls.tsx";
 
@@ -9,12 +10,6 @@ interface Props {
   value: string;
   onValue(value: string): void;
   onKeyDown(event: KeyboardEvent): void;
-}
-
-/** How many characters `text` is over the limit, as the host counts them. */
-export function excess(text: string): number {
-  if (text.length <= LIMITS.commentChars) return 0;
-  return Math.max(0, [...text].length - LIMITS.commentChars);
 }
 
 /** The field in which the user writes. It grows with its text, and never cuts a paste short. */

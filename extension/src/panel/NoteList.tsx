@@ -3,10 +3,11 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import * as icons from "../shared/icons.ts";
+import { withoutOrigin } from "../shared/page-path.ts";
 import type { ListView } from "../shared/panel.ts";
 import type { Draft } from "../wire.ts";
 import { ConnectionNotice } from "./ConnectionNotice.tsx";
-import { Button, Icon, useFirstFocus } from "./controls.tsx";
+import { Button, Icon, IconButton, useFirstFocus } from "./controls.tsx";
 import { Exports } from "./Exports.tsx";
 import { Badge, Heading, Pin } from "./Heading.tsx";
 import { type BadgeContent, badgeOf, DRAFT, QUEUED, REFUSED, subjectOf } from "./labels.ts";
@@ -15,15 +16,21 @@ interface ListedNote {
   url: string;
   draft: Draft;
   badge: BadgeContent;
+  isUnsent?: boolean;
 }
 
 export function NoteList(view: ListView): JSX.Element {
-  const [wholeSite, setWholeSite] = useState(false);
+  // When all the notes are on other pages, an empty list would hide them.
+  const [wholeSite, setWholeSite] = useState(
+    view.here.length === 0 && view.notes.length + view.queued.length + view.drafts.length > 0,
+  );
   const first = useFirstFocus<HTMLButtonElement>();
   const all = listedNotesOf(view);
-  const here = all.filter(({ url }) => url === view.url);
+  const here = all.filter(({ draft }) => view.here.includes(draft.id));
   const pages = Map.groupBy(wholeSite ? new Set([...here, ...all]) : here, ({ url }) => url);
-  const hasDrafts = view.drafts.some(({ url }) => url === view.url);
+  const drafts = view.drafts
+    .map(({ draft }) => draft.id)
+    .filter((id) => wholeSite || view.here.includes(id));
 
   return (
     <div class="sheet">
@@ -53,7 +60,7 @@ export function NoteList(view: ListView): JSX.Element {
         )}
         {[...pages].map(([url, rows]) => (
           <div key={url}>
-            {wholeSite && <div class="caption clipped">{url.replace(/^\w+:\/\/[^/]*/, "")}</div>}
+            {wholeSite && <div class="caption clipped">{withoutOrigin(url)}</div>}
             <ul class="rows">
               {rows.map((listed) => (
                 <Row key={listed.draft.id} {...listed} lost={view.lost.includes(listed.draft.id)} />
@@ -61,8 +68,8 @@ export function NoteList(view: ListView): JSX.Element {
             </ul>
           </div>
         ))}
-        {hasDrafts && !wholeSite && (
-          <Button class="link" action={{ type: "clear" }}>
+        {drafts.length > 0 && (
+          <Button class="link" action={{ type: "discard", ids: drafts }}>
             Clear drafts
           </Button>
         )}
@@ -70,8 +77,7 @@ export function NoteList(view: ListView): JSX.Element {
       {pages.size > 0 && (
         <Exports
           urls={[...pages.keys()]}
-          wholeSite={wholeSite}
-          pictures={view.connection.state !== "none"}
+          pictures={!wholeSite && view.connection.state !== "none"}
         />
       )}
     </div>
@@ -81,16 +87,20 @@ export function NoteList(view: ListView): JSX.Element {
 function listedNotesOf({ drafts, queued, notes }: ListView): ListedNote[] {
   return [
     ...notes.map((note) => ({ url: note.url, draft: note, badge: badgeOf(note) })),
-    ...queued.map((saved) => ({ ...saved, badge: QUEUED })),
-    ...drafts.map((saved) => ({ ...saved, badge: saved.refusal ? REFUSED : DRAFT })),
+    ...queued.map((saved) => ({ ...saved, badge: QUEUED, isUnsent: true })),
+    ...drafts.map((saved) => ({
+      ...saved,
+      badge: saved.refusal ? REFUSED : DRAFT,
+      isUnsent: true,
+    })),
   ].toSorted((a, b) => a.draft.number - b.draft.number);
 }
 
-function Row({ url, draft, badge, lost }: ListedNote & { lost: boolean }): JSX.Element {
+function Row({ draft, badge, isUnsent, lost }: ListedNote & { lost: boolean }): JSX.Element {
   const { tag, words } = subjectOf(draft);
   return (
     <li>
-      <Button class="row" action={{ type: "open", id: draft.id, url }}>
+      <Button class="row" action={{ type: "open", id: draft.id }}>
         <Pin draft={draft} />
         <span class={draft.comment ? "row-text" : "row-text muted"} dir="auto">
           {draft.comment || "No words"}
@@ -100,6 +110,13 @@ function Row({ url, draft, badge, lost }: ListedNote & { lost: boolean }): JSX.E
           <bdi class="clipped muted">{lost ? "Its element is not on the page" : words || tag}</bdi>
         </span>
       </Button>
+      {isUnsent && (
+        <IconButton
+          icon={icons.trash}
+          label={`Delete note ${draft.number}`}
+          action={{ type: "discard", ids: [draft.id] }}
+        />
+      )}
     </li>
   );
 }

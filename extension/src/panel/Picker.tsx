@@ -9,6 +9,7 @@ import { ConnectionNotice } from "./ConnectionNotice.tsx";
 import { usePanel } from "./context.ts";
 import { Button, Icon, useFirstFocus } from "./controls.tsx";
 import { Heading } from "./Heading.tsx";
+import { isPlainEnter } from "./keys.ts";
 import { MissingNotice } from "./MissingNotice.tsx";
 
 const FOUND: Record<RouteReason, (name: string) => string> = {
@@ -22,10 +23,29 @@ const FOUND: Record<RouteReason, (name: string) => string> = {
 /** A project on another machine is named whole, since its name says which. */
 const placeOf = (project: string) => (project.startsWith("via ") ? project : baseName(project));
 
+const MOVES: Record<string, number> = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 };
+
+/** A choice hands notes over, so arrow keys only move the focus, and Enter or Space chooses. */
+function onKeyDown(event: KeyboardEvent): void {
+  const all = [
+    ...(event.currentTarget as Element).querySelectorAll<HTMLInputElement>("input:enabled"),
+  ];
+  const focused = all.find((option) => option === event.target);
+  const by = MOVES[event.key];
+  if (by) {
+    const from = all.indexOf(focused ?? all.find(({ checked }) => checked)!);
+    all.at((from + by) % all.length)?.focus();
+  } else if (focused && isPlainEnter(event)) focused.click();
+  else return;
+  event.preventDefault();
+}
+
 export function Picker({ route, agents, connection, held }: PickerView): JSX.Element {
   const { emit, services } = usePanel();
   const chosen = route.reason === "chosen" ? (route.project ?? null) : null;
-  const projects = new Set([...(route.project ? [route.project] : []), ...route.choices]);
+  const projects = new Set(
+    [...(route.project ? [route.project] : []), ...route.choices].toSorted(),
+  );
   const choose = (project: string | null, agent: string | null) => () =>
     emit({ type: "route", project, agent });
   const holders = Map.groupBy(held, ({ holder }) => holder.id);
@@ -36,7 +56,7 @@ export function Picker({ route, agents, connection, held }: PickerView): JSX.Ele
       <Heading>
         <strong class="grow">Where notes go</strong>
       </Heading>
-      <div ref={useFirstFocus<HTMLDivElement>()} class="body" tabIndex={-1}>
+      <div ref={useFirstFocus<HTMLDivElement>()} class="body" tabIndex={-1} onKeyDown={onKeyDown}>
         <ConnectionNotice connection={connection} />
         {route.missing.map((folder) => (
           <MissingNotice key={folder} folder={folder} route={route} />

@@ -4,23 +4,38 @@ import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { displayStatusOf, isOpen } from "../shared/display-status.ts";
 import * as icons from "../shared/icons.ts";
-import { joined } from "../shared/text.ts";
-import type { Note } from "../wire.ts";
+import { excess } from "../shared/limits.ts";
+import type { ThreadView } from "../shared/panel.ts";
+import { joined, withKeys } from "../shared/text.ts";
 import { usePanel } from "./context.ts";
 import { Button, Icon, IconButton } from "./controls.tsx";
-import { excess, Field, LengthNotice } from "./Field.tsx";
+import { Field, LengthNotice } from "./Field.tsx";
 import { isComposing, isEnter, isPlainEnter } from "./keys.ts";
 
 const STEPS: Record<string, 1 | -1> = { ArrowLeft: -1, ArrowRight: 1 };
 
-interface Props {
-  note: Note;
-  stepping: boolean;
-  refusal?: string;
+/** Longer than the gap in a double press, and shorter than it takes to read a note. */
+const SEEN_MS = 500;
+
+interface Props extends ThreadView {
   onSent(text: string): void;
 }
 
-export function Reply({ note, stepping, refusal, onSent }: Props): JSX.Element {
+/** In a review, whether the note has been in front of the user for long enough to be accepted. */
+function useSeen({ review, elsewhere }: ThreadView): boolean {
+  const [isSeen, setSeen] = useState(false);
+  const navigating = elsewhere?.navigating;
+  useEffect(() => {
+    const timer = navigating ? undefined : setTimeout(setSeen, SEEN_MS, true);
+    return () => clearTimeout(timer);
+  }, [navigating]);
+  return !review || isSeen;
+}
+
+export function Reply({ onSent, ...view }: Props): JSX.Element {
+  const { note, refusal } = view;
+  const isSeen = useSeen(view);
+  const typedAhead = useRef(view.typedAhead);
   const { emit, services } = usePanel();
   const [text, setText] = useState("");
   const lastSent = useRef("");
@@ -35,10 +50,14 @@ export function Reply({ note, stepping, refusal, onSent }: Props): JSX.Element {
   // Words that were refused come back to the field.
   useEffect(() => {
     const refused = refusal ? lastSent.current : "";
-    void services
-      .loadReply(id)
-      .then((kept) => setText((typed) => [refused, kept, typed].reduce(joined)));
+    void services.loadReply(id).then((saved) => {
+      const kept = withKeys(saved, typedAhead.current);
+      typedAhead.current = "";
+      if (kept !== saved) services.saveReply(id, kept);
+      setText((typed) => [refused, kept, typed].reduce(joined));
+    });
   }, [id, services, refusal]);
+  useEffect(() => services.watchReply?.(id, setText), [id, services]);
 
   function write(value: string): void {
     setText(value);
@@ -61,8 +80,8 @@ export function Reply({ note, stepping, refusal, onSent }: Props): JSX.Element {
       // A held key must not accept one note after another.
       if (event.repeat) return;
       if (words) send();
-      else if (enterAccepts) accept();
-    } else if (by && stepping && text === "" && !isComposing(event)) {
+      else if (enterAccepts && isSeen) accept();
+    } else if (by && view.review && text === "" && !isComposing(event)) {
       emit({ type: "step", by });
     }
   }
@@ -95,7 +114,11 @@ export function Reply({ note, stepping, refusal, onSent }: Props): JSX.Element {
             Reopen
             {words && <Icon path={icons.enter} />}
           </Button>
-          <Button class={enterAccepts ? "button primary" : "button"} onClick={accept}>
+          <Button
+            class={enterAccepts ? "button primary" : "button"}
+            disabled={!isSeen}
+            onClick={accept}
+          >
             Accept
             {enterAccepts && <Icon path={icons.enter} />}
           </Button>

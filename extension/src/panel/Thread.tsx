@@ -7,6 +7,7 @@ import * as icons from "../shared/icons.ts";
 import type { ThreadView } from "../shared/panel.ts";
 import type { MessageKind, Note, NoteId } from "../wire.ts";
 import { Button, ErrorNotice, IconButton, Notice, useFirstFocus } from "./controls.tsx";
+import { ElsewhereNotice } from "./ElsewhereNotice.tsx";
 import { Badge, NoteHeading } from "./Heading.tsx";
 import { ago, badgeOf } from "./labels.ts";
 import { Message, Opening } from "./Message.tsx";
@@ -21,7 +22,8 @@ const VERBS: Record<MessageKind, string> = {
   reopened: "reopened this ",
 };
 
-export function Thread({ note, route, location, lost, review, refusal }: ThreadView): JSX.Element {
+export function Thread(view: ThreadView): JSX.Element {
+  const { note, route, location, lost, elsewhere, review, refusal } = view;
   const [deleting, setDeleting] = useState(false);
   const [unsent, addUnsent] = useUnsent(note, refusal);
   const log = useRef<HTMLDivElement>(null);
@@ -48,6 +50,11 @@ export function Thread({ note, route, location, lost, review, refusal }: ThreadV
         <IconButton icon={icons.pencil} label="Edit" action={{ type: "edit", id }} />
         <IconButton icon={icons.trash} label="Delete" onClick={() => setDeleting(true)} />
       </div>
+      {elsewhere && (
+        <div class="elsewhere">
+          <ElsewhereNotice elsewhere={elsewhere} />
+        </div>
+      )}
       <div ref={log} class="body" role="log" aria-label="Messages" tabIndex={0}>
         {lost && <Notice tone="warn">Its element is not on the page now.</Notice>}
         <Opening draft={note} detail={ago(note.createdAt)} />
@@ -64,7 +71,7 @@ export function Thread({ note, route, location, lost, review, refusal }: ThreadV
       {deleting ? (
         <Deletion id={id} onKeep={() => setDeleting(false)} />
       ) : (
-        <Reply note={note} stepping={review !== undefined} refusal={refusal} onSent={addUnsent} />
+        <Reply {...view} onSent={addUnsent} />
       )}
     </div>
   );

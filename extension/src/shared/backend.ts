@@ -23,6 +23,8 @@ export type HostConnection =
 /** A note, or an edit of one, that the host does not have yet. */
 export interface SavedDraft {
   url: string;
+  /** Its page's title. */
+  title?: string;
   draft: Draft;
   /** Whether it is an unfinished edit of the sent note that has its id. `false` if that has gone. */
   isEdit?: boolean;
@@ -37,6 +39,34 @@ export interface SiteState extends Site {
   agents: AgentInfo[];
   /** Submitted, and waiting in the outbox. */
   queued: SavedDraft[];
+  /** How many notes and actions the outbox cannot deliver for now, and why. */
+  undelivered: { notes: number; actions: number; cause: string } | null;
+  /** Whether the notes of all pages have arrived. This page's come first. */
+  isComplete: boolean;
+}
+
+/** A note's open card. */
+export interface NoteCard {
+  id: NoteId;
+  reviewing?: boolean;
+  /** Whether the tab is on its way to the note's page. */
+  navigating?: boolean;
+}
+
+/** What the overlay shows in a tab. The tab's next page resumes from it. */
+export interface TabState {
+  url: string;
+  /** Whether the toolbar is shown. */
+  shown: boolean;
+  card?: NoteCard;
+}
+
+/** The submitted notes that the host has not acknowledged. It has stored the others. */
+export interface Receipt {
+  /** Still in the outbox. */
+  waiting: NoteId[];
+  /** Drafts again. */
+  refused: { id: NoteId; refusal: string }[];
 }
 
 /** What the overlay remembers across pages. */
@@ -47,12 +77,14 @@ export interface Preferences {
   dock: Point;
 }
 
-/** One press of Submit, or one mark sent by the live switch. */
+/** One page's part of a press of Submit, or one mark sent by the live switch. */
 export interface Sending {
   url: string;
   title: string;
   live: boolean;
   notes: Draft[];
+  /** Whether the tab shows these notes now, so that a picture of it is theirs. */
+  inView: boolean;
 }
 
 /** The pictures of an edit are added on the way. */
@@ -65,8 +97,8 @@ export type AllowedMethod = "route" | "locate" | "place" | "openInEditor" | "pro
 
 /** Promises reject with an `AppError`, whose message can be shown to the user. */
 export interface Backend {
-  /** Call when the page's URL changes and when the toolbar is shown or hidden. */
-  report(url: string, shown: boolean): void;
+  /** Call whenever it changes. Resolves once it would outlast the page. Never rejects. */
+  report(tab: TabState): Promise<void>;
   savePreferences(preferences: Preferences): void;
   /** Cheap enough for each keystroke. Never rejects. */
   saveDraft(saved: SavedDraft): void | Promise<void>;
@@ -81,7 +113,13 @@ export interface Backend {
   /** Saves a screenshot of the viewport with the marks as a PNG file. */
   exportPicture(): Promise<void>;
   /** Takes the picture and moves the drafts to the outbox. Resolves once they are safe there. */
-  submit(sending: Sending): Promise<void>;
+  submit(pages: Sending[]): Promise<void>;
+  /** Waits a few seconds at most for the host's answer to submitted notes. */
+  receipt(ids: NoteId[]): Promise<Receipt>;
+  /** Takes a note out of the outbox, and gives it as a draft. Nothing if it has left already. */
+  withdraw(id: NoteId): Promise<SavedDraft | null>;
+  /** Saves the site's drafts as a file. Only where Submit has no host to send them to. */
+  saveFile?(): void;
   /** Goes through the outbox as well. A refusal arrives later, at `Overlay.warn`. */
   act(note: NoteId, action: NoteAction): Promise<void>;
   callHost<M extends AllowedMethod>(method: M, call: HostArguments<M>): Promise<HostAnswers[M]>;
@@ -99,6 +137,8 @@ export interface Overlay {
   setMode(shown: boolean, message?: string): void;
   /** Must be called first. */
   setPreferences(preferences: Partial<Preferences>): void;
+  /** Call once, after the drafts are set. `keys` were typed while the page loaded. */
+  resume(last: TabState | null, keys: KeyboardEvent[]): void;
   /** The origin's drafts: at the start, and when another tab or a refusal changed them. */
   setDrafts(drafts: SavedDraft[]): void;
   setSite(site: SiteState): void;
@@ -110,7 +150,7 @@ export interface Overlay {
    * it. The caller waits for the paint, and never overlaps two calls.
    */
   hideForShot(keep: ShotContent): () => void;
-  /** Deletes this page's drafts. */
+  /** Deletes the site's drafts. */
   clear(): void;
   submit(): void;
   /** Leaves the page as it was, since a newer copy of the extension is taking over. */
@@ -138,6 +178,8 @@ export const EMPTY_SITE: SiteState = {
   connection: { state: "connecting" },
   agents: [],
   queued: [],
+  undelivered: null,
+  isComplete: false,
   notes: [],
   numbers: [],
   route: { reason: "unknown", agents: [], choices: [], missing: [] },

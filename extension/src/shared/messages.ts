@@ -11,15 +11,18 @@ import type {
   NoteId,
   Point,
   Rect,
+  Site,
 } from "../wire.ts";
 import type {
   AllowedMethod,
   HostConnection,
   NoteAction,
   Preferences,
+  Receipt,
   SavedDraft,
   Sending,
   SiteState,
+  TabState,
 } from "./backend.ts";
 import type { FrameHit } from "./frame-hit.ts";
 import type { PanelAction, PanelServices, PanelView } from "./panel.ts";
@@ -35,7 +38,7 @@ type PageRequest = Exclude<BrowserRequest, { method: "ping" }>;
 
 export interface WorkerForOverlay {
   hitTest(path: string, at: Point): FrameHit | undefined;
-  report(url: string, shown: boolean): void;
+  report(tab: TabState): void;
   savePreferences(preferences: Preferences): void;
   saveDraft(saved: SavedDraft): void;
   dropDraft(id: NoteId): void;
@@ -44,21 +47,27 @@ export interface WorkerForOverlay {
   /** A shot, in base64. */
   readShot(shotId: ShotId): string;
   crop(shotId: ShotId, areas: Rect[], viewportWidth: number): Crop[];
-  submit(id: ActionId, sending: Sending, shotId: ShotId | null): void;
+  submit(id: ActionId, pages: Sending[], shotId: ShotId | null): void;
+  receipt(ids: NoteId[]): Receipt;
+  withdraw(id: NoteId): SavedDraft | null;
   act(id: ActionId, note: NoteId, action: NoteAction): void;
   callHost(method: AllowedMethod, call: object): unknown;
   showPanel(panelState: PanelState): void;
 }
 
 export interface OverlayForWorker {
-  /** Comes first on each connection. `shown` is how the tab's last page left the toolbar. */
-  start(preferences: Partial<Preferences>, drafts: SavedDraft[], shown: boolean): void;
+  /** Comes first on each connection. `last` is how the tab's last page left the overlay. */
+  start(preferences: Partial<Preferences>, drafts: SavedDraft[], last: TabState | null): void;
   setDrafts(drafts: SavedDraft[]): void;
+  /** This page's notes, ahead of the whole site's. */
+  startSite(page: Site): void;
   changeSite(change: Partial<SiteState>): void;
   changeNotes(notes: Note[], removed: NoteId[]): void;
   warn(message: string, note?: NoteId): void;
   toggle(): void;
-  /** Whether the page has this URL, and a reload would lose none of the user's work. */
+  /** The sent notes that it knows on these pages. */
+  notesOn(urls: string[]): Note[];
+  /** Whether the page has this URL's path, and a reload would lose none of the user's work. */
   mayReload(url: string): boolean;
   answer(request: PageRequest, deadline: number): BrowserAnswers[PageRequest["method"]];
   handlePanelEvent(event: PanelEvent): void;
@@ -69,12 +78,14 @@ export type PanelState = { view: PanelView; theme: Theme; maxHeight: number } | 
 
 export type PanelEvent = PanelAction | { type: "ready" } | { type: "resize"; height: number };
 
-export interface WorkerForFrame extends Required<PanelServices> {
+export interface WorkerForFrame extends Required<Omit<PanelServices, "watchReply">> {
   emit(event: PanelEvent): void;
 }
 
 export interface FrameForWorker {
   show(panelState: PanelState): void;
+  /** Another tab has changed a half-typed answer. */
+  setReply(id: NoteId, text: string): void;
 }
 
 export interface Overview extends Pick<SiteState, "agents"> {
@@ -82,6 +93,8 @@ export interface Overview extends Pick<SiteState, "agents"> {
   counts: Counts;
   /** How many submissions and answers wait in the outbox. */
   queued: number;
+  /** Why the host does not take them, if it has said. */
+  cause?: string;
   /** The origins on which the user has opened the overlay. */
   origins: string[];
 }

@@ -37,10 +37,21 @@ export interface TweakAction {
   to?: string;
 }
 
+/** The page of a note that this tab does not show. */
+export interface Elsewhere {
+  url: string;
+  navigating?: boolean;
+  /** What going there would lose. */
+  risk?: string;
+}
+
 export interface CommentView {
   kind: "comment";
-  /** Its `comment` only sets the field's initial value. */
+  /** Its `comment` sets the field's value only at first, and when `revision` changes. */
   draft: Draft;
+  /** Counts the changes that other tabs have made to it. */
+  revision: number;
+  elsewhere?: Elsewhere;
   /** Whether this edits a note that was sent. */
   sent: boolean;
   location?: Location;
@@ -57,6 +68,9 @@ export interface ThreadView {
   location?: Location;
   /** Whether its element cannot be found on the page. */
   lost: boolean;
+  elsewhere?: Elsewhere;
+  /** The keys that were typed for the reply before the card could take them. */
+  typedAhead: string;
   /** Its place, from 0, while the user steps through the notes to check. */
   review?: { index: number; total: number };
   /** Why the host refused what the user last did here. */
@@ -67,13 +81,16 @@ export interface ThreadView {
 export interface QueuedView {
   kind: "queued";
   draft: Draft;
-  connection: SiteState["connection"];
+  url: string;
+  elsewhere?: Elsewhere;
+  /** Why it has not been delivered. */
+  cause?: string;
 }
 
 export interface ListView extends Pick<SiteState, "notes" | "queued" | "connection"> {
   kind: "list";
-  /** This page's URL. The drafts and notes are the whole site's. */
-  url: string;
+  /** The notes that are on this page. The drafts and notes are the whole site's. */
+  here: NoteId[];
   drafts: SavedDraft[];
   lost: NoteId[];
 }
@@ -98,21 +115,21 @@ export type PanelAction =
   | { type: "walk"; id: NoteId; to: Direction }
   /** Enter. For a sent note, this is when the edit goes out. */
   | { type: "confirm"; id: NoteId }
-  /** Deletes a draft. */
-  | { type: "discard"; id: NoteId }
+  /** Deletes drafts, or notes that wait in the outbox. */
+  | { type: "discard"; ids: NoteId[] }
   /** Passed on to `Backend.act`. */
   | { type: "act"; id: NoteId; action: NoteAction }
-  /** Asks for the comment card of a sent note. */
+  /** Asks for the comment card of a sent or queued note. */
   | { type: "edit"; id: NoteId }
-  /** A row of the list. `url` may be another page's. */
-  | { type: "open"; id: NoteId; url: string }
+  /** A row of the list, which may be another page's. */
+  | { type: "open"; id: NoteId }
+  /** Goes to the open note's page, whatever that loses. */
+  | { type: "goToPage" }
   | { type: "openInEditor"; source: Source }
   | { type: "step"; by: 1 | -1 }
   | { type: "acceptAll" }
   | { type: "route"; project: string | null; agent: string | null; moveMissing?: boolean }
   | { type: "exportPicture" }
-  /** Deletes this page's drafts. */
-  | { type: "clear" }
   /** Ctrl+Enter. */
   | { type: "submit" }
   /** Ctrl+Shift+A. */
@@ -139,11 +156,13 @@ export interface PanelServices {
   picture(id: PictureId): Promise<string>;
   /** Keeps a pasted or dropped PNG or JPEG. */
   keepPicture(base64: string): Promise<PictureId>;
-  /** The drafts and notes of these pages, as text. JSON is asked for one page at a time. */
+  /** The drafts and notes of these pages, as text. */
   render(format: TextFormat, urls: string[]): Promise<string>;
   /** Half-typed answers, by note. */
   loadReply(id: NoteId): Promise<string>;
   saveReply(id: NoteId, text: string): void;
+  /** Calls back when another tab changes the answer. Returns a function that stops that. */
+  watchReply?(id: NoteId, listener: (text: string) => void): () => void;
   /** Absent without the extension. */
   openStatus?(): void;
 }

@@ -14,3 +14,8 @@ export function joined(first: string, second: string): string {
   if (holds(second, first)) return second;
   return holds(first, second) ? first : `${first}\n${second}`;
 }
+
+/** `text` after these keys were typed at its end. `\b` stands for Backspace. */
+export function withKeys(text: string, keys: string): string {
+  return [...keys].reduce((all, key) => (key === "\b" ? all.replace(/.$/su, "") : all + key), text);
+}

@@ -2,16 +2,19 @@
 // own world, so the page can read everything.
 
 import { startOverlay } from "../overlay/index.ts";
+import { currentPageUrl } from "../overlay/page-url.ts";
 import { OVERLAY_LISTENS, requeueBlurListeners } from "../page/blur.ts";
 import { createInlinePanel } from "../panel/inline.tsx";
-import { type Backend, EMPTY_SITE, type Sending } from "../shared/backend.ts";
+import { type Backend, EMPTY_SITE, type SavedDraft } from "../shared/backend.ts";
 import { copyText } from "../shared/clipboard.ts";
+import { download } from "../shared/download.ts";
 import { AppError } from "../shared/errors.ts";
+import { exportFileOf, markdownOf, wellFormedJson } from "../shared/export.ts";
 import { randomId } from "../shared/ids.ts";
 import type { PanelServices } from "../shared/panel.ts";
+import { dataUrl, picturesOf } from "../shared/pictures.ts";
 import type { Submission } from "../wire.ts";
 import { LocalStore } from "./local-store.ts";
-import { markdownOf } from "./markdown.ts";
 
 const needsExtension = (what: string) => (): Promise<never> =>
   Promise.reject(new AppError("unavailable", `${what} needs the browser extension.`));
@@ -19,45 +22,50 @@ const needsExtension = (what: string) => (): Promise<never> =>
 /** Returns the API that docs/overlay.md describes. */
 function start() {
   const store = new LocalStore();
-  let pageUrl = location.href;
-  let isHandedOut = false;
+  let pageUrl = currentPageUrl();
 
-  function jsonOf(sending: Sending): string {
-    const ids = sending.notes.flatMap(({ references }) => references);
-    const pictures = ids.map((id) => ({ id, base64: store.picture(id) }));
-    const submission: Submission = { id: randomId(), ...sending, pictures };
-    return JSON.stringify(submission, (_key, value) =>
-      typeof value === "string" ? value.toWellFormed() : value,
-    );
-  }
-
-  function serialize(url: string): string {
-    const notes = store.drafts.filter((saved) => saved.url === url).map(({ draft }) => draft);
-    return jsonOf({ url, title: document.title, live: false, notes });
+  /** The notes of one page are a submission, and those of several an export. */
+  function jsonOf(drafts: SavedDraft[]): string {
+    const notes = drafts.map(({ draft }) => draft);
+    const pictures = picturesOf(notes).map((one) => ({ id: one, base64: store.picture(one) }));
+    const { url, title = document.title } = drafts[0] ?? { url: pageUrl };
+    if (drafts.some((saved) => saved.url !== url)) return exportFileOf(drafts, pictures);
+    const id = notes[0]?.id ?? randomId();
+    const submission: Submission = { id, url, title, live: false, notes, pictures };
+    return wellFormedJson(submission);
   }
 
   const services: PanelServices = {
-    picture: async (id) => `data:image/png;base64,${store.picture(id)}`,
+    picture: async (id) => dataUrl(store.picture(id)),
     keepPicture: async (base64) => store.keepPicture(base64),
     render: async (format, urls) =>
-      format === "json" ? serialize(urls[0] ?? pageUrl) : markdownOf(urls, store.drafts),
+      format === "json"
+        ? jsonOf(store.drafts.filter(({ url }) => urls.includes(url)))
+        : markdownOf(urls, store.drafts),
     loadReply: async () => "",
     saveReply() {},
   };
 
   const backend: Backend = {
-    report: (url) => void (pageUrl = url),
+    async report(tab) {
+      pageUrl = tab.url;
+      store.saveTab(tab);
+    },
     savePreferences: (preferences) => store.savePreferences(preferences),
-    saveDraft: ({ url, draft }) => store.saveDraft(url, draft),
+    saveDraft: (saved) => store.saveDraft(saved),
     dropDraft: (id) => store.dropDraft(id),
     crop: async () => [],
     hitTest: async () => undefined,
     exportPicture: needsExtension("A picture"),
-    async submit(sending) {
-      if (!isHandedOut) copyText(jsonOf(sending));
-      isHandedOut = false;
-      for (const { id } of sending.notes) store.dropDraft(id);
+    async submit(pages) {
+      const drafts = pages.flatMap(({ url, title, notes }) =>
+        notes.map((draft) => ({ url, title, draft })),
+      );
+      copyText(jsonOf(drafts));
     },
+    saveFile: () => download("annotations.json", jsonOf(store.drafts), "application/json"),
+    receipt: needsExtension("Sending"),
+    withdraw: async () => null,
     act: needsExtension("Answering"),
     callHost: needsExtension("This"),
     createPanel: (onAction) => createInlinePanel(onAction, services),
@@ -68,24 +76,18 @@ function start() {
   overlay.setPreferences(store.preferences);
   overlay.setDrafts(store.drafts);
   overlay.setSite({ ...EMPTY_SITE, connection: { state: "none" } });
+  // The page's own script decides when the toolbar shows, unless a card was open.
+  overlay.resume(store.lastTab?.card ? store.lastTab : null, []);
+  store.onChange.listen(() => overlay.setDrafts(store.drafts));
 
   return {
     activate: () => overlay.setMode(true),
     deactivate: () => overlay.setMode(false),
-    serialize: () => serialize(pageUrl),
+    serialize: () => jsonOf(store.drafts),
     clear: () => overlay.clear(),
     submit() {
-      const json = serialize(pageUrl);
-      isHandedOut = store.drafts.some(({ url }) => url === pageUrl);
-      if (!isHandedOut) return json;
-      try {
-        copyText(json);
-      } catch {
-        // Only a click or a key lets a script copy. The caller has the JSON all the same.
-        console.warn("annotation-overlay: the notes were returned, but not copied.");
-      }
-      overlay.submit();
-      return json;
+      if (store.drafts.length > 0) overlay.submit();
+      return jsonOf(store.drafts);
     },
   };
 }

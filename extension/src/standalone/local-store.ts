@@ -1,8 +1,9 @@
 // Where the standalone script keeps its drafts: in the page's own storage.
 
-import type { Preferences, SavedDraft } from "../shared/backend.ts";
+import type { Preferences, SavedDraft, TabState } from "../shared/backend.ts";
 import { randomId } from "../shared/ids.ts";
-import type { Draft, NoteId, PictureId } from "../wire.ts";
+import { Signal } from "../shared/signal.ts";
+import type { NoteId, PictureId } from "../wire.ts";
 
 const KEY = "annotation-overlay";
 
@@ -10,14 +11,30 @@ export class LocalStore {
   drafts: SavedDraft[] = [];
   preferences: Partial<Preferences> = {};
   pictures: Record<PictureId, string> = {};
+  /** How this tab's last page left the overlay. */
+  lastTab: TabState | null = null;
+  /** Another tab has changed the drafts. */
+  readonly onChange = new Signal();
 
   constructor() {
-    tryStorage(() => Object.assign(this, JSON.parse(localStorage.getItem(KEY) ?? "{}")));
+    this.#read();
+    tryStorage(() => (this.lastTab = JSON.parse(sessionStorage.getItem(KEY) ?? "null")));
+    addEventListener("storage", ({ key }) => {
+      if (key !== KEY) return;
+      this.#read();
+      this.onChange.emit();
+    });
   }
 
-  saveDraft(url: string, draft: Draft): void {
-    const others = this.drafts.filter((saved) => saved.draft.id !== draft.id);
-    this.drafts = [...others, { url, draft }].toSorted((a, b) => a.draft.number - b.draft.number);
+  saveTab(tab: TabState): void {
+    tryStorage(() =>
+      tab.card ? sessionStorage.setItem(KEY, JSON.stringify(tab)) : sessionStorage.removeItem(KEY),
+    );
+  }
+
+  saveDraft(saved: SavedDraft): void {
+    const others = this.drafts.filter(({ draft }) => draft.id !== saved.draft.id);
+    this.drafts = [...others, saved].toSorted((a, b) => a.draft.number - b.draft.number);
     this.#write();
   }
 
@@ -41,10 +58,22 @@ export class LocalStore {
     return this.pictures[id] ?? "";
   }
 
+  #read(): void {
+    tryStorage(() => {
+      const {
+        drafts = [],
+        preferences = {},
+        pictures,
+      } = JSON.parse(localStorage.getItem(KEY) ?? "{}");
+      Object.assign(this, { drafts, preferences, pictures: { ...this.pictures, ...pictures } });
+    });
+  }
+
   #write(): void {
-    const used = this.drafts.flatMap(({ draft }) => draft.references);
+    const { drafts, preferences } = this;
+    const used = drafts.flatMap(({ draft }) => draft.references);
     const pictures = Object.fromEntries(used.map((id) => [id, this.picture(id)]));
-    tryStorage(() => localStorage.setItem(KEY, JSON.stringify({ ...this, pictures })));
+    tryStorage(() => localStorage.setItem(KEY, JSON.stringify({ drafts, preferences, pictures })));
   }
 }
 

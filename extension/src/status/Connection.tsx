@@ -19,8 +19,16 @@ interface Props extends Overview {
   diagnose(): Promise<Check[]>;
 }
 
-export function Connection({ connection, agents, counts, queued, diagnose }: Props): JSX.Element {
-  const [label, tone] = STATES[connection.state];
+export function Connection({
+  connection,
+  agents,
+  counts,
+  queued,
+  cause,
+  diagnose,
+}: Props): JSX.Element {
+  const isFailing = connection.state === "connected" && Boolean(cause);
+  const [label, tone] = isFailing ? ["Not delivering", "bad"] : STATES[connection.state];
   return (
     <>
       <section>
@@ -32,6 +40,7 @@ export function Connection({ connection, agents, counts, queued, diagnose }: Pro
           </span>
         </div>
         <ConnectionNotice connection={connection} />
+        {isFailing && <ErrorNotice text={cause} />}
         {queued > 0 && <p>{counted(queued, "message")} waiting to be sent.</p>}
         {connection.state === "connected" && (
           <p class="muted">

@@ -1,8 +1,9 @@
 // Verifications that had to wait, since their element was in a closed dialog or on another page.
 
-import { findAll } from "../page/find.ts";
+import { findAll, isInItsView } from "../page/find.ts";
 import { isShown, observeChanges } from "../page/tree.ts";
 import type { RequestContext } from "../shared/backend.ts";
+import { isSamePath } from "../shared/page-path.ts";
 import type { Inspection, Note, NoteId } from "../wire.ts";
 import { inspect } from "./inspect.ts";
 
@@ -50,11 +51,14 @@ export class DeferredVerifications {
 
   async #verifyVisible(): Promise<void> {
     const context = this.context();
-    const here = this.#waiting.filter(({ url }) => !document.hidden && url === context.url);
+    const here = this.#waiting.filter(
+      ({ url }) => !document.hidden && isSamePath(url, context.url),
+    );
     const found = await findAll(here.map(({ marks }) => marks[0]!.element!));
     for (const [index, note] of here.entries()) {
       const element = found[index]?.element;
       if (!element || !isShown(element)) continue;
+      if (note.url !== context.url && !isInItsView(note.marks[0]!.element!, element)) continue;
       const inspection = await inspect(note, context, {
         noScrollReason: "the person is using the page",
       });

@@ -42,6 +42,11 @@ export function whyNotDisturb(busy: boolean): string | undefined {
   const all = roots();
   const open = [...queryDeep(SURELY_OPEN, all), ...queryDeep(MAYBE_OPEN, all).filter(floats)];
   if (open.some(isVisible)) return "a dialog or menu is open";
+  return whyNotLeave(all);
+}
+
+/** What the user has entered that leaving the page would lose, if anything. */
+export function whyNotLeave(all = roots()): string | undefined {
   if (queryDeep(FIELDS, all).some(hasUnsavedInput)) return "a form has been edited";
   if (queryDeep<HTMLIFrameElement>("iframe", all).some(mayHaveUnsavedInput))
     return "the person has used an embedded frame";

@@ -1,6 +1,13 @@
 // Finds a note's elements again and reports their state. The host decides the verdict.
 
-import { find, findAll, type Found, isBehindClosedLayer, wasReplaced } from "../page/find.ts";
+import {
+  find,
+  findAll,
+  type Found,
+  isBehindClosedLayer,
+  isInItsView,
+  wasReplaced,
+} from "../page/find.ts";
 import { layerOf } from "../page/layers.ts";
 import { findQuote, quoteOf } from "../page/quote.ts";
 import { rectOf } from "../page/rects.ts";
@@ -11,6 +18,7 @@ import { holds, withoutPreviews } from "../page/tweaks/index.ts";
 import { viewportNow } from "../page/viewport.ts";
 import type { RequestContext } from "../shared/backend.ts";
 import { failureOf } from "../shared/errors.ts";
+import { isSamePath } from "../shared/page-path.ts";
 import type { Finding, Inspection, Mark, Note, Rect, Tile } from "../wire.ts";
 import { isHovered, withoutHover } from "./hover.ts";
 import { reveal, scrollPageTo, shareInView, WHOLE, withScrollRestored } from "./scrolling.ts";
@@ -118,6 +126,13 @@ async function screenshotOf(
   });
 }
 
+/** Under another query or anchor, only its element can show that this is the note's view. */
+function isOnPage({ url, marks: [mark] }: Note, pageUrl: string): boolean {
+  if (url === pageUrl) return true;
+  const found = isSamePath(url, pageUrl) && mark!.element && find(mark!.element);
+  return Boolean(found && isInItsView(mark!.element!, found.element));
+}
+
 async function inspectNote(
   note: Note,
   context: RequestContext,
@@ -134,13 +149,15 @@ async function inspectNote(
     caveats,
   });
   if (options.reloadRefused) {
-    const reason = context.url === note.url ? noScrollReason() : "it is not the note's page";
+    const reason = isSamePath(context.url, note.url)
+      ? noScrollReason()
+      : "it is not the note's page";
     caveats.push(`The page was not reloaded, because ${reason ?? "the person was using it"}.`);
   }
   const marked = note.marks.flatMap(({ element }) => element ?? []);
   const isSettled = await settle(context.deadline, () => !marked[0] || find(marked[0]) !== null);
   if (!isSettled) caveats.push("The page was still changing.");
-  if (context.url !== note.url) {
+  if (!isOnPage(note, context.url)) {
     caveats.push("The tab shows another page than the note was made on.");
     return report(note.marks.map(() => ({ presence: "notShown", unmet: [] })));
   }

@@ -1,7 +1,7 @@
 // Keeps each mark attached to its element, and measures the marks after the page has moved. It runs
 // only on frames where something has happened.
 
-import { findAll, stillIs } from "../../page/find.ts";
+import { findAll, isInItsView, stillIs } from "../../page/find.ts";
 import { ALL_CHANGES, lineageOf, type Root, rootOf } from "../../page/tree.ts";
 import { Signal } from "../../shared/signal.ts";
 import type { Mark, NoteId } from "../../wire.ts";
@@ -59,7 +59,8 @@ export class Tracker {
     this.#anchors = new Map();
     this.placed = onPage.flatMap((pageNote) =>
       pageNote.draft.marks.map((mark) => {
-        const key = pageNote.draft.id + markKey(mark);
+        // Under another address its element has to be checked again.
+        const key = [pageNote.draft.id, markKey(mark), pageNote.isFromOtherUrl].join();
         const anchor = known.get(key) ?? this.#anchorFor(mark, pageNote);
         this.#anchors.set(key, anchor);
         return { key, pageNote, mark, anchor };
@@ -72,6 +73,11 @@ export class Tracker {
     return this.placed.filter(({ pageNote }) => pageNote.draft.id === id);
   }
 
+  /** Whether a note belongs to the view that the page shows. */
+  isHere({ draft, isFromOtherUrl }: PageNote): boolean {
+    return !isFromOtherUrl || this.of(draft.id).some(({ anchor }) => anchor.element);
+  }
+
   get lost(): NoteId[] {
     return this.placed.filter(({ anchor }) => anchor.lost).map(({ pageNote }) => pageNote.draft.id);
   }
@@ -82,7 +88,10 @@ export class Tracker {
     let checksum = 0;
     for (const placed of this.placed) {
       const { mark, anchor, pageNote } = placed;
-      const layout = (placed.layout = TOOLS[mark.type].place(mark, anchor, pageNote.draft.comment));
+      const layout = (placed.layout =
+        mark.element || this.isHere(pageNote)
+          ? TOOLS[mark.type].place(mark, anchor, pageNote.draft.comment)
+          : undefined);
       if (layout)
         checksum +=
           layout.bounds.x + 3 * layout.bounds.y + 5 * layout.bounds.w + 7 * layout.bounds.h;
@@ -170,8 +179,10 @@ export class Tracker {
   async #reattach(stale: PlacedMark[]): Promise<void> {
     const before = stale.map(({ anchor }) => anchor.element ?? anchor.lost);
     const found = await findAll(stale.map(({ mark }) => mark.element!));
-    for (const [index, { anchor }] of stale.entries()) {
-      anchor.reattach(found[index]?.element);
+    for (const [index, { anchor, mark, pageNote }] of stale.entries()) {
+      const element = found[index]?.element;
+      const isOwn = element && (!pageNote.isFromOtherUrl || isInItsView(mark.element!, element));
+      anchor.reattach(isOwn ? element : undefined);
       this.#watchAround(anchor);
     }
     const isNews = stale.some(({ anchor }, at) => (anchor.element ?? anchor.lost) !== before[at]);

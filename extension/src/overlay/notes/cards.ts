@@ -1,32 +1,39 @@
 // Opens and closes the panel's cards, and does what the user asks for in them.
 
 import { tweaked } from "../../page/tweaks/index.ts";
-import type { Backend, NoteAction } from "../../shared/backend.ts";
+import type { Backend, NoteAction, NoteCard } from "../../shared/backend.ts";
+import { displayStatusOf } from "../../shared/display-status.ts";
 import { failureOf } from "../../shared/errors.ts";
 import type { Direction } from "../../shared/keys.ts";
+import { refusalOf } from "../../shared/limits.ts";
 import type { PanelAction } from "../../shared/panel.ts";
 import { Signal } from "../../shared/signal.ts";
-import { counted } from "../../shared/text.ts";
-import type { Draft, NoteId } from "../../wire.ts";
+import { counted, withKeys } from "../../shared/text.ts";
+import { whyNotLeave } from "../../verify/do-not-disturb.ts";
+import type { Draft, Note, NoteId } from "../../wire.ts";
 import { contains, viewportRect } from "../geometry.ts";
 import { relativeOf } from "../hit/relatives.ts";
 import type { Tracker } from "../marks/tracker.ts";
 import type { Card, State } from "../state.ts";
 import { sketchOf } from "../tools/select.ts";
 import type { MarkEditor } from "./mark-editor.ts";
+import { ReviewQueue } from "./review-queue.ts";
 import type { Sender } from "./sender.ts";
-import { hasContent, type NoteStore, type PageNote } from "./store.ts";
+import { hasContent, type NoteStore } from "./store.ts";
 
-const awaitsUser = ({ status }: PageNote): boolean =>
-  status === "resolved" || status === "question" || status === "dismissed";
+const TYPED: Record<string, string> = { Enter: "\n", Backspace: "\b", Delete: "" };
 
 export class Cards {
-  /** Notes that the user has acted on and the host has not yet updated, with their `updatedAt`. */
-  #settled = new Map<NoteId, number | undefined>();
-
+  /** The keys for a thread's reply that came before its card could take them. */
+  typedAhead = "";
+  /** What going to the open note's page would lose. */
+  risk: string | undefined;
   /** Why the host refused the last thing that the user did to a note. */
   refusals = new Map<NoteId, string>();
   readonly onChange = new Signal();
+  #queue: ReviewQueue;
+  /** The note to scroll to once its element is found. */
+  #scrollsTo: NoteId | undefined;
 
   constructor(
     private state: State,
@@ -34,45 +41,85 @@ export class Cards {
     private tracker: Tracker,
     private editor: MarkEditor,
     private sender: Sender,
-    private backend: Pick<Backend, "act" | "callHost" | "exportPicture">,
-  ) {}
+    private backend: Pick<Backend, "act" | "callHost" | "exportPicture" | "withdraw">,
+  ) {
+    this.#queue = new ReviewQueue(state);
+    tracker.onAnchorChange.listen(() => {
+      const id = this.#scrollsTo;
+      if (id === state.openNote && tracker.of(id)[0]?.anchor.element) this.#scrollTo(id!);
+    });
+  }
 
-  get toReview(): PageNote[] {
-    return this.store.onPage.filter(
-      (pageNote) =>
-        awaitsUser(pageNote) && this.#settled.get(pageNote.draft.id) !== pageNote.note!.updatedAt,
-    );
+  /** The site's notes that await the user. */
+  get toReview(): Note[] {
+    return this.#queue.notes;
   }
 
   open(card: Card): void {
-    if (card.kind !== "note" || card.id !== this.state.openNote) this.leave();
+    if (card.kind !== "note" || card.id !== this.state.openNote) {
+      this.leave();
+      [this.typedAhead, this.risk, this.#scrollsTo] = ["", undefined, undefined];
+    }
     // In a review, Enter means Accept.
     if (card.kind === "note" && !card.reviewing) this.store.edits.begin(card.id);
     this.state.openCard(card);
+    // New marks must not join a note of another page.
+    const pageNote = this.store.pageNote(this.state.openNote);
+    if (pageNote && !this.tracker.isHere(pageNote)) this.state.selectNote(undefined);
   }
 
-  /** Opens a note that may be out of view. */
+  /** Opens a note that may be out of view, and goes to its page unless that would lose input. */
   visit(id: NoteId, reviewing = false): void {
-    const [first] = this.tracker.of(id);
-    if (first && !(first.layout && contains(viewportRect(), first.layout.bounds))) {
-      const { scrollX: left, scrollY: top } = first.pageNote.draft.viewport;
-      if (!first.mark.element) scrollTo({ left, top, behavior: "instant" });
-      first.anchor.element?.scrollIntoView({ block: "center", behavior: "instant" });
-    }
+    const pageNote = this.store.pageNote(id);
+    if (!pageNote) return;
+    const isHere = this.tracker.isHere(pageNote);
+    const risk = isHere ? undefined : whyNotLeave();
     if (this.store.draft(id)) this.state.setShown(true);
+    this.open({ kind: "note", id, reviewing, navigating: !isHere && !risk });
+    this.risk = risk;
+    if (isHere) this.#scrollTo(id);
+  }
+
+  /** Opens the card that was open before the page changed. */
+  reopen({ id, reviewing, navigating }: NoteCard): void {
     this.open({ kind: "note", id, reviewing });
+    this.risk = undefined;
+    if (navigating) this.#scrollTo(id);
+  }
+
+  /** The page has changed its address without loading, or has failed to. */
+  followNavigation(isOtherPath: boolean): void {
+    const { card } = this.state;
+    if (card?.kind === "note" && card.navigating) this.reopen(card);
+    // An app may redirect while the user types.
+    else if (isOtherPath && !this.store.draft(this.state.openNote)) this.leave();
+  }
+
+  #scrollTo(id: NoteId): void {
+    const pageNote = this.store.pageNote(id);
+    const [first] = this.tracker.of(id);
+    const element = first?.anchor.element;
+    this.#scrollsTo = pageNote?.draft.marks[0]?.element && !element ? id : undefined;
+    if (this.#scrollsTo || !pageNote) return;
+    if (first?.layout && contains(viewportRect(), first.layout.bounds)) return;
+    const { scrollX: left, scrollY: top } = pageNote.draft.viewport;
+    if (element) element.scrollIntoView({ block: "center", behavior: "instant" });
+    else if (!pageNote.isFromOtherUrl) scrollTo({ left, top, behavior: "instant" });
   }
 
   /** Takes a key that is meant for a card whose frame is still loading. */
   typeAhead({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): boolean {
+    if (!this.state.openNote || ctrlKey || metaKey) return false;
     const draft = this.store.draft(this.state.openNote);
-    if (!draft || ctrlKey || metaKey) return false;
-    const write = (comment: string): void => this.store.put({ ...draft, comment });
-    if (key === "Enter" && shiftKey) write(`${draft.comment}\n`);
-    else if (key === "Enter") this.confirm();
-    else if (key === "Backspace") write(draft.comment.replace(/.$/u, ""));
-    else if (/^.$/u.test(key)) write(draft.comment + key);
-    else return false;
+    if (key === "Enter" && !shiftKey) {
+      if (draft) this.confirm();
+      return true;
+    }
+    const typed = TYPED[key] ?? key.match(/^.$/u)?.[0];
+    if (typed === undefined) return false;
+    if (draft) this.store.put({ ...draft, comment: withKeys(draft.comment, typed) });
+    else this.typedAhead += typed;
+    this.onChange.emit();
     return true;
   }
 
@@ -89,11 +136,17 @@ export class Cards {
 
   /** Closes the card, and sends what is ready: an edit, or with the live switch on, a draft. */
   confirm(): void {
-    const id = this.state.openNote;
-    const edited = this.store.edits.finish();
+    const [id, { edits }] = [this.state.openNote, this.store];
+    const refusal = edits.open && refusalOf(edits.open);
+    if (refusal) {
+      this.state.warn(`The edit of note ${edits.open!.number} was not sent. ${refusal}`);
+      edits.suspend();
+    }
+    const edited = edits.finish();
     this.close();
+    const draft = this.store.draft(id);
     if (edited) this.act(edited.id, { kind: "edit", draft: edited });
-    else if (this.state.preferences.live && id && this.store.draft(id)) this.sender.sendLive(id);
+    else if (this.state.preferences.live && draft) this.sender.sendLive(draft);
   }
 
   /** Closes the card as the user moves on, confirming it if it has content. */
@@ -109,24 +162,37 @@ export class Cards {
     if (this.state.sending) return;
     if (isEdit) this.confirm();
     else this.close();
-    if (this.store.drafts.length) void this.sender.submit();
+    if (this.store.siteDrafts.length) void this.sender.submit().then((id) => this.#mend(id));
     else if (this.state.preferences.live) this.state.setShown(false);
     else if (!isEdit) this.state.showToast("Mark something first.");
   }
 
+  /** Opens a draft that was refused. It stays on this page, where the reason is shown. */
+  #mend(id: NoteId | undefined): void {
+    if (!id || this.state.card || !this.store.draft(id)) return;
+    this.open({ kind: "note", id });
+    this.#scrollTo(id);
+  }
+
   /** Goes to the next or previous note that awaits the user. */
   step(by: 1 | -1): void {
-    const queue = by > 0 ? this.toReview : this.toReview.toReversed();
-    const from = this.store.pageNote(this.state.openNote)?.draft.number;
-    const next = queue.find(({ draft }) => from && by * (draft.number - from) > 0) ?? queue[0];
-    if (next) this.visit(next.draft.id, true);
+    // The page that is loading is the open note's.
+    if (this.state.card?.kind === "note" && this.state.card.navigating) return;
+    const from = this.store.pageNote(this.state.openNote);
+    const place = from
+      ? { url: from.url, number: from.draft.number }
+      : { url: this.state.url, number: 0 };
+    const next = this.#queue.next(place, by);
+    if (next) this.visit(next.id, true);
     else this.leave();
   }
 
   acceptAll(): void {
-    const resolved = this.toReview.filter(({ status }) => status === "resolved");
-    if (resolved.length) this.#accept(resolved.map(({ draft }) => draft.id));
-    this.step(1);
+    const resolved = this.toReview.filter((note) => displayStatusOf(note) === "resolved");
+    if (resolved.length) this.#accept(resolved.map(({ id }) => id));
+    // Going to another page would take the offer to undo away.
+    if (this.toReview.some(({ url }) => url === this.state.url)) this.step(1);
+    else this.leave();
   }
 
   #accept(ids: NoteId[]): void {
@@ -138,14 +204,14 @@ export class Cards {
   }
 
   act(id: NoteId, action: NoteAction): void {
-    this.#settled.set(id, this.store.pageNote(id)?.note?.updatedAt);
+    this.#queue.settle(id);
     this.refusals.delete(id);
     this.onChange.emit();
     this.backend.act(id, action).catch((error) => this.refused(id, failureOf(error).message));
   }
 
   refused(id: NoteId, message: string): void {
-    this.#settled.delete(id);
+    this.#queue.unsettle(id);
     this.refusals.set(id, message);
     // An open thread shows the reason itself.
     if (this.state.openNote === id) this.onChange.emit();
@@ -170,14 +236,15 @@ export class Cards {
       case "act":
         return this.#actFromCard(action.id, action.action);
       case "edit":
-        this.open({ kind: "note", id: action.id });
-        return this.store.edits.begin(action.id, this.store.pageNote(action.id)?.draft);
+        return void this.#beginEdit(action.id).catch(warn);
       case "open":
-        return action.url === url ? this.visit(action.id) : location.assign(action.url);
-      case "clear":
-        return this.store.discard(this.store.drafts.map(({ id }) => id));
+        return this.visit(action.id);
+      case "goToPage": {
+        const { card } = this.state;
+        return void (card?.kind === "note" && this.state.openCard({ ...card, navigating: true }));
+      }
       case "discard":
-        return this.store.discard([action.id]);
+        return void this.#discard(action.ids).catch(warn);
       case "exportPicture":
         return void this.backend.exportPicture().catch(warn);
       case "openInEditor":
@@ -201,6 +268,29 @@ export class Cards {
     }
   }
 
+  async #beginEdit(id: NoteId): Promise<void> {
+    const pageNote = this.store.pageNote(id);
+    if (pageNote?.status === "queued") return this.#withdraw(id);
+    this.open({ kind: "note", id });
+    this.store.edits.begin(id, pageNote?.draft);
+  }
+
+  async #discard(ids: NoteId[]): Promise<void> {
+    const queued = ids.filter((id) => this.store.pageNote(id)?.status === "queued");
+    if (queued.length > 0) await Promise.all(queued.map((id) => this.#withdraw(id, false)));
+    this.store.discard(ids);
+  }
+
+  /** Makes a queued note a draft again. */
+  async #withdraw(id: NoteId, opens = true): Promise<void> {
+    const saved = await this.backend.withdraw(id);
+    if (!saved) return this.state.warn("It has just been sent. Open its pin to change it.");
+    this.store.adopt(saved);
+    if (!opens) return;
+    this.state.setShown(true);
+    this.open({ kind: "note", id });
+  }
+
   #actFromCard(id: NoteId, action: NoteAction): void {
     const { card } = this.state;
     if (action.kind === "accept") this.#accept([id]);
@@ -216,8 +306,8 @@ export class Cards {
     else if (action.type === "alike") this.editor.chooseAlike(draft, action.chosen);
     else if (action.type === "walk") this.#walk(draft, action.to);
     else if (action.type === "tweak") {
-      const { mark, anchor } = this.tracker.of(draft.id)[0]!;
-      if (!anchor.element) return;
+      const { mark, anchor } = this.tracker.of(draft.id)[0] ?? {};
+      if (!mark || !anchor?.element) return;
       this.store.checkpoint(draft.id + action.action.property);
       const tweaks = tweaked(anchor.element, mark.tweaks, action.action);
       this.store.put({ ...draft, marks: draft.marks.with(0, { ...mark, tweaks }) });

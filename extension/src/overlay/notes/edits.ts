@@ -39,7 +39,8 @@ export class Edits {
   }
 
   change(draft: Draft): void {
-    const saved = { url: this.state.url, draft, isEdit: true };
+    const { url } = this.state.site.notes.find(({ id }) => id === draft.id) ?? this.state;
+    const saved = { url, draft, isEdit: true };
     [this.open, this.isTouched] = [draft, true];
     this.#kept.set(draft.id, saved);
     this.#unsaved++;

@@ -25,7 +25,7 @@ import type { PlacedMark, Tracker } from "../marks/tracker.ts";
 import type { State } from "../state.ts";
 import { sketchOf } from "../tools/select.ts";
 import type { Sketch } from "../tools/tool.ts";
-import type { NoteStore } from "./store.ts";
+import { hasContent, type NoteStore } from "./store.ts";
 
 const CROP_MARGIN = 16;
 const MAX_ENCLOSED = 20;
@@ -81,7 +81,7 @@ export class MarkEditor {
   /** Erasing the last mark deletes the note. */
   erase(draft: Draft, marks: Mark[]): void {
     const left = draft.marks.filter((mark) => !marks.includes(mark));
-    if (!left.length) return this.store.discard([draft.id]);
+    if (!left.length) return this.store.discard([draft.id], { silently: !hasContent(draft) });
     this.store.checkpoint();
     this.store.put({ ...draft, marks: left });
   }

@@ -1,10 +1,13 @@
-// Submit, and the live switch.
+// Submit, and the live switch. A note is called sent only once the host has acknowledged it.
 
 import { problems } from "../../page/context/problems.ts";
 import { createQueue } from "../../shared/async.ts";
-import type { Backend } from "../../shared/backend.ts";
+import type { Backend, Receipt, SavedDraft, Sending } from "../../shared/backend.ts";
+import { failureOf } from "../../shared/errors.ts";
+import { refusalOf } from "../../shared/limits.ts";
 import { counted } from "../../shared/text.ts";
-import type { NoteId } from "../../wire.ts";
+import type { Draft, NoteId } from "../../wire.ts";
+import type { Tracker } from "../marks/tracker.ts";
 import type { State } from "../state.ts";
 import type { MarkEditor } from "./mark-editor.ts";
 import type { NoteStore } from "./store.ts";
@@ -16,54 +19,98 @@ export class Sender {
   constructor(
     private state: State,
     private store: NoteStore,
+    private tracker: Pick<Tracker, "isHere">,
     private editor: Pick<MarkEditor, "finished">,
-    private backend: Pick<Backend, "submit">,
+    private backend: Pick<Backend, "submit" | "receipt" | "saveFile">,
   ) {}
 
-  /** Sends this page's drafts, and hides the toolbar. */
-  async submit(): Promise<void> {
-    const ids = this.store.drafts.map(({ id }) => id);
-
+  /** Sends the site's drafts and hides the toolbar, or else gives a draft that needs mending. */
+  async submit(): Promise<NoteId | undefined> {
+    const drafts = this.store.siteDrafts.map(({ draft }) => draft);
     this.state.beginSubmit();
-    const isSent = await this.#send(ids, false);
-    this.state.endSubmit();
-    if (!isSent) return;
-    this.state.setShown(false);
-    this.state.setPinsHidden(false);
-    this.state.showToast(this.#receipt(ids));
+    try {
+      if (this.backend.saveFile) return void (await this.#copy(this.backend.saveFile));
+      const { waiting, refused } = await this.#send(drafts, false);
+      const sent = drafts.length - waiting.length - refused.length;
+      const news = sent > 0 ? this.#sentText(sent) : "";
+      if (refused[0]) {
+        this.state.warn(`${news && `${news}. `}${refusalText(drafts, refused)}`);
+        return refused[0].id;
+      }
+      // The dock says why the others wait.
+      if (news) this.state.showToast(news);
+      // The user may have begun the next note meanwhile.
+      if (this.store.siteDrafts.length === 0) this.state.setShown(false);
+      this.state.setPinsHidden(false);
+    } catch (error) {
+      this.state.warn(error);
+    } finally {
+      this.state.endSubmit();
+    }
+    return undefined;
   }
 
-  sendLive(id: NoteId): void {
-    void this.#send([id], true);
+  sendLive(draft: Draft): void {
+    this.#send([draft], true).then(({ refused }) => {
+      if (refused.length > 0) this.state.warn(refusalText([draft], refused));
+    }, this.state.warn);
   }
 
-  #send(ids: NoteId[], live: boolean): Promise<boolean> {
-    const { url } = this.state;
+  async #send(drafts: Draft[], live: boolean): Promise<Receipt> {
+    const unfit = drafts.flatMap((draft) => {
+      const refusal = refusalOf(draft);
+      return refusal ? { id: draft.id, refusal } : [];
+    });
+    const ids = drafts.filter((draft) => !refusalOf(draft)).map(({ id }) => id);
     const unlock = this.store.lock(ids);
-    const send = async (): Promise<boolean> => {
+    await this.#enqueue(async () => {
       await this.editor.finished();
-      const notes = this.store.saved
-        .filter(({ draft }) => ids.includes(draft.id))
-        .map(({ draft }) => ({
-          ...draft,
-          console: [...new Set([...draft.console, ...problems()])],
-        }));
-
-      if (notes.length) await this.backend.submit({ url, title: document.title, live, notes });
-      this.store.markSent(url, notes);
-      return true;
-    };
-    return this.#enqueue(send)
-      .catch((error) => (this.state.warn(error), false))
-      .finally(unlock);
+      const saved = this.store.saved.filter(({ draft }) => ids.includes(draft.id));
+      if (saved.length > 0) await this.backend.submit(this.#pagesOf(saved, live));
+      this.store.markSent(saved.map(({ draft }) => draft));
+    }).finally(unlock);
+    const { waiting, refused } = await this.backend.receipt(ids);
+    return { waiting, refused: [...unfit, ...refused] };
   }
 
-  #receipt(ids: NoteId[]): string {
-    const { connection, route } = this.state.site;
-    const notes = counted(ids.length, "note");
-    if (connection.state === "none") return `Handed over ${notes} as JSON`;
-    return connection.state === "connected" && route.agents.length
+  #pagesOf(drafts: SavedDraft[], live: boolean): Sending[] {
+    return [...Map.groupBy(drafts, ({ url }) => url)].map(([url, page]) => {
+      const inView = page.every(({ draft }) => this.tracker.isHere(this.store.pageNote(draft.id)!));
+      const errors = inView ? problems() : [];
+      const notes = page.map(({ draft }) => ({
+        ...draft,
+        console: [...new Set([...draft.console, ...errors])],
+      }));
+      const title = url === this.state.url ? document.title : (page.at(-1)!.title ?? "");
+      return { url, title, live, notes, inView };
+    });
+  }
+
+  #sentText(count: number): string {
+    const notes = counted(count, "note");
+    return this.state.site.route.agents.length > 0
       ? `Sent ${notes}`
       : `Saved ${notes} for when an agent connects`;
   }
+
+  /** With no host the clipboard is the only other copy, so the drafts stay. */
+  async #copy(saveFile: () => void): Promise<void> {
+    await this.editor.finished();
+    const { saved } = this.store;
+    const offer = { label: "Save as a file", run: saveFile };
+    try {
+      await this.backend.submit(this.#pagesOf(saved, false));
+    } catch (error) {
+      return this.state.setToast({ text: failureOf(error).message, bad: true, offer });
+    }
+    const text = `Copied ${counted(saved.length, "note")} as JSON. Notes stay until you clear them.`;
+    this.state.setShown(false);
+    this.state.setToast({ text, offer });
+  }
+}
+
+function refusalText(drafts: Draft[], [first, ...others]: Receipt["refused"]): string {
+  const { number } = drafts.find(({ id }) => id === first!.id)!;
+  const more = others.length > 0 ? ` ${counted(others.length, "other note")} also stayed.` : "";
+  return `Note ${number} was not sent. ${first!.refusal}${more}`;
 }

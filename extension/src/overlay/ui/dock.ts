@@ -3,6 +3,7 @@
 
 import { rectOf } from "../../page/rects.ts";
 import * as icons from "../../shared/icons.ts";
+import { counted } from "../../shared/text.ts";
 import type { Point, Rect } from "../../wire.ts";
 import { areaOf, clamp, grow, minus, overlapOf } from "../geometry.ts";
 import { control } from "../input/controls.ts";
@@ -27,7 +28,7 @@ export class Dock {
       drag: (from) => this.#drag(from),
       nudge: ({ x, y }) => this.#moveTo(this.#home.x + x * KEY_STEP, this.#home.y + y * KEY_STEP),
     });
-    this.element.append(createToast(state), createQuestion(state));
+    this.element.append(createToast(state), createUndelivered(state), createQuestion(state));
     state.watch(() => this.#place());
   }
 
@@ -85,10 +86,25 @@ function createToast(state: State): HTMLElement {
     toast.className = now ? `toast ${now.bad ? "bad" : ""}` : "";
     toast.replaceChildren(now?.text ?? "");
     if (now?.undo) toast.append(control(html("button", {}, "Undo"), { press: now.undo }));
+    if (now?.offer)
+      toast.append(control(html("button", {}, now.offer.label), { press: now.offer.run }));
     clearTimeout(timer);
-    if (now) timer = setTimeout(state.clearToast, TOAST_MS[now.bad || now.undo ? "long" : "short"]);
+    const isLong = now?.bad || now?.undo || now?.offer;
+    if (now) timer = setTimeout(state.clearToast, TOAST_MS[isLong ? "long" : "short"]);
   });
   return toast;
+}
+
+/** Stays for as long as something cannot be delivered. */
+function createUndelivered(state: State): HTMLElement {
+  const notice = html("div", { class: "undelivered", role: "alert" });
+  state.watch(() => {
+    const { notes = 0, actions = 0, cause } = state.site.undelivered ?? {};
+    const what = [notes && counted(notes, "note"), actions && counted(actions, "change")];
+    show(notice, cause && (state.shown || !state.pinsHidden));
+    setText(notice, cause ? `${what.filter(Boolean).join(" and ")} not sent yet. ${cause}` : "");
+  });
+  return notice;
 }
 
 function createQuestion(state: State): HTMLElement {

@@ -182,7 +182,7 @@ function freePlace(wanted: Point, room: Rect, taken: Point[]): Point {
   const step = at.x > room.w - 4 * PIN_SIZE ? -PIN_SIZE - 4 : PIN_SIZE + 4;
   const hides = ({ x, y }: Point): boolean =>
     Math.abs(y - at.y) < PIN_REACH && Math.abs(x - at.x) < PIN_REACH;
-  while (taken.some(hides)) at.x += step;
+  while (at.x > 0 && at.x <= room.x + room.w && taken.some(hides)) at.x += step;
   taken.push(at);
   return at;
 }

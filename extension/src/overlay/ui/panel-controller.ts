@@ -5,7 +5,7 @@ import { rectOf } from "../../page/rects.ts";
 import { tweakFields } from "../../page/tweaks/index.ts";
 import type { Backend, SavedDraft } from "../../shared/backend.ts";
 import { isOpen } from "../../shared/display-status.ts";
-import type { Panel, PanelView, TweakField } from "../../shared/panel.ts";
+import type { Elsewhere, Panel, PanelView, TweakField } from "../../shared/panel.ts";
 import { Signal } from "../../shared/signal.ts";
 import type { Location, Rect, Tweak } from "../../wire.ts";
 import { areaOf, clamp, grow, least, overlapOf, unionOf } from "../geometry.ts";
@@ -66,7 +66,8 @@ export class PanelController {
 
   /** Takes the focus back from the page. Rate-limited, so as not to fight a focus trap. */
   refocus(): void {
-    if (performance.now() - this.#refocusedAt < REFOCUS_PAUSE_MS) return;
+    // Until the frame has loaded, the overlay takes the keys for it wherever the focus is.
+    if (this.isLoading || performance.now() - this.#refocusedAt < REFOCUS_PAUSE_MS) return;
     this.#refocusedAt = performance.now();
     setTimeout(() => this.#shown && this.#panel.element.focus({ preventScroll: true }));
   }
@@ -121,7 +122,7 @@ export class PanelController {
   }
 
   #view(): PanelView | undefined {
-    const { card, url } = this.state;
+    const { card } = this.state;
     const { connection, route, agents, notes, queued } = this.state.site;
     if (card?.kind !== "note") this.#details = undefined;
     if (card?.kind === "picker") {
@@ -136,34 +137,51 @@ export class PanelController {
         queued: listed(queued),
         drafts: listed(this.store.saved),
       };
-      return { kind: "list", url, connection, ...rows, lost: this.tracker.lost };
+      const here = this.store.onPage
+        .filter((pageNote) => this.tracker.isHere(pageNote))
+        .map(({ draft }) => draft.id);
+      const lost = this.tracker.lost.filter((id) => here.includes(id));
+      return { kind: "list", here, connection, ...rows, lost };
     }
-    const placed = this.tracker.of(this.state.openNote);
-    return placed[0] && this.#noteView(placed[0].pageNote, placed);
+    const pageNote = this.store.pageNote(this.state.openNote);
+    return pageNote && this.#noteView(pageNote, this.tracker.of(pageNote.draft.id));
   }
 
-  #noteView({ draft, note, editable, refusal }: PageNote, placed: PlacedMark[]): PanelView {
-    const { location, alike } = this.#lookUp(placed[0]!);
+  #elsewhere(pageNote: PageNote): Elsewhere | undefined {
+    const { card } = this.state;
+    if (this.tracker.isHere(pageNote) || card?.kind !== "note") return undefined;
+    return { url: pageNote.url, navigating: card.navigating, risk: this.cards.risk };
+  }
+
+  /** A note of another page has no `placed` marks. */
+  #noteView(pageNote: PageNote, placed: PlacedMark[]): PanelView {
+    const { url, draft, note, editable, refusal } = pageNote;
+    const { location, alike } = this.#lookUp(pageNote, placed[0]);
+    const elsewhere = this.#elsewhere(pageNote);
     if (editable) {
-      const { mark, anchor } = placed[0]!;
+      const element = placed[0]?.anchor.element;
       const marked = new Set(placed.map((one) => one.anchor.element));
       return {
         kind: "comment",
         draft: trimForPanel(draft),
+        revision: this.store.revisionOf(draft.id),
         sent: Boolean(note),
+        elsewhere,
         refusal,
         location,
         alike: alike && { count: alike.length, chosen: alike.every((one) => marked.has(one)) },
-        tweaks: anchor.element && this.#tweakFields(anchor.element, mark.tweaks),
+        tweaks: element && this.#tweakFields(element, placed[0]!.mark.tweaks),
       };
     }
-    if (!note)
-      return { kind: "queued", draft: trimForPanel(draft), connection: this.state.site.connection };
+    if (!note) {
+      const cause = this.state.site.undelivered?.cause;
+      return { kind: "queued", draft: trimForPanel(draft), url, elsewhere, cause };
+    }
     const queue = this.cards.toReview;
-    const index = queue.findIndex((pageNote) => pageNote.draft.id === note.id);
+    const index = queue.findIndex(({ id }) => id === note.id);
     const isReview = this.state.card?.kind === "note" && this.state.card.reviewing && index >= 0;
     const review = isReview ? { index, total: queue.length } : undefined;
-    const { lost } = placed[0]!.anchor;
+    const lost = !elsewhere && Boolean(placed[0]?.anchor.lost);
     return {
       kind: "thread",
       route: this.state.site.route,
@@ -171,6 +189,8 @@ export class PanelController {
       location,
       review,
       lost,
+      elsewhere,
+      typedAhead: this.cards.typedAhead,
       refusal: this.cards.refusals.get(note.id),
     };
   }
@@ -184,7 +204,9 @@ export class PanelController {
   }
 
   /** The card opens at once, and these follow. */
-  #lookUp({ key, pageNote, mark, anchor: { element } }: PlacedMark): CardDetails {
+  #lookUp(pageNote: PageNote, placed: PlacedMark | undefined): CardDetails {
+    const [key, mark] = [placed?.key ?? pageNote.draft.id, pageNote.draft.marks[0]!];
+    const element = placed?.anchor.element;
     if (this.#details?.key !== key) this.#details = { key };
     const details = this.#details;
     const learn = (more: Partial<CardDetails>): void =>

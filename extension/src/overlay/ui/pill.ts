@@ -1,24 +1,29 @@
-// The pill shown after Submit: a summary of the notes, which opens the review.
+// The pill shown after Submit: a summary of the site's notes, which opens the review.
 
+import type { SiteState } from "../../shared/backend.ts";
+import { type DisplayStatus, displayStatusOf } from "../../shared/display-status.ts";
 import * as icons from "../../shared/icons.ts";
 import { counted } from "../../shared/text.ts";
 import type { Commands } from "../commands.ts";
 import type { Cards } from "../notes/cards.ts";
-import type { NoteStore, PageNote } from "../notes/store.ts";
+import type { NoteStore } from "../notes/store.ts";
 import type { State } from "../state.ts";
 import { buttonFor } from "./button.ts";
 import { html, setText, show } from "./dom.ts";
 
-function summaryOf(onPage: PageNote[]): string {
-  const count = (statuses: RegExp): number =>
-    onPage.filter(({ status }) => statuses.test(status)).length;
-  const [toCheck, questions] = [count(/resolved|dismissed/), count(/question/)];
-  const [working, waiting] = [count(/working/), count(/sent|seen|queued/)];
+/** Of the whole site. */
+function summaryOf({ notes, queued }: SiteState, refused: number): string {
+  const all = Object.groupBy(notes, displayStatusOf);
+  const count = (...statuses: DisplayStatus[]): number =>
+    statuses.reduce((sum, status) => sum + (all[status]?.length ?? 0), 0);
+  const [toCheck, questions] = [count("resolved", "dismissed"), count("question")];
+  const [working, waiting] = [count("working"), count("sent", "seen")];
+  const unsent = queued.length + refused;
   const parts =
     toCheck || questions
       ? [toCheck && `${toCheck} to check`, questions && counted(questions, "question")]
       : [working && `${working} in progress`, waiting && `${waiting} waiting`];
-  return parts.filter(Boolean).join(", ");
+  return [...parts, unsent && `${unsent} not sent`].filter(Boolean).join(", ");
 }
 
 export function createPill(
@@ -43,16 +48,15 @@ export function createPill(
   pill.append(main, acceptAll, annotate, hide);
 
   state.watch(() => {
-    const { toReview } = cards;
-    const text = summaryOf(store.onPage);
+    const toReview = cards.toReview.map(displayStatusOf);
+    const refused = store.saved.filter(({ refusal }) => refusal).length;
+    const text = summaryOf(state.site, refused);
     show(pill, state.shown ? toReview.length : text && !state.pinsHidden);
     setText(summary, text);
-    const isAsked = toReview.some(({ status }) => status === "question");
-    light.className = `light ${isAsked ? "warn" : toReview.length ? "good" : "busy"}`;
-    show(
-      acceptAll,
-      toReview.some(({ status }) => status === "resolved"),
-    );
+    const isAsked = toReview.includes("question");
+    const tone = isAsked ? "warn" : toReview.length ? "good" : "busy";
+    light.className = `light ${refused || state.site.undelivered ? "bad" : tone}`;
+    show(acceptAll, toReview.includes("resolved"));
     for (const button of [annotate, hide]) show(button, !state.shown);
   });
   return pill;

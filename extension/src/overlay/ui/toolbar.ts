@@ -12,9 +12,11 @@ import type { State } from "../state.ts";
 import { buttonFor } from "./button.ts";
 import { html, icon, setAttributes, setText, show } from "./dom.ts";
 
-function destinationOf({ connection, route, agents }: SiteState): [light: string, words: string] {
+function destinationOf(site: SiteState): [light: string, words: string] {
+  const { connection, route, agents, undelivered } = site;
   if (connection.state === "down") return ["bad", "Not connected"];
   if (connection.state !== "connected") return ["", "Connecting…"];
+  if (undelivered) return ["bad", "Not delivering"];
   const listening = agents.filter(({ id }) =>
     route.agent ? id === route.agent : route.agents.includes(id),
   );
@@ -63,7 +65,7 @@ export function createToolbar(
   );
 
   state.watch(() => {
-    const { length } = store.drafts;
+    const { length } = store.siteDrafts;
     show(toolbar, state.shown);
     show(count, length);
     setText(count, `${length}`);
@@ -108,7 +110,9 @@ function createStatus(
   const live = buttonFor(state, commands.live, "chip", html("span", { class: "switch" }), "Live");
   live.dataset.tip = "Send each note as you confirm it";
   const uncommented = () =>
-    store.drafts.filter((draft) => !hasContent(draft) && draft.id !== state.openNote);
+    store.siteDrafts
+      .map(({ draft }) => draft)
+      .filter((draft) => !hasContent(draft) && draft.id !== state.openNote);
   const reminder = control(html("button", { class: "chip reminder" }), {
     press: () => cards.visit(uncommented()[0]!.id),
   });

@@ -1,7 +1,7 @@
-// With the extension, the host writes Markdown. This is the short form for when there is none.
+// Exports for when there is no host to write them. The Markdown is a short form of the host's.
 
-import type { SavedDraft } from "../shared/backend.ts";
-import type { Draft, Mark } from "../wire.ts";
+import type { Draft, Mark, Picture } from "../wire.ts";
+import type { SavedDraft } from "./backend.ts";
 
 /** What comes from the page stays text. */
 function code(text: string): string {
@@ -29,4 +29,17 @@ export function markdownOf(urls: string[], drafts: SavedDraft[]): string {
     ...drafts.filter((saved) => saved.url === url).flatMap(({ draft }) => sectionOf(draft)),
   ]);
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+/** The host rejects lone surrogates. */
+export function wellFormedJson(value: unknown): string {
+  return JSON.stringify(value, (_key, part: unknown) =>
+    typeof part === "string" ? part.toWellFormed() : part,
+  );
+}
+
+/** The file that `annotation-overlay import` reads, as in src/exchange/json.rs. */
+export function exportFileOf(drafts: SavedDraft[], pictures: Picture[]): string {
+  const notes = drafts.map(({ url, title, draft }) => ({ ...draft, url, title }));
+  return wellFormedJson({ format: "annotation-overlay", version: 1, notes, pictures });
 }

@@ -1,0 +1,18 @@
+/** An address without its query and its anchor. A fragment such as `#/cart` is part of the path. */
+function pathOf(url: string): string {
+  const route = url.match(/^[^#]*#[/!]+([^?#]*)/)?.[1] ?? "";
+  return `${url.split(/[?#]/, 1)[0]}#${route}`;
+}
+
+/**
+ * Whether two addresses differ at most in a query or an anchor. Only the page's content can tell
+ * whether they then show the same view. The host's `is_same_path` is the same rule.
+ */
+export function isSamePath(one: string, other: string): boolean {
+  return one === other || pathOf(one) === pathOf(other);
+}
+
+/** An address as it is shown among others of its site. */
+export function withoutOrigin(url: string): string {
+  return url.replace(/^\w+:\/\/[^/]*/, "");
+}
