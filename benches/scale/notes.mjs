@@ -4,6 +4,7 @@ import { newId, startExtension } from "../../tests/core/extension.mjs";
 import { startDevServer } from "../../tests/core/scene.mjs";
 import { BINARY, SHOP, until } from "../../tests/support/index.mjs";
 import { connect, medianOf, time } from "../peers/measure.mjs";
+import { pinTime } from "./pins.mjs";
 
 const NOTES_A_PAGE = 50;
 const RUNS = 3;
@@ -77,9 +78,10 @@ export async function timeStore(world, size) {
   await command("import notes.json", () => [], 1);
   await Promise.all([server.close(), extension.close()]);
 
-  const tab = await (
-    await world.browser()
-  ).open(`${url}page/${Math.max(1, size - NOTES_A_PAGE + 1)}`);
+  const browser = await world.browser();
+  const page = `${url}page/${Math.max(1, size - NOTES_A_PAGE + 1)}`;
+  rows["the button to the first frame with pins"] = await medianOf(5, () => pinTime(browser, page));
+  const tab = await (await browser.close().then(world.browser)).open(page);
   await row("the button to the page's pins", () => tab.press().then(() => tab.find(".pin")), 1);
   await tab.ready();
   const list = (await tab.panel()).getByRole("dialog", { name: "Notes" });

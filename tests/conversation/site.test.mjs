@@ -124,6 +124,17 @@ test("the review goes to each page, and a quick second Enter accepts nothing", a
   await until(async () => (await accepted()).join() === "Home one,About,Cart");
 });
 
+test("an accept can be undone on the page that the review goes on to", async (t) => {
+  const { tab, at, accept, accepted } = await startReview(t);
+  await tab.page.keyboard.press("Alt+r");
+  await at("/cart", "4 of 4", "Cart");
+  await accept();
+  await at("/", "1 of 3", "Home one");
+  await tab.click(".toast button", /Undo/);
+  await at("/", "1 of 4", "Home one");
+  assert.deepEqual(await accepted(), []);
+});
+
 test("a second Enter does not accept the next note of the same page", async (t) => {
   const { world, tab, send } = await startShop(t);
   const annotationId = (await send({ "#buy": "One", "#save": "Two" })).map(({ id }) => id);

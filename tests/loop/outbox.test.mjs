@@ -3,11 +3,11 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { hostOf, startShop, storedIn, until } from "../support/index.mjs";
-import { stopHost } from "./launcher.mjs";
+import { changeLauncher, stopHost } from "./launcher.mjs";
 
 const holds = (stored, ...expected) =>
   until(async () => {
@@ -85,6 +85,25 @@ test("a note that keeps failing holds up no other, in its Submit or a later one"
   await heal();
   await holds(stored, "Bad", "Beside it", "After it");
   assert.ok((await stored()).every(({ screenshotPath }) => screenshotPath));
+});
+
+test("a note that stops the host each time holds up no other", async (t) => {
+  const { world, tab, stored } = await startShop(t);
+  const filter = join(world.dir, "filter.cjs");
+  await writeFile(
+    filter,
+    `process.stdin.on("data", (bytes) =>
+      bytes.includes("Fatal") ? process.exit() : process.stdout.write(bytes));`,
+  );
+  const first = await hostOf(world);
+  changeLauncher(world, (script) => script.replace("exec", `${process.execPath} ${filter} |`));
+  process.kill(first, "SIGKILL");
+  await until(async () => (await hostOf(world)) !== first);
+  await tab.comment("#title", "Fatal");
+  await tab.comment("#buy", "Beside it");
+  await tab.submit();
+  await holds(stored, "Beside it");
+  await tab.find(".undelivered", /^1 note not sent yet/);
 });
 
 test("an action waits for a failing one on the same note, and not on another", async (t) => {

@@ -39,7 +39,7 @@ test("a half-typed comment outlives a reload of the extension", async (t) => {
   await (await browser.worker()).evaluate(() => void setTimeout(() => chrome.runtime.reload()));
   await tab.page.locator("annotation-overlay").waitFor({ state: "detached" });
   await reborn;
-  await browser.worker();
+  await until(async () => /1 not sent/.test((await browser.icon()).title));
   await tab.press();
   await finishAndSubmit(tab, stored);
 });

@@ -2,7 +2,7 @@
 
 import { rectOf } from "../page/rects.ts";
 import { wordsOf } from "../page/text.ts";
-import type { Backend, ShotContent } from "../shared/backend.ts";
+import { type Backend, EMPTY_SITE, type ShotContent } from "../shared/backend.ts";
 import { createCommands } from "./commands.ts";
 import { freeze } from "./freeze.ts";
 import { restorePointerEvents } from "./hit/element.ts";
@@ -26,6 +26,12 @@ import { createPill } from "./ui/pill.ts";
 import { createToolbar } from "./ui/toolbar.ts";
 
 const MAX_STEPS = 5;
+/** How long marking may wait for the page's pins. */
+const PINS_FIRST_MS = 100;
+
+function afterPaint(work: () => void): void {
+  requestAnimationFrame(() => requestAnimationFrame(work));
+}
 
 export class OverlayView {
   #lifetime = new AbortController();
@@ -165,14 +171,19 @@ export class OverlayView {
     this.#panel.update();
   }
 
-  /** Creating the two iframes takes as long as all the rest, so it waits for the first paint. */
+  /** Creating the two iframes takes as long as all the rest, so the toolbar and pins go first. */
   #mount(): void {
     this.#isMounted = true;
+    const due = performance.now() + PINS_FIRST_MS;
     const addFrames = (): void => {
+      const { route, connection } = this.state.site;
+      const awaitsNotes = route === EMPTY_SITE.route && connection.state === "connected";
+      if ((awaitsNotes || this.tracker.isFinding) && performance.now() < due)
+        return afterPaint(addFrames);
       this.#layer.surface.prepend(this.#shield.element);
       this.#panel.prepare();
     };
-    requestAnimationFrame(() => requestAnimationFrame(addFrames));
+    afterPaint(addFrames);
   }
 
   #passFocus(): void {

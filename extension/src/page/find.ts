@@ -232,14 +232,17 @@ export const isInItsView = (marked: MarkedElement, element: Element): boolean =>
 /** Of an element that is gone: whether an entry with all new words stands in its place. */
 export const wasReplaced = (marked: MarkedElement): boolean => currentSearch().wasReplaced(marked);
 
-/** Finds many, and lets the page paint in between.  */
-export async function findAll(all: MarkedElement[]): Promise<(Found | null)[]> {
+/** Finds many, and after `firstSliceMs` lets the page paint in between. */
+export async function findAll(
+  all: MarkedElement[],
+  firstSliceMs = SLICE_MS,
+): Promise<(Found | null)[]> {
   let search = new Search();
   const changes = new MutationObserver(() => (search = new Search()));
   changes.observe(document, { subtree: true, childList: true, characterData: true });
   try {
     const found: (Found | null)[] = [];
-    let due = performance.now() + SLICE_MS;
+    let due = performance.now() + firstSliceMs;
     for (const marked of all) {
       // A hidden tab has no frames to drop, and its timers take a second.
       if (performance.now() > due && !document.hidden) {

@@ -51,6 +51,8 @@ export interface NoteCard {
   reviewing?: boolean;
   /** Whether the tab is on its way to the note's page. */
   navigating?: boolean;
+  /** The note that was accepted on the way, so that the next page can still offer undo. */
+  accepted?: NoteId;
 }
 
 /** What the overlay shows in a tab. The tab's next page resumes from it. */

@@ -3,6 +3,7 @@
 
 import { findAll, isInItsView, stillIs } from "../../page/find.ts";
 import { ALL_CHANGES, lineageOf, type Root, rootOf } from "../../page/tree.ts";
+import { coalesce } from "../../shared/async.ts";
 import { Signal } from "../../shared/signal.ts";
 import type { Mark, NoteId } from "../../wire.ts";
 import type { PageNote } from "../notes/store.ts";
@@ -25,6 +26,8 @@ const MOVING_EVENTS = ["scroll", "load", "transitionrun", "animationstart", "tog
 /** The least pause between two searches for lost elements. A slow search pauses for longer. */
 const SEARCH_PAUSE_MS = 80;
 const PAUSE_PER_SEARCH_MS = 10;
+/** The user is waiting for pins that are new to the page, so their search does not yield at once. */
+const FIRST_SEARCH_MS = 40;
 
 export class Tracker {
   placed: PlacedMark[] = [];
@@ -43,6 +46,8 @@ export class Tracker {
   #framesLeft = 0;
   #checksum = 0;
   #search: "idle" | "running" | "again" = "idle";
+  /** Set during the pause after a search. */
+  #pause: number | undefined;
 
   constructor() {
     this.watch(document);
@@ -76,6 +81,11 @@ export class Tracker {
   /** Whether a note belongs to the view that the page shows. */
   isHere({ draft, isFromOtherUrl }: PageNote): boolean {
     return !isFromOtherUrl || this.of(draft.id).some(({ anchor }) => anchor.element);
+  }
+
+  /** Whether a mark's element has yet to be looked for. */
+  get isFinding(): boolean {
+    return this.placed.some(({ mark, anchor }) => mark.element && !anchor.element && !anchor.lost);
   }
 
   get lost(): NoteId[] {
@@ -141,10 +151,19 @@ export class Tracker {
     const sketch = this.#sketches.get(mark);
     this.#sketches.delete(mark);
     if (sketch) anchor.attach(sketch);
-    else queueMicrotask(() => this.#findLost());
+    else this.#findNew();
     this.#watchAround(anchor);
     return anchor;
   }
+
+  /** The pause after a search is for a page that keeps changing. New notes do not wait for it. */
+  #findNew = coalesce(() => {
+    if (this.#pause !== undefined) {
+      clearTimeout(this.#pause);
+      [this.#pause, this.#search] = [undefined, "idle"];
+    }
+    void this.#findLost();
+  });
 
   #watchAround({ element }: Anchor): void {
     for (const box of element ? lineageOf(element) : []) this.watch(rootOf(box));
@@ -168,17 +187,20 @@ export class Tracker {
     } finally {
       const pause =
         SEARCH_PAUSE_MS + PAUSE_PER_SEARCH_MS * Math.min(performance.now() - start, 100);
-      setTimeout(() => {
+      const resume = (): void => {
         const isDue = this.#search === "again";
-        this.#search = "idle";
+        [this.#pause, this.#search] = [undefined, "idle"];
         if (isDue) void this.#findLost();
-      }, pause);
+      };
+      this.#pause = setTimeout(resume, this.isFinding ? 0 : pause);
     }
   }
 
   async #reattach(stale: PlacedMark[]): Promise<void> {
     const before = stale.map(({ anchor }) => anchor.element ?? anchor.lost);
-    const found = await findAll(stale.map(({ mark }) => mark.element!));
+    const isFirst = before.includes(false);
+    const marked = stale.map(({ mark }) => mark.element!);
+    const found = await findAll(marked, isFirst ? FIRST_SEARCH_MS : undefined);
     for (const [index, { anchor, mark, pageNote }] of stale.entries()) {
       const element = found[index]?.element;
       const isOwn = element && (!pageNote.isFromOtherUrl || isInItsView(mark.element!, element));

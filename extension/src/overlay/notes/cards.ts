@@ -81,10 +81,11 @@ export class Cards {
   }
 
   /** Opens the card that was open before the page changed. */
-  reopen({ id, reviewing, navigating }: NoteCard): void {
+  reopen({ id, reviewing, navigating, accepted }: NoteCard): void {
     this.open({ kind: "note", id, reviewing });
     this.risk = undefined;
     if (navigating) this.#scrollTo(id);
+    if (accepted) this.#offerUndo([accepted]);
   }
 
   /** The page has changed its address without loading, or has failed to. */
@@ -197,6 +198,10 @@ export class Cards {
 
   #accept(ids: NoteId[]): void {
     for (const id of ids) this.act(id, { kind: "accept" });
+    this.#offerUndo(ids);
+  }
+
+  #offerUndo(ids: NoteId[]): void {
     this.state.showToast(`Accepted ${counted(ids.length, "note")}`, () => {
       this.state.clearToast();
       for (const id of ids) this.act(id, { kind: "unaccept" });
@@ -298,6 +303,9 @@ export class Cards {
     if (card?.kind !== "note") return;
     if (card.reviewing) this.step(1);
     else if (action.kind === "accept" || action.kind === "delete") this.close();
+    const next = this.state.card;
+    if (action.kind === "accept" && next?.kind === "note" && next.navigating)
+      this.state.openCard({ ...next, accepted: id });
   }
 
   #edit(draft: Draft, action: PanelAction): void {

@@ -102,7 +102,8 @@ function createUndelivered(state: State): HTMLElement {
     const { notes = 0, actions = 0, cause } = state.site.undelivered ?? {};
     const what = [notes && counted(notes, "note"), actions && counted(actions, "change")];
     show(notice, cause && (state.shown || !state.pinsHidden));
-    setText(notice, cause ? `${what.filter(Boolean).join(" and ")} not sent yet. ${cause}` : "");
+    const text = cause ? `${what.filter(Boolean).join(" and ")} not sent yet. ${cause}` : "";
+    setText(notice, text.replaceAll(/`([^`]*)`/g, "“$1”"));
   });
   return notice;
 }
