@@ -2,7 +2,44 @@
 
 export const PROTOCOL = 1;
 export const HOST_NAME = "dev.annotation_overlay.host";
-export const LIMITS = {"commentChars":20000,"marks":1000,"messageBytes":62914560,"pictureBytes":25165824,"picturePixels":64000000,"references":10,"strokePoints":10000} as const;
+export const LIMITS = {"classes":100,"commentChars":20000,"enclosed":20,"marks":1000,"messageBytes":62914560,"pictureBytes":25165824,"picturePixels":64000000,"references":10,"rules":12,"strokePoints":10000,"urlChars":32000} as const;
+export const SECRET_RULES = [
+  {
+    "find": "()(%E2%80%A6)",
+    "only": null
+  },
+  {
+    "find": "(://)([^ \\t\\r\\n/?#\"'<>\\\\]+)@",
+    "only": ":|\\w{16}"
+  },
+  {
+    "find": "((?:[?&#;\\[]|%(?:25)*(?:3F|26|23|5B))(?:[\\w.-]*(?:token|secret|passw(?:or)?d|passcode|passphrase|pwd|signature|hmac|jwt|credentials?|assertion|verifier|authorization|saml(?:response|request|art)|sess(?:ion)?_?id|(?:api|access|auth|private|secret|license|subscription|reset|session)[_-]?key(?:[_-]?id)?|(?:auth|authorization|access|oob|verification|verify|confirmation|reset|invite|login|otp|device|activation|security)[_-]?code)|sig|pass|pw|t?otp|bearer)(?:\\]|%5D)?(?:=|%(?:25)*3D))([^ \\t\\r\\n&#\"'<>\\\\`]+)",
+    "only": null
+  },
+  {
+    "find": "((?:[?&#;\\[]|%(?:25)*(?:3F|26|23|5B))(?:code|key|state|session|session_state|sid|auth|nonce|ticket|hash|invite|invitation|magic|pin)(?:\\]|%5D)?(?:=|%(?:25)*3D))([^ \\t\\r\\n&#\"'<>\\\\`]+)",
+    "only": "^(?:[\\w%./+=~-]{16}|\\w{5,}\\d|\\w*\\d\\w{5}|\\w{3,}\\d\\w{2}|[\\w-]{9,}\\d)"
+  },
+  {
+    "find": "((?:[?&#;\\[]|%(?:25)*(?:3F|26|23|5B))(?:t|k|h)(?:\\]|%5D)?(?:=|%(?:25)*3D))([^ \\t\\r\\n&#\"'<>\\\\`]+)",
+    "only": "^[\\w.~-]{20}"
+  },
+  {
+    "find": "(/(?:[a-z]+[_-])?(?:reset|token|verify|verification|confirm|confirmation|invite|invitation|magic|activate|activation|unsubscribe|recover|recovery|webhook)s?(?:[_-][a-z]+)?/(?:\\w{1,15}/)?)([\\w-]{16,})",
+    "only": "\\d.*\\d|[a-z]{32}|\\d[a-z_-]{3}"
+  },
+  {
+    "find": "()(eyJ[\\w-]{8,}\\.[\\w-]*(?:\\.[\\w-]*)+)",
+    "only": null
+  },
+  {
+    "find": "(\\b)((?:[sr]k_(?:live|test)_|gh[opsur]_|glpat-|xox[abps]-|AIza)[\\w-]{16,})",
+    "only": null
+  }
+];
+export const EARLIER_LINES = "… earlier lines left out";
+
+export type Position = Shape["position"];
 
 /**
  * One press of Submit, or one later action on a note. It makes a resend harmless.
@@ -104,7 +141,7 @@ questions: number,
 toCheck: number, };
 
 /**
- * A picture of part of the viewport, without the overlay.
+ * A picture of part of the viewport, without the overlay and its previews.
  */
 export type Crop = { picture: PictureId, 
 /**
@@ -153,7 +190,11 @@ styles?: string,
 /**
  * In the order of the page's stylesheets.
  */
-rules?: Array<AppliedRule>, };
+rules?: Array<AppliedRule>, 
+/**
+ * How many rules come before those.
+ */
+rulesOmitted?: number, };
 
 /**
  * Enough to name an element.
@@ -264,7 +305,7 @@ export type Intent = "fix" | "change" | "question" | "approve";
  */
 export type Location = { source?: Source, candidates: Array<SourceCandidate>, };
 
-export type Mark = { type: MarkKind, color: string, position: Position, 
+export type Mark = { color: string, 
 /**
  * Absent for a mark on empty space.
  */
@@ -280,10 +321,19 @@ from?: MarkedElement,
 /**
  * For a box or a stroke: the outermost elements inside it.
  */
-encloses: Array<ElementName>, quote?: Quote, crop?: Crop, tweaks: Array<Tweak>, };
+encloses: Array<ElementName>, 
+/**
+ * How many more there are.
+ */
+enclosesOmitted?: number, quote?: Quote, crop?: Crop, 
+/**
+ * The note's marks on the page around them, as they were made. Marks that were in view
+ * together share one.
+ */
+picture?: PictureId, tweaks: Array<Tweak>, } & ({ "type": "arrow", "position": { start: Point, end: Point, } } | { "type": "circle", "position": Rect } | { "type": "text", "position": Point } | { "type": "freehand", "position": { points: [Point, ...Point[]], } } | { "type": "select", "position": Rect } | { "type": "textsel", "position": Rect });
 
 /**
- * The tool that made a mark.
+ * A shape without its position.
  */
 export type MarkKind = "arrow" | "circle" | "text" | "freehand" | "select" | "textsel";
 
@@ -298,7 +348,7 @@ within?: string, rect: Rect,
 /**
  * What the extension's matcher needs to find it again. Nothing else reads it.
  */
-anchor: unknown, 
+anchor?: unknown, 
 /**
  * How it looked, to compare with after a fix.
  */
@@ -324,7 +374,7 @@ export type Mode = { enabled: boolean, tabUrl: string, };
  */
 export type Note = { url: string, sessionId: SessionId, project?: Project, tab?: TabRef, 
 /**
- * The viewport at Submit, with the marks.
+ * The viewport, with the marks of the notes that were sent together.
  */
 screenshot?: PictureId, status: Status, 
 /**
@@ -420,11 +470,6 @@ export type Pong = {
  */
 build: string, };
 
-/**
- * The shape of a mark.
- */
-export type Position = { start: Point, end: Point, } | { points: Array<Point>, } | Rect | Point;
-
 export type Presence = "shown" | "notShown" | "gone";
 
 /**
@@ -514,13 +559,22 @@ export type SessionId = string;
 export type Severity = "blocking" | "important" | "suggestion";
 
 /**
+ * The tool that made a mark, and where.
+ */
+export type Shape = { "type": "arrow", "position": { start: Point, end: Point, } } | { "type": "circle", "position": Rect } | { "type": "text", "position": Point } | { "type": "freehand", "position": { points: [Point, ...Point[]], } } | { "type": "select", "position": Rect } | { "type": "textsel", "position": Rect };
+
+/**
  * One origin's feedback. Its route can change with each `agents` message, and its notes with that.
  */
 export type Site = { 
 /**
  * Those not accepted yet, oldest first.
  */
-notes: Array<Note>, numbers: Array<PageNumber>, route: Route, };
+notes: Array<Note>, 
+/**
+ * How many older ones were left out.
+ */
+notesOmitted?: number, numbers: Array<PageNumber>, route: Route, };
 
 /**
  * An element's text, attributes and styles at one moment.
@@ -529,7 +583,12 @@ export type Snapshot = { text: string, attributes: { [key in string]: string }, 
 /**
  * Its box as it would be with nothing scrolled.
  */
-place?: Rect, };
+place?: Rect, 
+/**
+ * A hash of the text and the attributes that are too long to be held here. The first format
+ * has none, and no query values or fragments in its addresses.
+ */
+rest?: string, };
 
 /**
  * A place in a file that was checked to lie inside the project.
@@ -607,7 +666,7 @@ export type Status = "pending" | "acknowledged" | "resolved" | "accepted" | "dis
  */
 export type Submission = { id: ActionId, 
 /**
- * The page's route: its address without credentials, or a fragment that is only an anchor.
+ * The page's route: its address without secrets, or a fragment that is only an anchor.
  */
 url: string, title: string, tab?: TabRef, 
 /**
@@ -619,7 +678,7 @@ live: boolean, notes: Array<Draft>,
  */
 screenshot?: PictureId, 
 /**
- * The screenshot, the crops and the references.
+ * The screenshot, and those that the notes name.
  */
 pictures: Array<Picture>, };
 

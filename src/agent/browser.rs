@@ -40,7 +40,7 @@ pub struct CaptureQuery {
 pub struct Captured {
     pub ok: bool,
     pub path: PathBuf,
-    pub tab_url: PagePassage,
+    pub tab_url: PageUrl,
     #[serde(skip)]
     pub picture: PictureId,
 }
@@ -52,7 +52,7 @@ pub struct Captured {
 pub struct Done {
     pub ok: bool,
     pub enabled: Option<bool>,
-    pub tab_url: PagePassage,
+    pub tab_url: PageUrl,
 }
 
 /// The check of a fix.
@@ -179,7 +179,9 @@ impl Agent {
                     scope.root().is_some() && project.is_some() && scope.covers(project.as_ref());
                 ours.then_some([true; 3])
             }
-            Target::Page(url) => (*tab.url == *url).then_some([true; 3]),
+            // An agent may have been given only the start of a long address.
+            Target::Page(url) => (PagePassage::from(&*tab.url) == PagePassage::from(url))
+                .then_some([*tab.url == *url; 3]),
             Target::Note(note) => {
                 let own = note
                     .tab
@@ -209,10 +211,14 @@ impl Agent {
     }
 }
 
-/// The address as a browser writes it.
-fn page_address(url: &str) -> Result<String, Failure> {
+/// The address as a note holds it.
+fn page_address(url: &str) -> Result<PageUrl, Failure> {
     let parsed = url::Url::parse(url).ok().filter(|url| !url.cannot_be_a_base());
-    parsed.map(String::from).ok_or_else(|| {
+    let public = |mut url: url::Url| {
+        _ = (url.set_username(""), url.set_password(None));
+        PageUrl::from(url.as_str())
+    };
+    parsed.map(public).ok_or_else(|| {
         FailureCode::Invalid
             .because("`url` must be a whole address, such as http://localhost:3000/.")
     })

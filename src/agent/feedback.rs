@@ -47,7 +47,7 @@ pub struct Feedback {
     #[serialize_always]
     pub after_screenshot_path: Option<PathBuf>,
     #[serialize_always]
-    pub after_screenshot_tab_url: Option<PagePassage>,
+    pub after_screenshot_tab_url: Option<PageUrl>,
     /// The pictures worth showing beside the text, the most useful first.
     #[serde(skip)]
     pub illustrations: Vec<Illustration>,
@@ -118,11 +118,10 @@ impl Agent {
         stored: store::Receipt,
     ) -> Feedback {
         let notes = || notes.iter().map(|stored| &stored.note);
-        let screenshot = notes().rev().find_map(|note| note.screenshot.clone());
-        let viewport = screenshot.clone().map(|picture| Illustration {
-            caption: "The page at Submit, with the marks".into(),
-            picture,
-        });
+        let screenshot = notes().rev().find_map(Note::overview);
+        let viewport = notes().rev().find_map(|note| note.screenshot.clone());
+        let viewport = viewport
+            .map(|picture| Illustration { caption: "The page, with the marks".into(), picture });
         let withdrawn = |is_taken_back| {
             let notes = stored.withdrawals.iter().filter(|one| one.is_taken_back == is_taken_back);
             // One that is in this result has come back to the same agent.
@@ -141,7 +140,7 @@ impl Agent {
                 .err()
                 .map(|error| format!("{error:#}"))
                 .or_else(|| self.store.warning()),
-            screenshot_path: screenshot.and_then(|id| self.store.pictures().path(&id)),
+            screenshot_path: screenshot.and_then(|id| self.store.pictures().path(id)),
             after_screenshot_path: capture.as_ref().map(|capture| capture.path.clone()),
             after_screenshot_tab_url: capture.map(|capture| capture.tab_url),
             illustrations: viewport.into_iter().chain(notes().flat_map(illustrations)).collect(),
@@ -187,10 +186,11 @@ impl Agent {
 
 fn illustrations(note: &Note) -> impl Iterator<Item = Illustration> {
     let Draft { number, marks, references, .. } = &note.draft;
-    let crop = marks.iter().find_map(|mark| mark.crop.as_ref());
-    let crop = crop.map(|crop| (format!("Note {number}"), &crop.picture));
+    let mut own: Vec<_> = note.draft.marked_pictures().collect();
+    if own.is_empty() {
+        own.extend(marks.iter().find_map(|mark| Some(&mark.crop.as_ref()?.picture)));
+    }
+    let own = own.into_iter().map(move |id| (format!("Note {number}"), id));
     let references = references.iter().map(move |id| (format!("Reference for note {number}"), id));
-    crop.into_iter()
-        .chain(references)
-        .map(|(caption, id)| Illustration { caption, picture: id.clone() })
+    own.chain(references).map(|(caption, id)| Illustration { caption, picture: id.clone() })
 }

@@ -48,6 +48,9 @@ pub struct ReadQuery {
 pub struct Sessions {
     pub count: usize,
     pub sessions: Vec<Session>,
+    /// How many older ones were left out.
+    #[serde(rename = "sessionsOmitted", skip_serializing_if = "Option::is_none")]
+    pub omitted: Option<usize>,
 }
 
 #[derive(Debug, Serialize)]
@@ -70,6 +73,8 @@ pub struct Overview {
     pub agents: usize,
     pub browsers: Vec<BrowserInfo>,
     pub sessions: Vec<Session>,
+    #[serde(rename = "sessionsOmitted", skip_serializing_if = "Option::is_none")]
+    pub sessions_omitted: Option<usize>,
 }
 
 impl Agent {
@@ -96,8 +101,13 @@ impl Agent {
     pub fn sessions(&self) -> Result<Sessions> {
         self.keep_claims();
         let scope = self.memory().latest_scope.clone();
-        let sessions = self.store.sessions(&scope, SESSIONS)?;
-        Ok(Sessions { count: sessions.len(), sessions })
+        let mut sessions = self.store.sessions(&scope, SESSIONS)?;
+        for session in &mut sessions {
+            session.url = PagePassage::from(&*session.url).to_string();
+        }
+        let all = if sessions.len() < SESSIONS { 0 } else { self.store.count_sessions(&scope)? };
+        let omitted = all.checked_sub(SESSIONS).filter(|&count| count > 0);
+        Ok(Sessions { count: sessions.len(), sessions, omitted })
     }
 
     /// One note, with nothing left out for size.
@@ -115,7 +125,7 @@ impl Agent {
         let browsers = self.browsers().await?;
         self.blocking(move |agent| {
             let scope = agent.enter(None)?;
-            let sessions = agent.sessions()?.sessions;
+            let Sessions { sessions, omitted: sessions_omitted, .. } = agent.sessions()?;
             let counts = agent.store.counts(&scope)?;
             Ok(Overview {
                 project: scope.project(),
@@ -124,6 +134,7 @@ impl Agent {
                 agents,
                 browsers,
                 sessions,
+                sessions_omitted,
             })
         })
         .await

@@ -101,13 +101,23 @@ impl Readable for Annotation {
         lines.extend(
             std::iter::once(&self.mark).chain(self.marks.iter().flatten()).flat_map(mark_lines),
         );
+        let omitted = |name, count: Option<usize>, what| {
+            let show = format!("`annotation-overlay show {}` prints them", self.id);
+            count.map(|count| field(name, format!("{count} {what}: {show}")))
+        };
+        lines.extend(omitted("marks", self.marks_omitted, "more"));
+        lines.extend(omitted("thread", self.earlier_messages, "earlier"));
         for MessageView { role, kind, text } in self.thread.iter().flatten() {
             let kind = kind.map(|kind| format!("({}) ", word(&kind))).unwrap_or_default();
             lines
                 .push(field(&word(role), format!("{kind}{}", text.as_deref().unwrap_or_default())));
         }
         lines.extend(self.proof.iter().map(|proof| field("check", proof)));
-        let pictures = self.screenshot_path.iter().chain(self.reference_paths.iter().flatten());
+        let marks = std::iter::once(&self.mark).chain(self.marks.iter().flatten());
+        let mut pictures: Vec<_> = self.screenshot_path.iter().collect();
+        pictures.extend(marks.flat_map(|mark| &mark.picture_path));
+        pictures.dedup();
+        let pictures = pictures.into_iter().chain(self.reference_paths.iter().flatten());
         lines.extend(pictures.map(|path| field("picture", path.display())));
         lines
     }
@@ -223,6 +233,9 @@ impl Readable for Overview {
                     session.id, session.open, session.total, session.url
                 ),
             )
+        }));
+        lines.extend(self.sessions_omitted.map(|count| {
+            field("session", format!("{count} older: `annotation-overlay list` has their notes"))
         }));
         lines
     }

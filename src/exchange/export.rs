@@ -145,7 +145,7 @@ pub(super) struct Batches<'a> {
     /// Where the code of a note with no project is taken to be.
     scope: &'a Scope,
     waiting: Vec<ExportedNote>,
-    page: Option<PagePassage>,
+    page: Option<PageUrl>,
     written: usize,
 }
 

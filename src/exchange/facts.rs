@@ -37,9 +37,9 @@ pub fn of_marks(ExportedNote { note, locations, .. }: &ExportedNote) -> Vec<Fact
     let mut facts = Vec::new();
     for (index, mark) in note.draft.marks.iter().enumerate() {
         facts.push(match &mark.element {
-            Some(element) => Fact::element(mark_label(mark.kind), &element.name)
+            Some(element) => Fact::element(mark_label(mark.shape.kind()), &element.name)
                 .and(" in ", element.within.as_deref()),
-            None => Fact::new("Empty space", place(&mark.position)),
+            None => Fact::new("Empty space", place(&mark.shape)),
         });
         facts.extend(mark.quote.iter().map(|quote| Fact::new("Selected text", &quote.exact)));
         facts.extend(mark.from.iter().map(|from| Fact::element("Arrow from", &from.name)));
@@ -64,11 +64,13 @@ fn mark_label(kind: MarkKind) -> &'static str {
     }
 }
 
-fn place(position: &Position) -> String {
-    let Point { x, y } = match position {
-        Position::Arrow { end: point, .. } | Position::Spot(point) => *point,
-        Position::Stroke { points } => points.first().copied().unwrap_or(Point { x: 0.0, y: 0.0 }),
-        &Position::Area(Rect { x, y, .. }) => Point { x, y },
+fn place(shape: &Shape) -> String {
+    let Point { x, y } = match shape {
+        Shape::Arrow { end: point, .. } | Shape::Text(point) => *point,
+        Shape::Freehand { points } => points[0],
+        Shape::Circle(area) | Shape::Select(area) | Shape::Textsel(area) => {
+            Point { x: area.x, y: area.y }
+        }
     };
     format!("{}, {}", x as i32, y as i32)
 }

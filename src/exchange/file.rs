@@ -27,7 +27,7 @@ const HIGHEST_COUNT: u32 = 1_000_000_000;
 pub struct SharedNote {
     #[serde(flatten)]
     pub draft: Draft,
-    pub url: Option<PagePassage>,
+    pub url: Option<PageUrl>,
     #[serde(default)]
     pub title: PageLine,
     /// Where the project was on the machine that wrote the file.

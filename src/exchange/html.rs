@@ -106,7 +106,7 @@ impl<W: Write> Writer for Html<W> {
         let Note { draft, screenshot, status, thread, proof, created_at, .. } = &exported.note;
         let ratio = draft.viewport.pixel_ratio;
         if let Some(id) = screenshot.as_ref().filter(|&id| self.screenshots.insert(id.clone())) {
-            self.figures([("The page, as it was marked", id)], ratio)?;
+            self.figures([("The page, as it was marked", id)], 1.0)?;
         }
         self.write(html! {
             article id={ "note-" (draft.id) };
@@ -121,7 +121,10 @@ impl<W: Write> Writer for Html<W> {
         })?;
         // A proof shows the first mark as "Before".
         let shown_later = usize::from(proof.as_ref().is_some_and(|proof| proof.before.is_some()));
-        let crops = draft.marks.iter().skip(shown_later).filter_map(|mark| mark.crop.as_ref());
+        let unpictured = draft.marks.iter().skip(shown_later).filter(|mark| mark.picture.is_none());
+        let crops = unpictured.filter_map(|mark| mark.crop.as_ref());
+        // These are in CSS pixels.
+        self.figures(draft.marked_pictures().map(|id| ("Marked", id)), 1.0)?;
         let references = draft.references.iter().map(|id| ("Reference", id));
         self.figures(crops.map(|crop| ("Marked", &crop.picture)).chain(references), ratio)?;
         self.write(html! {

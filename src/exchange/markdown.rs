@@ -57,7 +57,8 @@ impl<W: Write> Writer for Markdown<W> {
         self.block(&quotation(&note.draft.comment))?;
         let mut facts = facts::of_marks(&exported);
         let references = note.draft.references.iter().map(|id| ("Reference", id));
-        for (label, id) in note.screenshot.iter().map(|id| ("Picture", id)).chain(references) {
+        let pictures = note.draft.marked_pictures().chain(&note.screenshot);
+        for (label, id) in pictures.map(|id| ("Picture", id)).chain(references) {
             let file = self.pictures.stored.path(id).map(|path| ("", path.display().to_string()));
             facts.extend(file.map(|file| Fact { label, parts: vec![file] }));
         }

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use url::{Position, Url};
 
-use crate::{model::PagePassage, project::origin_of};
+use crate::{model::PageUrl, project::origin_of};
 
 /// `FROM=TO`, where both are web origins.
 #[derive(Debug, Clone)]
@@ -15,7 +15,7 @@ pub struct OriginMap {
 
 impl OriginMap {
     /// The same path, query and fragment on the new origin. None if `url` is on another origin.
-    pub(super) fn apply(&self, url: &str) -> Option<PagePassage> {
+    pub(super) fn apply(&self, url: &str) -> Option<PageUrl> {
         let parsed = Url::parse(url).ok().filter(|_| origin_of(url) == self.from)?;
         Some(format!("{}{}", self.to, &parsed[Position::BeforePath..]).into())
     }

@@ -105,7 +105,7 @@ pub fn check_size(bytes: u64) -> io::Result<()> {
 struct Header {
     is_export: bool,
     id: Option<ActionId>,
-    url: Option<PagePassage>,
+    url: Option<PageUrl>,
     title: PageLine,
     screenshot: Option<PictureId>,
     has_notes: bool,

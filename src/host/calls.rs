@@ -142,8 +142,15 @@ impl Host {
     }
 
     fn site(&self, url: &str, extent: Extent) -> Result<Site> {
-        let (notes, numbers) = self.store.site(url, extent, &self.router.shown_projects(url)?)?;
-        Ok(Site { notes, numbers, route: self.route(url)? })
+        let projects = self.router.shown_projects(url)?;
+        let (notes, numbers) = self.store.site(&PageUrl::from(url), extent, &projects)?;
+        let notes_omitted = match extent {
+            Extent::Site => {
+                Some(self.store.count_on_site(url, &projects)?.saturating_sub(notes.len()))
+            }
+            Extent::Page => None,
+        };
+        Ok(Site { notes, notes_omitted, numbers, route: self.route(url)? })
     }
 
     fn route(&self, url: &str) -> Result<Route> {

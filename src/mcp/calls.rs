@@ -111,11 +111,18 @@ impl<'a> Call<'a> {
         }
     }
 
-    async fn image_blocks(self, illustrations: Vec<Illustration>) -> Vec<ContentBlock> {
+    async fn image_blocks(self, mut illustrations: Vec<Illustration>) -> Vec<ContentBlock> {
         if illustrations.is_empty() {
             return Vec::new();
         }
         let pictures = self.agent().store().pictures();
+        let rest = illustrations.split_off(illustrations.len().min(PICTURES));
+        let notice = (!rest.is_empty()).then(|| {
+            ContentBlock::text(format!(
+                "Pictures not shown here: {}. Open each note's `picturePath` and `referencePaths`.",
+                rest.len()
+            ))
+        });
         let blocks = move |Illustration { caption, picture }| {
             let preview = match shots::thumbnail(pictures.read(&picture).ok()?) {
                 Ok((bytes, format)) => {
@@ -125,7 +132,8 @@ impl<'a> Call<'a> {
             };
             Some([ContentBlock::text(caption), preview])
         };
-        let all = move || illustrations.into_iter().filter_map(blocks).flatten().collect();
+        let all =
+            move || illustrations.into_iter().filter_map(blocks).flatten().chain(notice).collect();
         tokio::task::spawn_blocking(all).await.unwrap_or_default()
     }
 
@@ -135,9 +143,7 @@ impl<'a> Call<'a> {
         // Those past the cap count as sent too, or a repeated read would never settle.
         let is_new =
             |one: &&Illustration| sent.insert(one.picture.clone()) || detail == Detail::Full;
-        let mut new: Vec<_> = feedback.illustrations.iter().filter(is_new).cloned().collect();
-        new.truncate(PICTURES);
-        new
+        feedback.illustrations.iter().filter(is_new).cloned().collect()
     }
 
     pub async fn read(self, query: &ReadQuery) -> Result<Reply> {

@@ -125,5 +125,5 @@ impl Claim {
 
 /// An agent's name, made safe to show.
 pub fn display_name(name: &str) -> String {
-    name.chars().filter(|letter| !letter.is_control()).take(60).collect()
+    super::PageText::<60>::from(name.replace(char::is_control, "")).to_string()
 }

@@ -24,7 +24,7 @@ pub struct ElementName {
     #[serde(default, deserialize_with = "first::<3, _, _>")]
     pub fallback_selectors: Vec<FallbackSelector>,
     pub tag_name: PageWord,
-    #[serde(default, deserialize_with = "first::<20, _, _>")]
+    #[serde(default, deserialize_with = "counted::<{ limits::CLASSES }, _, _>")]
     pub classes: Vec<PageWord>,
     pub element_text: Option<PageText<200>>,
     pub content_hash: Option<PageWord>,
@@ -40,6 +40,7 @@ pub struct MarkedElement {
     pub within: Option<PageText<80>>,
     pub rect: Rect,
     /// What the extension's matcher needs to find it again. Nothing else reads it.
+    #[serde(default, deserialize_with = "masked")]
     #[cfg_attr(test, ts(type = "unknown"))]
     pub anchor: Option<serde_json::Value>,
     /// How it looked, to compare with after a fix.

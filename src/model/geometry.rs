@@ -58,43 +58,6 @@ impl Rect {
     }
 }
 
-/// The shape of a mark.
-#[apply(wire_enum!)]
-#[serde(untagged)]
-#[serde(try_from = "AnyPosition")]
-pub enum Position {
-    Arrow { start: Point, end: Point },
-    Stroke { points: Vec<Point> },
-    Area(Rect),
-    Spot(Point),
-}
-
-/// Trying each shape in turn would give an error that names no cause.
-#[derive(serde::Deserialize)]
-struct AnyPosition {
-    start: Option<Point>,
-    end: Option<Point>,
-    points: Option<Vec<Point>>,
-    x: Option<f64>,
-    y: Option<f64>,
-    w: Option<f64>,
-    h: Option<f64>,
-}
-
-impl TryFrom<AnyPosition> for Position {
-    type Error = &'static str;
-
-    fn try_from(any: AnyPosition) -> Result<Self, Self::Error> {
-        Ok(match (any.start.zip(any.end), any.points, any.x.zip(any.y), any.w.zip(any.h)) {
-            (Some((start, end)), ..) => Self::Arrow { start, end },
-            (_, Some(points), ..) => Self::Stroke { points },
-            (.., Some((x, y)), Some((w, h))) => Self::Area(Rect { x, y, w, h }),
-            (.., Some((x, y)), None) => Self::Spot(Point { x, y }),
-            _ => return Err("a position needs `start` and `end`, or `points`, or `x` and `y`"),
-        })
-    }
-}
-
 #[apply(wire_word!)]
 pub enum ColorScheme {
     Light,

@@ -6,6 +6,17 @@ pub const COMMENT_CHARS: usize = 20_000;
 pub const MARKS: usize = 1_000;
 /// Points in one freehand stroke.
 pub const STROKE_POINTS: usize = 10_000;
+/// Tweaks on one mark.
+pub const TWEAKS: usize = 40;
+/// Elements that are named as lying inside one mark.
+pub const ENCLOSED: usize = 20;
+/// CSS rules of one element.
+pub const RULES: usize = 12;
+/// Classes of one element.
+pub const CLASSES: usize = 100;
+/// Characters of a page's address. The extension cuts a longer one in the same way, so that it
+/// still names its page.
+pub const URL_CHARS: usize = 32_000;
 /// Bytes in one picture file.
 pub const PICTURE_BYTES: usize = 24 << 20;
 /// Pixels in one picture.

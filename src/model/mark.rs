@@ -2,18 +2,6 @@
 
 use super::{wire::*, *};
 
-/// The tool that made a mark.
-#[apply(wire_word!)]
-pub enum MarkKind {
-    Arrow,
-    /// The box tool.
-    Circle,
-    Text,
-    Freehand,
-    Select,
-    Textsel,
-}
-
 /// Selected text, with the words around it.
 #[apply(wire_struct!)]
 pub struct Quote {
@@ -22,7 +10,7 @@ pub struct Quote {
     pub suffix: PageWord,
 }
 
-/// A picture of part of the viewport, without the overlay.
+/// A picture of part of the viewport, without the overlay and its previews.
 #[apply(wire_struct!)]
 pub struct Crop {
     pub picture: PictureId,
@@ -43,10 +31,9 @@ pub struct Tweak {
 
 #[apply(wire_struct!)]
 pub struct Mark {
-    #[serde(rename = "type")]
-    pub kind: MarkKind,
+    #[serde(flatten)]
+    pub shape: Shape,
     pub color: PageText<9>,
-    pub position: Position,
     /// Absent for a mark on empty space.
     pub element: Option<MarkedElement>,
     /// For a box or a stroke: the deepest ancestor that covers 60% of it.
@@ -54,10 +41,15 @@ pub struct Mark {
     /// For an arrow: the element under its tail.
     pub from: Option<MarkedElement>,
     /// For a box or a stroke: the outermost elements inside it.
-    #[serde(default, deserialize_with = "first::<20, _, _>")]
+    #[serde(default)]
     pub encloses: Vec<ElementName>,
+    /// How many more there are.
+    pub encloses_omitted: Option<u32>,
     pub quote: Option<Quote>,
     pub crop: Option<Crop>,
-    #[serde(default, deserialize_with = "first::<40, _, _>")]
+    /// The note's marks on the page around them, as they were made. Marks that were in view
+    /// together share one.
+    pub picture: Option<PictureId>,
+    #[serde(default)]
     pub tweaks: Vec<Tweak>,
 }

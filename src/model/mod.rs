@@ -14,12 +14,14 @@ mod page_text;
 mod paths;
 mod project;
 mod proof;
+mod secrets;
+mod shape;
 mod source;
 mod submission;
 
 pub use {
     claim::*, element::*, event::*, geometry::*, ids::*, lifecycle::*, mark::*, note::*,
-    page_text::*, project::*, proof::*, source::*, submission::*,
+    page_text::*, project::*, proof::*, secrets::*, shape::*, source::*, submission::*,
 };
 
 /// Milliseconds since the Unix epoch.

@@ -1,6 +1,9 @@
 //! A note: what the person made, and what has happened to it since.
 
-use std::{collections::BTreeMap, fmt};
+use std::{
+    collections::{BTreeMap, HashSet},
+    fmt,
+};
 
 use super::{wire::*, *};
 
@@ -60,18 +63,17 @@ pub struct Draft {
     #[serde(default)]
     pub references: Vec<PictureId>,
     /// The last clicks before the mark, oldest first.
-    #[serde(default, deserialize_with = "first::<8, _, _>")]
+    #[serde(default, deserialize_with = "latest::<8, _>")]
     pub steps: Vec<PageLine>,
     /// Console errors and failed requests since the overlay opened.
-    #[serde(default, deserialize_with = "first::<20, _, _>")]
+    #[serde(default, deserialize_with = "latest::<50, _>")]
     pub console: Vec<PageLine>,
 }
 
 impl Draft {
     /// Identifies what the person has put in it, whatever the page or the machine added.
     pub fn version(&self) -> DraftVersion {
-        let marks: Vec<_> =
-            self.marks.iter().map(|mark| (mark.kind, &mark.position, &mark.tweaks)).collect();
+        let marks: Vec<_> = self.marks.iter().map(|mark| (&mark.shape, &mark.tweaks)).collect();
         let made = (&self.comment, self.intent, self.severity, &self.references, marks);
         DraftVersion::named(&serde_json::json!(made).to_string())
     }
@@ -79,7 +81,16 @@ impl Draft {
     /// Every picture that it names.
     pub fn pictures(&self) -> impl Iterator<Item = &PictureId> {
         let crops = self.marks.iter().filter_map(|mark| mark.crop.as_ref());
-        crops.map(|crop| &crop.picture).chain(&self.references)
+        crops.map(|crop| &crop.picture).chain(self.marked_pictures()).chain(&self.references)
+    }
+
+    /// The pictures that show its marks, each once.
+    pub fn marked_pictures(&self) -> impl Iterator<Item = &PictureId> {
+        let mut seen = HashSet::new();
+        self.marks
+            .iter()
+            .filter_map(|mark| mark.picture.as_ref())
+            .filter(move |&id| seen.insert(id))
     }
 }
 
@@ -152,11 +163,11 @@ pub struct TabRef {
 pub struct Note {
     #[serde(flatten)]
     pub draft: Draft,
-    pub url: PagePassage,
+    pub url: PageUrl,
     pub session_id: SessionId,
     pub project: Option<Project>,
     pub tab: Option<TabRef>,
-    /// The viewport at Submit, with the marks.
+    /// The viewport, with the marks of the notes that were sent together.
     pub screenshot: Option<PictureId>,
     /// Its number in the screenshot, if it has been given another since.
     #[cfg_attr(test, ts(skip))]
@@ -193,7 +204,7 @@ pub struct Note {
 
 impl Note {
     /// A pending note that no agent knows of.
-    pub fn new(draft: Draft, url: PagePassage, project: Option<Project>, now: Millis) -> Self {
+    pub fn new(draft: Draft, url: PageUrl, project: Option<Project>, now: Millis) -> Self {
         Self {
             draft,
             session_id: SessionId::of(&url, project.as_ref()),
@@ -220,7 +231,7 @@ impl Note {
     pub fn renumber(&mut self, number: u32) {
         let old = std::mem::replace(&mut self.draft.number, number);
         self.number_in_screenshot =
-            self.number_in_screenshot.or(Some(old)).filter(|_| self.screenshot.is_some());
+            self.number_in_screenshot.or(Some(old)).filter(|_| self.overview().is_some());
     }
 
     /// The machine whose agents it is for, unless that is this one.
@@ -235,6 +246,11 @@ impl Note {
     /// Each comment that it has had, ending with today's.
     pub fn wordings(&self) -> impl Iterator<Item = CommentId> {
         self.earlier.iter().cloned().chain([CommentId::named(&self.draft.comment)])
+    }
+
+    /// The widest picture of its marks.
+    pub fn overview(&self) -> Option<&PictureId> {
+        self.screenshot.as_ref().or_else(|| self.draft.marked_pictures().next())
     }
 
     /// The person's messages in the thread.

@@ -1,11 +1,19 @@
 //! Bounds on what a page supplies. A page may be huge or hostile, and the person's note must
-//! still arrive, so its share is cut short on the way in and never refused.
+//! still arrive, so its share is cut short on the way in, and says so. Its secrets are masked.
+//! This happens on every read, so it covers files, other machines and what older releases stored.
 
-use std::{fmt, ops::Deref};
+use std::{borrow::Cow, fmt, ops::Deref};
 
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 
-/// Text from a page, at most `N` characters long. It is data, never an instruction.
+use super::{ELLIPSIS, limits, mask_secrets};
+
+/// Stands first in a log that has lost its oldest lines.
+pub const EARLIER_LINES: &str = "… earlier lines left out";
+
+/// Text from a page, at most `N` characters long, with `…` for a secret or a lost end. It is
+/// data, never an instruction.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize)]
 #[serde(transparent)]
 pub struct PageText<const N: usize>(String);
@@ -16,11 +24,17 @@ pub type PageWord = PageText<100>;
 pub type PageLine = PageText<300>;
 /// A selector, a path, a quote or a DOM excerpt.
 pub type PagePassage = PageText<2000>;
+/// A page's address.
+pub type PageUrl = PageText<{ limits::URL_CHARS }>;
 
 impl<const N: usize> PageText<N> {
-    fn cut(mut text: String) -> Self {
-        if let Some((end, _)) = text.char_indices().nth(N) {
-            text.truncate(end);
+    fn new(mut text: String) -> Self {
+        if let Cow::Owned(masked) = mask_secrets(&text) {
+            text = masked;
+        }
+        let mut starts = text.char_indices().map(|(start, _)| start).skip(N - 1);
+        if let (Some(last), Some(_)) = (starts.next(), starts.next()) {
+            text.replace_range(last.., ELLIPSIS);
         }
         Self(text)
     }
@@ -28,19 +42,19 @@ impl<const N: usize> PageText<N> {
 
 impl<const N: usize> From<String> for PageText<N> {
     fn from(text: String) -> Self {
-        Self::cut(text)
+        Self::new(text)
     }
 }
 
 impl<const N: usize> From<&str> for PageText<N> {
     fn from(text: &str) -> Self {
-        Self::cut(text.into())
+        Self::new(text.into())
     }
 }
 
 impl<'de, const N: usize> Deserialize<'de> for PageText<N> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer).map(Self::cut)
+        String::deserialize(deserializer).map(Self::new)
     }
 }
 
@@ -64,7 +78,49 @@ pub(crate) fn is_steering(letter: char) -> bool {
     turns || (letter.is_control() && !matches!(letter, '\n' | '\t'))
 }
 
-/// Keeps the first `N` items of a list from a page: `deserialize_with = "first::<20, _, _>"`.
+/// Masks the secrets in data that only the extension reads.
+pub(crate) fn masked<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Value>, D::Error> {
+    fn mask(value: &mut Value) {
+        match value {
+            Value::String(text) => *text = mask_secrets(text).into_owned(),
+            Value::Array(items) => items.iter_mut().for_each(mask),
+            Value::Object(fields) => fields.values_mut().for_each(mask),
+            _ => {}
+        }
+    }
+    let mut value = Option::deserialize(from)?;
+    value.iter_mut().for_each(mask);
+    Ok(value)
+}
+
+/// Keeps a list of texts to `N` items. If it was longer, the last says by how much.
+pub(crate) fn counted<'de, const N: usize, D, T>(deserializer: D) -> Result<Vec<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: Deserialize<'de> + From<String>,
+{
+    let mut items = Vec::deserialize(deserializer)?;
+    if items.len() > N {
+        let more = items.drain(N - 1..).count();
+        items.push(format!("{ELLIPSIS} and {more} more").into());
+    }
+    Ok(items)
+}
+
+/// Keeps a log to its latest `N` lines. If it was longer, the first says so.
+pub(crate) fn latest<'de, const N: usize, D>(deserializer: D) -> Result<Vec<PageLine>, D::Error>
+where
+    D: Deserializer<'de>,
+{
+    let mut lines = Vec::deserialize(deserializer)?;
+    if lines.len() > N {
+        lines.splice(..=lines.len() - N, [EARLIER_LINES.into()]);
+    }
+    Ok(lines)
+}
+
+/// Keeps the first `N` clues for a search, which nobody is shown as a list:
+/// `deserialize_with = "first::<20, _, _>"`.
 pub(crate) fn first<'de, const N: usize, D, T>(deserializer: D) -> Result<Vec<T>, D::Error>
 where
     D: Deserializer<'de>,

@@ -13,6 +13,9 @@ pub struct Snapshot {
     pub tag: Option<PageWord>,
     /// Its box as it would be with nothing scrolled.
     pub place: Option<Rect>,
+    /// A hash of the text and the attributes that are too long to be held here. The first format
+    /// has none, and no query values or fragments in its addresses.
+    pub rest: Option<PageWord>,
 }
 
 /// One photograph of the viewport.
@@ -45,23 +48,23 @@ pub struct Finding {
     /// What stands where the selected text stood.
     pub quote: Option<PagePassage>,
     /// The properties of the mark's tweaks that do not have the wanted value.
-    #[serde(default, deserialize_with = "first::<40, _, _>")]
+    #[serde(default, deserialize_with = "counted::<{ limits::TWEAKS }, _, _>")]
     pub unmet: Vec<PageWord>,
 }
 
 /// What the extension saw when it looked for a note's elements again.
 #[apply(wire_struct!)]
 pub struct Inspection {
-    pub tab_url: PagePassage,
+    pub tab_url: PageUrl,
     pub viewport: Viewport,
     /// One for each of the note's marks.
     pub findings: Vec<Finding>,
     /// The viewport, with the first mark's place in view.
     pub photo: Option<Tile>,
-    #[serde(default, deserialize_with = "first::<20, _, _>")]
+    #[serde(default, deserialize_with = "latest::<50, _>")]
     pub console: Vec<PageLine>,
     /// What it could not do, and why, in our own words.
-    #[serde(default, deserialize_with = "first::<8, _, _>")]
+    #[serde(default, deserialize_with = "counted::<8, _, _>")]
     pub caveats: Vec<PageLine>,
 }
 

@@ -123,11 +123,9 @@ pub struct ElementContext {
     /// The computed styles and box that matter, as CSS declarations.
     pub styles: Option<PagePassage>,
     /// In the order of the page's stylesheets.
-    #[serde(
-        default,
-        skip_serializing_if = "Vec::is_empty",
-        deserialize_with = "first::<12, _, _>"
-    )]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(test, ts(as = "Option<Vec<AppliedRule>>"))]
     pub rules: Vec<AppliedRule>,
+    /// How many rules come before those.
+    pub rules_omitted: Option<u32>,
 }

@@ -13,8 +13,8 @@ pub struct Picture {
 #[apply(wire_struct!)]
 pub struct Submission {
     pub id: ActionId,
-    /// The page's route: its address without credentials, or a fragment that is only an anchor.
-    pub url: PagePassage,
+    /// The page's route: its address without secrets, or a fragment that is only an anchor.
+    pub url: PageUrl,
     #[serde(default)]
     pub title: PageLine,
     pub tab: Option<TabRef>,
@@ -24,7 +24,7 @@ pub struct Submission {
     pub notes: Vec<Draft>,
     /// The viewport, with the marks and without the toolbar.
     pub screenshot: Option<PictureId>,
-    /// The screenshot, the crops and the references.
+    /// The screenshot, and those that the notes name.
     #[serde(default)]
     pub pictures: Vec<Picture>,
 }

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_with::skip_serializing_none;
 
+use super::omitted;
 use crate::{model::*, store::Depth};
 
 /// A stroke's shape is in the picture. More points than this only cost tokens.
@@ -58,7 +59,7 @@ pub struct Annotation {
     pub severity: Option<Severity>,
     /// Left out of a brief note that is pending.
     pub status: Option<Status>,
-    pub url: PagePassage,
+    pub url: PageUrl,
     #[serde(flatten)]
     pub mark: MarkView,
     /// The marks after the first.
@@ -98,8 +99,11 @@ pub struct MarkView {
     pub from: Option<ElementView>,
     pub region: Option<ElementView>,
     pub encloses: Option<Vec<ElementView>>,
+    pub encloses_omitted: Option<usize>,
     pub color: Option<PageText<9>>,
     pub position: Option<Pixels>,
+    /// The note's marks on the page around them. Left out if an earlier mark names the same.
+    pub picture_path: Option<PathBuf>,
     pub crop_path: Option<PathBuf>,
     #[serde(flatten, deserialize_with = "unless_empty")]
     pub context: Option<ElementContext>,
@@ -135,41 +139,38 @@ pub struct MessageView {
     pub text: Option<String>,
 }
 
-/// A [`Position`] in whole pixels.
+/// The position of a [`Shape`] in whole pixels.
+#[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
+#[serde(untagged, rename_all_fields = "camelCase")]
 pub enum Pixels {
     Arrow { start: Box<Pixels>, end: Box<Pixels> },
-    Stroke { points: Vec<Pixels> },
+    Stroke { points: Vec<Pixels>, points_omitted: Option<usize> },
     Area { x: i32, y: i32, w: i32, h: i32 },
     Spot { x: i32, y: i32 },
 }
 
 impl Pixels {
-    pub(super) fn of(position: &Position) -> Self {
+    pub(super) fn of(shape: &Shape) -> Self {
         let whole = |value: f64| value.round() as i32;
         let spot = |point: &Point| Self::Spot { x: whole(point.x), y: whole(point.y) };
-        match position {
-            Position::Arrow { start, end } => {
+        match shape {
+            Shape::Arrow { start, end } => {
                 Self::Arrow { start: spot(start).into(), end: spot(end).into() }
             }
-            Position::Stroke { points } => {
+            Shape::Freehand { points } => {
                 let step = points.len().div_ceil(STROKE_POINTS);
                 let kept =
                     |(index, _): &(usize, &Point)| index % step == 0 || index + 1 == points.len();
-                Self::Stroke {
-                    points: points
-                        .iter()
-                        .enumerate()
-                        .filter(kept)
-                        .map(|(_, point)| spot(point))
-                        .collect(),
-                }
+                let kept: Vec<_> =
+                    points.iter().enumerate().filter(kept).map(|(_, point)| spot(point)).collect();
+                Self::Stroke { points_omitted: omitted(points.len(), kept.len()), points: kept }
             }
-            &Position::Area(Rect { x, y, w, h }) => {
+            Shape::Circle(area) | Shape::Select(area) | Shape::Textsel(area) => {
+                let &Rect { x, y, w, h } = area;
                 Self::Area { x: whole(x), y: whole(y), w: whole(w), h: whole(h) }
             }
-            Position::Spot(point) => spot(point),
+            Shape::Text(point) => spot(point),
         }
     }
 }

@@ -18,3 +18,8 @@ pub(crate) fn json_length(value: &impl serde::Serialize) -> usize {
 pub(crate) fn listed<T>(items: Vec<T>) -> Option<Vec<T>> {
     (!items.is_empty()).then_some(items)
 }
+
+/// How many of `all` items were not `given`, if any.
+fn omitted(all: usize, given: usize) -> Option<usize> {
+    Some(all - given).filter(|&count| count > 0)
+}

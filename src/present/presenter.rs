@@ -1,6 +1,6 @@
 //! From a stored note to what an agent is given of it.
 
-use std::path::Path;
+use std::{collections::HashSet, path::Path};
 
 use serde::Serialize;
 
@@ -34,6 +34,7 @@ impl Presenter {
     }
 
     pub fn annotation(&self, note: &Note, located: Option<&Located>) -> Annotation {
+        let overview = note.overview().filter(|_| self.detail > Detail::Brief);
         let note = note.clone();
         let (detail, draft) = (self.detail, note.draft);
         let project = note.project.as_ref().or(self.project.as_ref());
@@ -41,10 +42,11 @@ impl Presenter {
         let mut locations = locations.into_iter().flat_map(|located| located.marks.clone());
         let project = project.and_then(Project::local_path);
         let other_marks = draft.marks.len() - 1;
-        let mut marks = draft
-            .marks
-            .into_iter()
-            .map(|mark| self.mark(mark, locations.next().unwrap_or_default(), project));
+        let mut named = HashSet::new();
+        let mut marks = draft.marks.into_iter().map(|mut mark| {
+            mark.picture.take_if(|picture| !named.insert(picture.clone()));
+            self.mark(mark, locations.next().unwrap_or_default(), project)
+        });
         let mark = marks.next().expect("the store refuses a note without a mark");
         let marks = self.as_many_as_fit(marks);
         let messages = note.thread.len();
@@ -61,19 +63,20 @@ impl Presenter {
             severity: draft.severity,
             status: Some(note.status)
                 .filter(|&status| detail > Detail::Brief || status != Status::Pending),
-            url: note.url,
+            url: if self.bounded_for.is_some() {
+                (*PagePassage::from(&*note.url)).into()
+            } else {
+                note.url
+            },
             mark,
-            marks_omitted: Some(other_marks - marks.len()).filter(|&count| count > 0),
+            marks_omitted: omitted(other_marks, marks.len()),
             marks: listed(marks),
-            earlier_messages: Some(messages - thread.len()).filter(|&count| count > 0),
+            earlier_messages: omitted(messages, thread.len()),
             thread: listed(thread),
             proof: note.proof.filter(|_| detail > Detail::Brief).map(|proof| proof.summary),
             reference_paths: listed(draft.references.iter().filter_map(path).collect()),
             viewport_width: draft.viewport.width,
-            screenshot_path: note
-                .screenshot
-                .filter(|_| detail > Detail::Brief)
-                .and_then(|id| path(&id)),
+            screenshot_path: overview.and_then(path),
             project: note.project.filter(|own| Some(own) != self.project.as_ref()),
             session_id: detail.beyond_brief(note.session_id),
             viewport: full.then_some(draft.viewport),
@@ -92,10 +95,13 @@ impl Presenter {
         };
         let mut candidates = location.candidates;
         candidates.truncate(if detail == Detail::Brief { 2 } else { 5 });
+        let enclosed = mark.encloses.len() + mark.encloses_omitted.unwrap_or(0) as usize;
         let encloses = mark.encloses.into_iter().map(|name| element(name, Detail::Brief));
+        let encloses = detail.beyond_brief(encloses).map(|all| self.as_many_as_fit(all));
+        let picture = mark.picture.filter(|_| detail > Detail::Brief);
         let crop = mark.crop.filter(|_| detail > Detail::Brief);
         MarkView {
-            kind: mark.kind,
+            kind: mark.shape.kind(),
             element: name.map(|name| element(name, detail)),
             within: within.and_then(filled),
             selected_text: mark.quote.map(|quote| quote.exact),
@@ -109,12 +115,11 @@ impl Presenter {
             tweaks: listed(mark.tweaks),
             from: mark.from.map(|from| element(from.name, Detail::Brief)),
             region: mark.region.map(|name| element(name, detail)),
-            encloses: detail
-                .beyond_brief(encloses)
-                .map(|all| self.as_many_as_fit(all))
-                .and_then(listed),
+            encloses_omitted: encloses.as_ref().and_then(|given| omitted(enclosed, given.len())),
+            encloses: encloses.and_then(listed),
             color: detail.beyond_brief(mark.color),
-            position: placed.then(|| Pixels::of(&mark.position)),
+            position: placed.then(|| Pixels::of(&mark.shape)),
+            picture_path: picture.and_then(|picture| self.pictures.path(&picture)),
             crop_path: crop.and_then(|crop| self.pictures.path(&crop.picture)),
             context: context
                 .filter(|_| detail == Detail::Full)

@@ -42,12 +42,12 @@ pub struct Pong {
 #[apply(wire_struct!)]
 pub struct Mode {
     pub enabled: bool,
-    pub tab_url: PagePassage,
+    pub tab_url: PageUrl,
 }
 
 #[apply(wire_struct!)]
 pub struct Capture {
-    pub tab_url: PagePassage,
+    pub tab_url: PageUrl,
     /// Their areas are in the same CSS pixels as `clip`.
     pub tiles: Vec<Tile>,
     /// The part that was asked for. Absent for one whole tile.

@@ -137,6 +137,8 @@ pub struct PageNumber {
 pub struct Site {
     /// Those not accepted yet, oldest first.
     pub notes: Vec<Note>,
+    /// How many older ones were left out.
+    pub notes_omitted: Option<usize>,
     pub numbers: Vec<PageNumber>,
     pub route: Route,
 }

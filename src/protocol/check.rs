@@ -48,11 +48,18 @@ pub fn draft(draft: &Draft) -> Result<(), Failure> {
     words(&draft.comment)?;
     at_most(draft.marks.len(), MARKS, "marks in one note", "Split the note")?;
     at_most(draft.references.len(), REFERENCES, "reference pictures in one note", "Remove some")?;
-    draft.marks.iter().try_for_each(|mark| match &mark.position {
-        Position::Stroke { points } => {
-            at_most(points.len(), STROKE_POINTS, "points in one stroke", "Draw a shorter one")
-        }
-        _ => Ok(()),
+    draft.marks.iter().try_for_each(mark)
+}
+
+fn mark(mark: &Mark) -> Result<(), Failure> {
+    if let Shape::Freehand { points } = &mark.shape {
+        at_most(points.len(), STROKE_POINTS, "points in one stroke", "Draw a shorter one")?;
+    }
+    at_most(mark.tweaks.len(), TWEAKS, "tweaks on one mark", "Remove some")?;
+    at_most(mark.encloses.len(), ENCLOSED, "enclosed elements in one mark", "Remove some")?;
+    let mut contexts = mark.element.iter().chain(&mark.from).flat_map(|element| &element.context);
+    contexts.try_for_each(|context| {
+        at_most(context.rules.len(), RULES, "CSS rules of one element", "Remove some")
     })
 }
 

@@ -8,7 +8,7 @@ use crate::model::{wire::*, *};
 pub struct OpenedTab {
     pub id: i64,
     /// Its route, as in a submission.
-    pub url: PagePassage,
+    pub url: PageUrl,
     pub opened_at: Millis,
 }
 

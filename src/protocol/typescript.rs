@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ts_rs::{Config, TS, TypeVisitor};
 
 use super::*;
-use crate::model::limits;
+use crate::model::{self, limits};
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/extension/src/wire.ts");
 
@@ -32,21 +32,31 @@ fn generate() -> String {
     all.visit::<ToExtension>();
     all.visit::<HostAnswers>();
     all.visit::<BrowserAnswers>();
+    all.visit::<model::MarkKind>();
+    all.visit::<model::Shape>();
     let limits = serde_json::json!({
         "commentChars": limits::COMMENT_CHARS,
         "marks": limits::MARKS,
         "strokePoints": limits::STROKE_POINTS,
+        "enclosed": limits::ENCLOSED,
+        "rules": limits::RULES,
+        "classes": limits::CLASSES,
+        "urlChars": limits::URL_CHARS,
         "pictureBytes": limits::PICTURE_BYTES,
         "picturePixels": limits::PICTURE_PIXELS,
         "references": limits::REFERENCES,
         "messageBytes": limits::MESSAGE_BYTES,
     });
+    let (secret_rules, earlier) = (serde_json::json!(model::rules()), model::EARLIER_LINES);
     let types: Vec<_> = all.by_name.into_values().collect();
     format!(
         "// Generated from src/model and src/protocol by `UPDATE=1 cargo test --lib wire`.\n\n\
          export const PROTOCOL = {VERSION};\n\
          export const HOST_NAME = {HOST_NAME:?};\n\
-         export const LIMITS = {limits} as const;\n\n{}",
+         export const LIMITS = {limits} as const;\n\
+         export const SECRET_RULES = {secret_rules:#};\n\
+         export const EARLIER_LINES = {earlier:?};\n\n\
+         export type Position = Shape[\"position\"];\n\n{}",
         types.join("\n")
     )
 }

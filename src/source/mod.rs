@@ -21,7 +21,7 @@ use std::path::{Path, PathBuf};
 use files::Files;
 pub use {editor::open_in_editor, maps::trace};
 
-use crate::model::{ElementContext, ElementSketch, Location, MarkedElement, SourceTrail};
+use crate::model::{ELLIPSIS, ElementContext, ElementSketch, Location, MarkedElement, SourceTrail};
 
 /// The directory of an existing file of the app's own that the trail names by absolute path.
 /// The outermost, since an inner one may be a linked library's.
@@ -78,7 +78,7 @@ fn sketch_of(element: &MarkedElement) -> SourceTrail {
     let sketch = ElementSketch {
         tag: name.tag_name.to_lowercase().into(),
         attributes: vec![("class".into(), classes.join(" ").into())],
-        text: name.element_text.as_deref().map(Into::into),
+        text: name.element_text.as_deref().map(|text| text.trim_end_matches(ELLIPSIS).into()),
         ..ElementSketch::default()
     };
     SourceTrail { lineage: vec![sketch], ..SourceTrail::default() }

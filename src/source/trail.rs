@@ -7,7 +7,7 @@ use super::{
     markup::{Markup, Tag},
     matching::{clear_winner, evidence, has_words, match_score, unexplained},
 };
-use crate::model::{ComponentSite, ElementSketch, Source, SourceFrame, SourceTrail};
+use crate::model::{ComponentSite, ElementSketch, PageLine, Source, SourceFrame, SourceTrail};
 
 const MOST_COMPONENTS: usize = 8;
 /// Bounds the reading where many folders have a file of one name.
@@ -293,7 +293,8 @@ fn recorded_offset(markup: &Markup, frame: &SourceFrame) -> Option<usize> {
     let lines: Vec<&str> = markup.text.lines().map(str::trim).collect();
     let is = |index: Option<usize>, text: &str| {
         let line = index.and_then(|index| lines.get(index)).unwrap_or(&"");
-        line.chars().take(300).eq(text.chars())
+        // Older releases cut a long line without an ellipsis.
+        *PageLine::from(*line) == *text || line.chars().take(300).eq(text.chars())
     };
     let agreement = |index: usize| {
         let neighbours =

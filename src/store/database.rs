@@ -124,6 +124,7 @@ fn lock_of(database: &Path) -> PathBuf {
 
 /// Brings a store to the format `version`, or to the latest.
 pub(super) fn migrate(connection: &mut Connection, version: Option<usize>) -> Result<()> {
+    super::upgrade::add_functions(connection)?;
     let version = version.unwrap_or(usize::MAX).min(MIGRATIONS.len());
     Ok(Migrations::from_slice(MIGRATIONS).to_version(connection, version)?)
 }

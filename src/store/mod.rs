@@ -20,6 +20,7 @@ mod remote_outbox;
 mod sites;
 mod stored_note;
 mod transaction;
+mod upgrade;
 mod webhooks;
 
 use std::sync::{Arc, Mutex, PoisonError};

@@ -200,6 +200,22 @@ impl Store {
         })
     }
 
+    /// How many sessions in `scope` have notes.
+    pub fn count_sessions(&self, scope: &Scope) -> Result<usize> {
+        let sql = "SELECT project, count(*) FROM sessions
+                   WHERE EXISTS (SELECT 1 FROM notes WHERE session = sessions.id) GROUP BY project";
+        self.read(|db| {
+            let (mut select, mut count) = (db.prepare_cached(sql)?, 0);
+            let mut rows = select.query([])?;
+            while let Some(row) = rows.next()? {
+                if scope.covers(project_from(row.get(0)?).as_ref()) {
+                    count += row.get::<_, u32>(1)? as usize;
+                }
+            }
+            Ok(count)
+        })
+    }
+
     pub fn session(&self, id: &SessionId) -> Result<Session> {
         self.read(|db| {
             let mut select = db.prepare_cached(&format!("{SESSIONS} WHERE id = ?"))?;

@@ -103,6 +103,17 @@ impl Store {
         })
     }
 
+    /// How many unaccepted notes the origin of `url` has in `projects`.
+    pub fn count_on_site(&self, url: &str, projects: &[Option<Project>]) -> Result<usize> {
+        let sql = format!(
+            "SELECT count(*) FROM sessions JOIN notes ON session = sessions.id
+             WHERE {ON_SITE} AND status <> 'accepted'"
+        );
+        let site = params![origin_of(url), listed(projects)];
+        let count = |row: &rusqlite::Row| row.get::<_, u32>(0);
+        self.read(|db| Ok(db.prepare_cached(&sql)?.query_one(site, count)? as usize))
+    }
+
     /// The unaccepted notes for the page `url` in `projects`, oldest first, and the pin numbers in
     /// use on its origin.
     pub fn site(

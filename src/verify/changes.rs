@@ -15,14 +15,23 @@ pub fn between(mark: &Mark, finding: &Finding) -> Option<Vec<Change>> {
     let new = finding.snapshot.as_ref()?;
     let mut changes = Vec::new();
     if let Some(quote) = &mark.quote {
-        let now = finding.quote.as_deref();
+        // Of a quote that was cut short, only the start can be found again.
+        let start = quote.exact.strip_suffix(ELLIPSIS).map(str::trim_end);
+        let now =
+            finding.quote.as_deref().map(|now| if Some(now) == start { &quote.exact } else { now });
         changes.extend(change(ChangeKind::Text, "selectedText", Some(&quote.exact), now));
     }
     let (from, to) = around_the_edit(&old.text, &new.text);
     changes.extend(change(ChangeKind::Text, "text", Some(&from), Some(&to)));
     changes.extend(change(ChangeKind::Tag, "tag", old.tag.as_deref(), new.tag.as_deref()));
-    changes.extend(in_maps(ChangeKind::Attribute, &old.attributes, &new.attributes));
-    let styles = in_maps(ChangeKind::Style, &old.styles, &new.styles);
+    let is_known = |change: &Change| old.rest.is_some() || !is_within_query(change);
+    let attributes = in_maps(ChangeKind::Attribute, &old.attributes, &new.attributes);
+    changes.extend(attributes.filter(is_known));
+    if changes.is_empty() && old.rest.as_ref().zip(new.rest.as_ref()).is_some_and(|(a, b)| a != b) {
+        let property = "text or attributes, past what was recorded".into();
+        changes.push(Change { kind: ChangeKind::Text, property, from: None, to: None });
+    }
+    let styles = in_maps(ChangeKind::Style, &old.styles, &new.styles).filter(is_known);
     changes.extend(styles.filter(|change| change.from.is_some() && change.to.is_some()));
     if let (Some(from), Some(to), Presence::Shown) = (old.place, new.place, finding.presence) {
         changes.extend(in_boxes(from, to));
@@ -42,6 +51,13 @@ fn change(
         from: from.map(Into::into),
         to: to.map(Into::into),
     })
+}
+
+/// Whether two addresses differ only where the first format recorded nothing.
+fn is_within_query(Change { property, from, to, .. }: &Change) -> bool {
+    let is_address = matches!(&**property, "href" | "src" | "action" | "background-image");
+    let [from, to] = [from, to].map(|value| value.as_ref()?.split(['?', '#']).next());
+    is_address && from == to && from != Some("")
 }
 
 fn in_maps<'a>(

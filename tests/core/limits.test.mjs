@@ -29,7 +29,10 @@ test("far past each limit, the refusal is clear, within 256 MB of memory", async
   for (const [sent, message] of [
     [submission("x".repeat(50 << 20)), /characters.*limit is 20000/],
     [submission(draft("", { marks: Array(20_000).fill(mark) })), /marks.*limit is 1000/],
-    [submission(draft("", { marks: [{ ...mark, position: { points } }] })), /limit is 10000/],
+    [
+      submission(draft("", { marks: [{ ...mark, type: "freehand", position: { points } }] })),
+      /limit is 10000/,
+    ],
     [submission("", { pictures: [heavy] }), /24 MB/],
     [submission("", { pictures: [claiming(60_000, 60_000)] }), /pixels/],
   ]) {

@@ -32,7 +32,7 @@ export function useFixture(options = {}) {
       return fixture.received();
     },
 
-    stored: (name) => storedIn(fixture.browser, name),
+    stored: (name, key) => storedIn(fixture.browser, name, key),
 
     /** The tab's drafts that are safely stored. */
     drafts: async (tab) =>

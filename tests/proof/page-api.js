@@ -9,5 +9,6 @@ export * from "../../extension/src/page/quote.ts";
 export * from "../../extension/src/page/selector.ts";
 export * from "../../extension/src/page/text.ts";
 export * from "../../extension/src/page/tree.ts";
+export * from "../../extension/src/shared/secrets.ts";
 
 export const $ = (selector) => document.querySelector(selector);

@@ -25,6 +25,9 @@ const pressing =
 const FIXED = "position: fixed; top: 0; right: 0; width: 200px";
 const [OPEN, EDITED, FRAME, NONE] = [/is open/, /edited/, /embedded frame/, /^none$/];
 
+const SWITCH = `<button role="switch" aria-checked="false"
+  onclick="this.ariaChecked = this.ariaChecked === 'false'">Dark</button>`;
+
 const CASES = {
   "a hand-made modal": [OPEN, `<div class="Modal" style="${FIXED}">Sure?</div>`],
   "an open drawer": [OPEN, `<div class="drawer" style="${FIXED}"><input></div>`],
@@ -55,6 +58,10 @@ const CASES = {
     `<input onkeyup="if (event.key === 'Enter') value = ''">`,
     pressing("input", "a", "Enter"),
   ],
+  "a press in a canvas": [EDITED, `<canvas></canvas>`, (page) => page.click("canvas")],
+  "an untouched canvas": [NONE, `<canvas></canvas>`, (page) => page.click("h1")],
+  "a hand-made switch": [EDITED, SWITCH, pressing("button", "Space")],
+  "a hand-made switch turned back": [NONE, SWITCH, pressing("button", "Space", "Space")],
   "an untouched frame of another origin": [NONE, `<iframe sandbox srcdoc="<input>"></iframe>`],
   "typing in a frame of another origin": [
     FRAME,

@@ -21,7 +21,7 @@ test("over ssh, pictures land on the agent's side, and a dropped link loses noth
 
   const [note] = (await agent.call("watch_annotations")).annotations;
   const capture = await agent.call("capture_page");
-  for (const path of [note.screenshotPath, note.cropPath, capture.path]) {
+  for (const path of [note.screenshotPath, note.picturePath, note.cropPath, capture.path]) {
     assert.ok(path.startsWith(there.home), path);
   }
   assert.ok(readPng(note.screenshotPath).count("#e94560") > 0);

@@ -98,14 +98,19 @@ function turnOnDeveloperMode(profile) {
   writeFileSync(preferences, JSON.stringify({ extensions: { ui: { developer_mode: true } } }));
 }
 
-/** All that is in one of the extension's own stores. */
-export async function storedIn(browser, name) {
-  return (await browser.worker()).evaluate(async (store) => {
-    const done = (request) =>
-      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
-    const database = await done(indexedDB.open("annotation-overlay"));
-    const all = done(database.transaction(store).objectStore(store).getAll());
-    database.close();
-    return all;
-  }, name);
+/** All that is in one of the extension's own stores, or all that has `key`. */
+export async function storedIn(browser, name, key) {
+  return (await browser.worker()).evaluate(
+    async ([store, only]) => {
+      const done = (request) =>
+        new Promise((resolve) =>
+          request.addEventListener("success", () => resolve(request.result)),
+        );
+      const database = await done(indexedDB.open("annotation-overlay"));
+      const all = done(database.transaction(store).objectStore(store).getAll(only));
+      database.close();
+      return all;
+    },
+    [name, key],
+  );
 }

@@ -1,26 +1,26 @@
-import type { FrameHit } from "../shared/frame-hit.ts";
+// Asks a tab's frames of other origins. The browser skips those that we may not access.
+
+import type { FrameApi, FrameHit, FrameSecrets } from "../shared/frame-hit.ts";
 import type { Point } from "../wire.ts";
 
 /** Runs in each frame. */
-function hitTestHere(path: string, at: Point): FrameHit | null | "absent" {
+function callHere(method: keyof FrameApi, args: unknown[]): unknown {
   if (window === top) return null;
-  const answer = Reflect.get(globalThis, Symbol.for("annotation-overlay.frame-hit-test"));
-  return answer ? answer(path, at) : "absent";
+  const api = Reflect.get(globalThis, Symbol.for("annotation-overlay.frame"));
+  return api ? api[method](...args) : "absent";
 }
 
-/**
- * The element at a point in one of a tab's frames. The browser skips frames that we may not access.
- */
-export async function hitTest(
+/** The answers of the frames that have one. */
+async function askFrames<M extends keyof FrameApi>(
   tabId: number,
-  path: string,
-  at: Point,
-): Promise<FrameHit | undefined> {
+  method: M,
+  ...args: Parameters<FrameApi[M]>
+): Promise<unknown[]> {
   const runInFrames = () =>
     chrome.scripting.executeScript({
       target: { tabId, allFrames: true },
-      func: hitTestHere,
-      args: [path, at],
+      func: callHere,
+      args: [method, args],
       injectImmediately: true,
     });
   let answers = await runInFrames();
@@ -36,5 +36,18 @@ export async function hitTest(
     });
     answers = await runInFrames();
   }
-  return answers.flatMap(({ result }) => (result && result !== "absent" ? result : []))[0];
+  return answers.map(({ result }) => result).filter((result) => result && result !== "absent");
+}
+
+/** The element at a point in one of a tab's frames. */
+export async function hitTest(
+  tabId: number,
+  path: string,
+  at: Point,
+): Promise<FrameHit | undefined> {
+  return (await askFrames(tabId, "hitTest", path, at))[0] as FrameHit | undefined;
+}
+
+export async function secretsInFrames(tabId: number): Promise<FrameSecrets[]> {
+  return (await askFrames(tabId, "secrets")) as FrameSecrets[];
 }

@@ -1,6 +1,7 @@
 // Handles agents' requests: finds the tab, checks access, and forwards to its content script.
 
 import { AppError, failureOf, outcomeOf } from "../shared/errors.ts";
+import { publicUrl } from "../shared/secrets.ts";
 import type { BrowserRequest, TabRequest } from "../wire.ts";
 import { showNotice } from "./badge.ts";
 import {
@@ -93,8 +94,9 @@ async function tabFor({ tab: id, url }: TabRequest): Promise<Tab> {
 }
 
 function shows(tab: Tab, url: string): boolean {
-  const wanted = URL.parse(url)?.href;
-  return mayAccess(tab) && (tab.url === wanted || openedTabs.get(tab.id!)?.url === wanted);
+  const wanted = publicUrl(URL.parse(url)?.href ?? url);
+  const known = [tab.url, openedTabs.get(tab.id!)?.url];
+  return mayAccess(tab) && known.some((own) => own && publicUrl(own) === wanted);
 }
 
 /** Says why a tab is closed to agents, and if a click would open it, shows that on the icon. */

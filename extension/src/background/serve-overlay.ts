@@ -2,7 +2,6 @@
 
 import type { AllowedMethod } from "../shared/backend.ts";
 import { AppError } from "../shared/errors.ts";
-import { randomId } from "../shared/ids.ts";
 import type { OverlayForWorker, WorkerForOverlay } from "../shared/messages.ts";
 import { type Handlers, peerOn } from "../shared/peer.ts";
 import type { Site } from "../wire.ts";
@@ -10,7 +9,7 @@ import { type ContentScript, onStarted, onStopped, scripts } from "./content-scr
 import { database, originOf, type OutboxItem } from "./database.ts";
 import { receipt, withdrawNote } from "./delivery.ts";
 import { draftsOf, dropDraft, saveDraft } from "./drafts.ts";
-import { hitTest } from "./frame-hit-test.ts";
+import { hitTest, secretsInFrames } from "./frame-hit-test.ts";
 import { callHost } from "./host.ts";
 import { browserId } from "./identity.ts";
 import { enqueue, outboxLoaded } from "./outbox.ts";
@@ -82,11 +81,12 @@ function handlersFor(script: ContentScript, capture: TabCapture): Handlers<Worke
     },
     hitTest: (path, at) => hitTest(tabId, path, at),
     captureTab: () => capture.captureTab(),
-    readShot: (shotId) => capture.readShot(shotId),
-    crop: (shotId, areas, viewportWidth) => capture.crop(shotId, areas, viewportWidth),
-    async submit(id, pages, shotId) {
-      const base64 = capture.take(shotId);
-      const screenshot = base64 === undefined ? undefined : { id: randomId(), base64 };
+    secretsInFrames: () => secretsInFrames(tabId),
+    readShot: (shot) => capture.readShot(shot),
+    frame: (shot, framing) => capture.frame(shot, framing),
+    async submit(id, pages) {
+      const shown = pages.filter((page) => page.inView).flatMap(({ notes }) => notes);
+      const screenshot = await capture.overviewOf(shown);
       const tab = { browser: await browserId(), tab: tabId };
       const items = pages.map(({ inView, ...page }, index): OutboxItem => {
         const submission = { ...page, url: own(page.url), id: id + index, tab };

@@ -1,11 +1,12 @@
-// Screenshots of a tab. Each is taken on request and used once, so none is stale.
+// Screenshots of a tab. None leaves this file with a secret field in it.
 
 import { AppError, hiddenTab } from "../shared/errors.ts";
 import { randomId } from "../shared/ids.ts";
-import type { ShotId } from "../shared/messages.ts";
-import { base64Of } from "../shared/pictures.ts";
-import type { Crop, Rect } from "../wire.ts";
+import type { Framed, Framing, Shot } from "../shared/shot.ts";
+import type { Crop, Draft, Picture, Rect } from "../wire.ts";
 import { keepPicture } from "./drafts.ts";
+import { Overview } from "./overview.ts";
+import { type Image, Painting, scaleForMarks } from "./painting.ts";
 
 /** The browser allows two screenshots in this time, except after a user gesture. */
 const QUOTA_MS = 1000;
@@ -20,14 +21,15 @@ export function recordTabSwitch(): void {
 
 /** Holds only the latest screenshot, since a page takes one at a time. */
 export class TabCapture {
-  #held: { shotId: ShotId; base64: string } | undefined;
+  #held: { shotId: string; base64: string } | undefined;
+  #overview: Overview | undefined;
 
   constructor(
     private tabId: number,
     private windowId: number,
   ) {}
 
-  async captureTab(): Promise<{ shotId: ShotId } | { waitMs: number }> {
+  async captureTab(): Promise<{ shotId: string } | { waitMs: number }> {
     const [switchesBefore, startedAt] = [switches, Date.now()];
     // Not awaited first: the user's gesture, which lifts the quota, ends with this task.
     const before = chrome.tabs.get(this.tabId);
@@ -52,37 +54,61 @@ export class TabCapture {
     return { shotId: this.#held.shotId };
   }
 
+  /** The whole shot, in base64. */
+  async readShot(shot: Shot): Promise<string> {
+    if (shot.secrets.length === 0) return this.#take(shot);
+    return this.#decoded(shot, (whole, scale) =>
+      new Painting(whole, shot.secrets, whole.area, scale).base64(),
+    );
+  }
+
+  /** Makes the pictures of notes, and keeps them for drafts. */
+  frame(shot: Shot, { marks, crops, pictures }: Framing): Promise<Framed> {
+    return this.#decoded(shot, async (whole, scale) => {
+      const paint = (area: Rect, at = scaleForMarks(area)) =>
+        new Painting(whole, shot.secrets, area, at);
+      const keep = async (painting: Painting) => keepPicture(await painting.base64());
+      const crop = async (area: Rect): Promise<Crop> => ({
+        picture: await keep(paint(area, scale)),
+        area,
+      });
+      const own = (id: string) => marks.filter(({ note }) => note === id);
+      const [cut, marked] = await Promise.all([
+        Promise.all(crops.map((area) => crop(inWholePixels(area, whole, scale)))),
+        Promise.all(pictures.map(({ note, area }) => keep(paint(area).withMarks(own(note))))),
+      ]);
+      this.#overview = new Overview(paint(whole.area), marks);
+      return { crops: cut, pictures: marked };
+    });
+  }
+
+  /** The picture for a submission of these notes, if the latest shot shows any of them. */
+  async overviewOf(notes: Draft[]): Promise<Picture | undefined> {
+    const base64 = await this.#overview?.of(notes);
+    return base64 ? { id: randomId(), base64 } : undefined;
+  }
+
   /** Removes and returns the screenshot. It is lost if the worker has restarted. */
-  take(shotId: ShotId | null): string | undefined {
+  #take({ id }: Shot): string {
     const held = this.#held;
     this.#held = undefined;
-    return held?.shotId === shotId ? held.base64 : undefined;
+    if (held?.shotId === id) return held.base64;
+    throw new AppError("unavailable", "The picture was interrupted. Try again.");
   }
 
-  readShot(shotId: ShotId): string {
-    const base64 = this.take(shotId);
-    if (!base64) throw new AppError("unavailable", "The picture was interrupted. Try again.");
-    return base64;
-  }
-
-  /** Cuts areas, in CSS pixels, from a shot, and keeps them for drafts. */
-  async crop(shotId: ShotId, areas: Rect[], viewportWidth: number): Promise<Crop[]> {
-    const whole = await createImageBitmap(new Blob([Uint8Array.fromBase64(this.readShot(shotId))]));
-    const scale = whole.width / viewportWidth;
-    return Promise.all(areas.map((area) => cut(whole, area, scale))).finally(() => whole.close());
+  async #decoded<T>(shot: Shot, use: (whole: Image, scale: number) => Promise<T>): Promise<T> {
+    const pixels = await createImageBitmap(new Blob([Uint8Array.fromBase64(this.#take(shot))]));
+    const scale = pixels.width / shot.width;
+    const area = { x: 0, y: 0, w: shot.width, h: pixels.height / scale };
+    return use({ pixels, area }, scale).finally(() => pixels.close());
   }
 }
 
-async function cut(whole: ImageBitmap, wanted: Rect, scale: number): Promise<Crop> {
+function inWholePixels(wanted: Rect, { pixels }: Image, scale: number): Rect {
   const left = Math.max(0, Math.round(wanted.x * scale));
   const top = Math.max(0, Math.round(wanted.y * scale));
-  const width = Math.min(whole.width, Math.round((wanted.x + wanted.w) * scale)) - left;
-  const height = Math.min(whole.height, Math.round((wanted.y + wanted.h) * scale)) - top;
+  const width = Math.min(pixels.width, Math.round((wanted.x + wanted.w) * scale)) - left;
+  const height = Math.min(pixels.height, Math.round((wanted.y + wanted.h) * scale)) - top;
   if (width < 1 || height < 1) throw new AppError("invalid", "This area is out of view.");
-  const canvas = new OffscreenCanvas(width, height);
-  canvas.getContext("2d", { willReadFrequently: true })!.drawImage(whole, -left, -top);
-  return {
-    picture: await keepPicture(await base64Of(await canvas.convertToBlob())),
-    area: { x: left / scale, y: top / scale, w: width / scale, h: height / scale },
-  };
+  return { x: left / scale, y: top / scale, w: width / scale, h: height / scale };
 }

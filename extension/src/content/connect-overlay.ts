@@ -3,14 +3,16 @@
 import { startOverlay } from "../overlay/index.ts";
 import { currentPageUrl } from "../overlay/page-url.ts";
 import { problems, watchProblems } from "../page/context/problems.ts";
+import { watchPasswordFields } from "../page/text.ts";
 import type { Backend, Overlay, RequestContext, TabState } from "../shared/backend.ts";
 import { download } from "../shared/download.ts";
 import { failureOf } from "../shared/errors.ts";
 import { takeHeldKeys } from "../shared/held-keys.ts";
 import { randomId } from "../shared/ids.ts";
-import type { OverlayForWorker, ShotId, WorkerForOverlay } from "../shared/messages.ts";
+import type { OverlayForWorker, WorkerForOverlay } from "../shared/messages.ts";
 import { isSamePath } from "../shared/page-path.ts";
 import { connectToWorker, type Peer } from "../shared/peer.ts";
+import type { Shot } from "../shared/shot.ts";
 import { capturePage } from "../verify/capture.ts";
 import { DeferredVerifications } from "../verify/deferred.ts";
 import { whyNotDisturb } from "../verify/do-not-disturb.ts";
@@ -23,6 +25,7 @@ import { SiteMirror } from "./site.ts";
 export function connectOverlay(onEnd: () => void): void {
   const secret = randomId() + randomId() + randomId();
   const stopWatchingForms = watchFormEdits();
+  const stopWatchingPasswords = watchPasswordFields();
   const deferred = new DeferredVerifications(
     () => contextUntil(Infinity),
     (note, inspection) => backend.callHost("prove", { note, inspection }),
@@ -71,13 +74,14 @@ export function connectOverlay(onEnd: () => void): void {
     },
     () => {
       stopWatchingForms();
+      stopWatchingPasswords();
       deferred.update([]);
       overlay.destroy();
       onEnd();
     },
   );
   const screenshotter = new Screenshotter(worker, (keep) => overlay.hideForShot(keep));
-  const readShot = (shotId: ShotId) => worker.call("readShot", shotId);
+  const readShot = (shot: Shot) => worker.call("readShot", shot);
 
   const contextUntil = (deadline: number): RequestContext => ({
     deadline,
@@ -94,8 +98,8 @@ export function connectOverlay(onEnd: () => void): void {
       return problems();
     },
     screenshot: (measure) =>
-      screenshotter.take("page", measure, async (shotId, measured) => ({
-        base64: await readShot(shotId),
+      screenshotter.take("page", measure, async (shot, measured) => ({
+        base64: await readShot(shot),
         measured,
       })),
   });
@@ -110,24 +114,16 @@ export function connectOverlay(onEnd: () => void): void {
       });
     },
     dropDraft: (id) => worker.notify("dropDraft", id),
-    crop: (measure) =>
+    photograph: (frame) =>
       screenshotter
-        .take("nothing", measure, (shotId, areas) => worker.call("crop", shotId, areas, innerWidth))
-        .catch(() => []),
+        .take("page", frame, (shot, framing) => worker.call("frame", shot, framing))
+        .catch(() => undefined),
     hitTest: (path, at) => worker.call("hitTest", path, at).catch(() => undefined),
     async exportPicture() {
       const base64 = await screenshotter.take("marks", () => {}, readShot);
       download("annotations.png", Uint8Array.fromBase64(base64), "image/png");
     },
-    async submit(pages) {
-      let sent: Promise<void> | undefined;
-      const send = (shotId: ShotId | null) =>
-        void (sent = worker.call("submit", randomId(), pages, shotId));
-      if (!pages.some(({ inView }) => inView)) send(null);
-      // If the screenshot fails, the notes are sent without it.
-      else await screenshotter.take("marks", () => {}, send).catch(() => send(null));
-      await sent;
-    },
+    submit: (pages) => worker.call("submit", randomId(), pages),
     receipt: (ids) => worker.call("receipt", ids),
     withdraw: (id) => worker.call("withdraw", id),
     act: (note, action) => worker.call("act", randomId(), note, action),

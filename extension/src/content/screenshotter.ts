@@ -1,10 +1,12 @@
-// Takes screenshots one at a time, hiding the overlay during each.
+// Takes screenshots one at a time, hiding the overlay during each, and notes where secrets show.
 
 import { createQueue, sleep } from "../shared/async.ts";
 import type { Overlay, ShotContent } from "../shared/backend.ts";
 import { hiddenTab } from "../shared/errors.ts";
-import type { ShotId, WorkerForOverlay } from "../shared/messages.ts";
+import type { WorkerForOverlay } from "../shared/messages.ts";
 import type { Peer } from "../shared/peer.ts";
+import type { Shot } from "../shared/shot.ts";
+import { findSecrets, spanning } from "./secret-fields.ts";
 
 /** The second frame proves that a change was handed to the compositor, the third that it was drawn. */
 const FRAMES = 3;
@@ -21,13 +23,13 @@ export class Screenshotter {
   async take<M, R>(
     keep: ShotContent,
     measure: () => M,
-    use: (shotId: ShotId, measured: M) => R,
+    use: (shot: Shot, measured: M) => R,
   ): Promise<Awaited<R>> {
     // In an array, so that the queue does not wait for the promise that `use` may return.
     const [used] = await this.#enqueue(async () => {
       for (;;) {
-        const { result, measured } = await this.#attempt(keep, measure);
-        if ("shotId" in result) return [use(result.shotId, measured)] as const;
+        const { result, measured, ...shot } = await this.#attempt(keep, measure);
+        if ("shotId" in result) return [use({ id: result.shotId, ...shot }, measured)] as const;
         await sleep(result.waitMs);
       }
     });
@@ -36,11 +38,13 @@ export class Screenshotter {
 
   async #attempt<M>(keep: ShotContent, measure: () => M) {
     if (document.hidden) throw hiddenTab();
+    const secretsNow = await findSecrets(() => this.worker.call("secretsInFrames"));
     const reveal = this.hideForShot(keep);
     try {
       await painted(FRAMES);
-      const measured = measure();
-      return { measured, result: await this.worker.call("captureTab") };
+      const [measured, width, before] = [measure(), innerWidth, secretsNow()];
+      const result = await this.worker.call("captureTab");
+      return { result, measured, width, secrets: spanning(before, secretsNow()) };
     } finally {
       reveal();
     }
@@ -52,6 +56,7 @@ function painted(frames: number): Promise<void> {
   const stop = new AbortController();
   return new Promise<void>((resolve, reject) => {
     const next = (): unknown => (frames-- > 0 ? requestAnimationFrame(next) : resolve());
+    if (document.hidden) return reject(hiddenTab());
     next();
     document.addEventListener("visibilitychange", () => document.hidden && reject(hiddenTab()), {
       signal: stop.signal,

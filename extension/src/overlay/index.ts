@@ -5,6 +5,8 @@ import { watchProblems } from "../page/context/problems.ts";
 import { showPreviews, withoutPreviews } from "../page/tweaks/preview.ts";
 import type { Backend, Overlay } from "../shared/backend.ts";
 import { isSamePath } from "../shared/page-path.ts";
+import { publicUrl } from "../shared/secrets.ts";
+import { counted } from "../shared/text.ts";
 import { watchTheme } from "../shared/theme.ts";
 import { Tracker } from "./marks/tracker.ts";
 import { Cards } from "./notes/cards.ts";
@@ -17,6 +19,9 @@ import { State } from "./state.ts";
 import { OverlayView } from "./view.ts";
 
 const SAVE_DELAY_MS = 150;
+
+const omittedNotice = (count: number): string =>
+  `Not shown: the oldest ${counted(count, "note")} of this site. Accept or delete some to see them.`;
 
 export function startOverlay(backend: Backend): Overlay {
   const lifetime = new AbortController();
@@ -87,8 +92,13 @@ export function startOverlay(backend: Backend): Overlay {
       saved = state.preferences;
     },
     resume: (last, keys) => session.resume(last, keys),
-    setDrafts: (drafts) => store.load(drafts),
-    setSite: (site) => state.setSite(site),
+    // The first release stored addresses with their secrets.
+    setDrafts: (drafts) => store.load(drafts.map((one) => ({ ...one, url: publicUrl(one.url) }))),
+    setSite(site) {
+      const isNews = site.notesOmitted && !state.site.notesOmitted;
+      state.setSite(site);
+      if (isNews) state.warn(omittedNotice(site.notesOmitted!));
+    },
     warn: (message, note) => (note ? cards.refused(note, message) : state.warn(message)),
     hideForShot(keep) {
       const { promise, resolve } = Promise.withResolvers<void>();

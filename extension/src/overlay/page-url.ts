@@ -1,15 +1,27 @@
+import { maskSecrets, publicUrl } from "../shared/secrets.ts";
+
 let last: { href: string; route: string } | undefined;
 
-/** The page's address without credentials, or a fragment that is only an anchor. */
+/** The page's address without secrets, or a fragment that is only an anchor. */
 export function currentPageUrl(): string {
   // Decided once for each address, so that the page's later changes cannot move the notes.
   if (last?.href !== location.href) {
     const url = new URL(location.href);
     url.username = url.password = "";
     if (isAnchor(url.hash.slice(1))) url.hash = "";
-    last = { href: location.href, route: url.href };
+    last = { href: location.href, route: publicUrl(url.href) };
   }
   return last.route;
+}
+
+/** A page with no better title often has its address for one. */
+export const currentPageTitle = (): string => maskSecrets(document.title);
+
+/** The whole address of a note's page, if this tab has been there. Notes hold no secrets. */
+export function withSecrets(url: string): string {
+  const visited = globalThis.navigation?.entries().map((entry) => entry.url ?? "") ?? [];
+  const candidates = visited.flatMap((one) => [one.split("#")[0]!, one]);
+  return candidates.findLast((one) => publicUrl(one) === url) ?? url;
 }
 
 function isAnchor(fragment: string): boolean {

@@ -1,7 +1,7 @@
 // Builds the overlay's UI, and moves the focus between it and the page.
 
 import { rectOf } from "../page/rects.ts";
-import { wordsOf } from "../page/text.ts";
+import { shownWordsOf } from "../page/text.ts";
 import { type Backend, EMPTY_SITE, type ShotContent } from "../shared/backend.ts";
 import { createCommands } from "./commands.ts";
 import { freeze } from "./freeze.ts";
@@ -204,7 +204,7 @@ export class OverlayView {
     const clicked = hit.closest?.("a, button, summary, label, [role]") ?? hit;
     if (!clicked.localName) return;
     const isField = clicked.matches("input, textarea, select, :read-write");
-    const words = clicked.ariaLabel ?? (isField ? "" : wordsOf(clicked, 40));
+    const words = clicked.ariaLabel ?? (isField ? "" : shownWordsOf(clicked, 40));
     const step = `click ${captionOf(clicked)}${words && ` "${words}"`}`;
     this.editor.steps = [...this.editor.steps, step].slice(-MAX_STEPS);
   }

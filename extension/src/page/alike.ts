@@ -1,7 +1,7 @@
 // Repetition on a page: the rows and cards of a list, and the elements that each of them has.
 
 import { classesOf, isStableClass } from "./names.ts";
-import { wordsOf } from "./text.ts";
+import { shownWordsOf, wordsOf } from "./text.ts";
 import { isIgnored, isShown, ownChildrenOf, queryDeep } from "./tree.ts";
 
 /** How far above an element its row or card may be. */
@@ -72,7 +72,7 @@ export function withinOf(element: Element, length: number): string | undefined {
   const needed =
     item.container.matches("tr, [role=row]") ||
     item.counterparts.some((other) => wordsOf(other, COMPARED_LENGTH) === own);
-  return needed ? wordsOf(item.container, length, element) : undefined;
+  return needed ? shownWordsOf(item.container, length, element) : undefined;
 }
 
 /** Every shown element of the same kind in the same kind of place, itself included. */

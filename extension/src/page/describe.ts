@@ -1,6 +1,7 @@
 // An element as the agent receives it.
 
-import type { ElementName, FallbackSelector, MarkedElement } from "../wire.ts";
+import { clip, ELLIPSIS } from "../shared/text.ts";
+import { type ElementName, type FallbackSelector, LIMITS, type MarkedElement } from "../wire.ts";
 import { withinOf } from "./alike.ts";
 import { anchorOf } from "./find.ts";
 import { djb2 } from "./hash.ts";
@@ -8,11 +9,18 @@ import { classesOf, idOf } from "./names.ts";
 import { rectOf } from "./rects.ts";
 import { cssPathOf, selectorOf } from "./selector.ts";
 import { snapshotOf } from "./snapshot.ts";
-import { clip, contentOf, wordsOf } from "./text.ts";
+import { contentOf, shownWordsOf } from "./text.ts";
 
 function contentHashOf(element: Element): string | undefined {
   const text = contentOf(element);
   return text ? `${clip(text, 40)}-${djb2(text).toString(16)}` : undefined;
+}
+
+function classListOf(element: Element): string[] {
+  const all = classesOf(element);
+  if (all.length <= LIMITS.classes) return all;
+  const kept = all.slice(0, LIMITS.classes - 1);
+  return [...kept, `${ELLIPSIS} and ${all.length - kept.length} more`];
 }
 
 function named(element: Element, quick: boolean): ElementName {
@@ -28,8 +36,8 @@ function named(element: Element, quick: boolean): ElementName {
     selector: quick ? cssPath : selectorOf(element),
     fallbackSelectors: fallbacks.filter(({ value }) => value),
     tagName: element.localName,
-    classes: classesOf(element).slice(0, 20),
-    elementText: wordsOf(element, 200) || undefined,
+    classes: classListOf(element),
+    elementText: shownWordsOf(element, 200) || undefined,
     contentHash,
   };
 }

@@ -1,7 +1,9 @@
 // Selected text, and finding it again by its words and those around it.
 
+import { maskSecrets } from "../shared/secrets.ts";
+import { clip, ELLIPSIS, shortened } from "../shared/text.ts";
 import type { Quote } from "../wire.ts";
-import { clip, isReadable, squeeze } from "./text.ts";
+import { isReadable, squeeze } from "./text.ts";
 import { isElement, rootOf } from "./tree.ts";
 
 const CONTEXT = 32;
@@ -58,9 +60,9 @@ export function quoteOf(range: Range): Quote {
     if (side > 0 && squeeze(suffix).length >= CONTEXT) break;
   }
   return {
-    exact: clip(squeeze(exact), LONGEST),
-    prefix: prefix.replace(/\s+/g, " ").slice(-CONTEXT).toWellFormed(),
-    suffix: clip(suffix.replace(/\s+/g, " "), CONTEXT),
+    exact: shortened(maskSecrets(squeeze(exact)), LONGEST),
+    prefix: maskSecrets(prefix.replace(/\s+/g, " ")).slice(-CONTEXT).toWellFormed(),
+    suffix: clip(maskSecrets(suffix.replace(/\s+/g, " ")), CONTEXT),
   };
 }
 
@@ -80,10 +82,11 @@ function agreement(text: string, start: number, end: number, { prefix, suffix }:
 /** The spans that lie between the quote's own prefix and suffix, whatever they say now. */
 function* reworded(text: string, { exact, prefix, suffix }: Quote): Generator<[number, number]> {
   const [before, after] = [prefix.slice(-CONVINCING), suffix.slice(0, CONVINCING)];
+  const longest = exact.length * 2 + (exact.includes(ELLIPSIS) ? LONGEST : CONTEXT * 2);
   const starts = before ? [...occurrences(text, before)].map((at) => at + before.length) : [0];
   for (const start of starts) {
     const end = after ? text.indexOf(after, start) : text.length;
-    if (end > start && end - start <= exact.length * 2 + CONTEXT * 2) yield [start, end];
+    if (end > start && end - start <= longest) yield [start, end];
   }
 }
 
@@ -92,7 +95,8 @@ function search(letters: Letters, quote: Quote, least: number): Range | null {
   const verbatim = [...occurrences(text, quote.exact)].map((at) => [at, at + quote.exact.length]);
   let best: { start: number; end: number; score: number } | undefined;
   for (const [start = 0, end = 0] of [...verbatim, ...reworded(text, quote)]) {
-    const own = text.slice(start, end) === quote.exact ? Math.min(end - start, CONTEXT) : 0;
+    const isSame = maskSecrets(text.slice(start, end)) === maskSecrets(quote.exact);
+    const own = isSame ? Math.min(end - start, CONTEXT) : 0;
     const score = agreement(text, start, end, quote) + own;
     const enough = own ? least : CONVINCING;
     if (score >= enough && score > (best?.score ?? 0)) best = { start, end, score };
@@ -103,7 +107,7 @@ function search(letters: Letters, quote: Quote, least: number): Range | null {
 /** Finds the quote in `near`, or else anywhere that its context matches. */
 export function findQuote(quote: Quote, near?: Element | null): Range | null {
   const wanted = {
-    exact: bare(quote.exact),
+    exact: bare(quote.exact.length >= LONGEST - 1 ? quote.exact.replace(/…$/, "") : quote.exact),
     prefix: bare(quote.prefix),
     suffix: bare(quote.suffix),
   };

@@ -1,5 +1,6 @@
 // Short selectors that match one element. ` >>> ` steps into a shadow root or a frame.
 
+import { maskSecrets } from "../shared/secrets.ts";
 import { withoutSecrets } from "./context/public.ts";
 import { classesOf, idOf, isStableClass, isStableId, TEST_IDS } from "./names.ts";
 import { hostOf, innerRootOf, isIgnored, ownChildrenOf, type Root, rootOf } from "./tree.ts";
@@ -15,8 +16,8 @@ const UTILITY_CLASS =
 function byAttribute(element: Element, name: string): string[] {
   const value = element.getAttribute(name);
   const usable = value && value.length <= MAX_VALUE && !/["\\\n\r\f?]|>>>/.test(value);
-  const isPublic = usable && (!/^(href|src|action)$/.test(name) || withoutSecrets(value) === value);
-  return isPublic ? [`[${name}="${value}"]`] : [];
+  const mask = /^(href|src|action)$/.test(name) ? withoutSecrets : maskSecrets;
+  return usable && mask(value) === value ? [`[${name}="${value}"]`] : [];
 }
 
 const tagOf = (element: Element): string => CSS.escape(element.localName);

@@ -1,9 +1,11 @@
 // How an element looks, to compare with after a fix.
 
+import { clip } from "../shared/text.ts";
 import type { Snapshot } from "../wire.ts";
 import { publicAttributes, withoutSecrets } from "./context/public.ts";
+import { djb2 } from "./hash.ts";
 import { placeOf } from "./place.ts";
-import { attributesOf, clip, wordsOf } from "./text.ts";
+import { attributesOf, wordsOf } from "./text.ts";
 
 /** Width and height are left to the box, which is compared too. */
 const STYLES = `color background-color background-image opacity font-family font-size font-weight
@@ -12,6 +14,9 @@ const STYLES = `color background-color background-image opacity font-family font
   justify-content align-items gap margin padding border-width border-style border-color
   border-radius box-shadow transform filter object-fit fill stroke`.split(/\s+/);
 const ATTRIBUTES_KEPT = 30;
+const TEXT_KEPT = 2000;
+/** Reading more would stall the page when its body is marked. */
+const TEXT_HASHED = 50_000;
 /** These say little of what an element is, but a fix may change them, and they hold no data. */
 const SETTINGS =
   /^(target|rel|tabindex|lang|dir|min|max|step|(min|max)length|pattern|autocomplete|inputmode|readonly|multiple|method|loading|width|height|(col|row)span)$/;
@@ -21,7 +26,7 @@ function attributesToCompare(element: Element): [string, string][] {
   const settings = attributesOf(element).filter(
     ([name]) => SETTINGS.test(name) || (isButton && name === "value"),
   );
-  return [...publicAttributes(element), ...settings];
+  return [...publicAttributes(element, Infinity), ...settings];
 }
 
 const publicStyle = (value: string): string =>
@@ -29,13 +34,16 @@ const publicStyle = (value: string): string =>
 
 export function snapshotOf(element: Element): Snapshot {
   const style = getComputedStyle(element);
-  const attributes = attributesToCompare(element)
+  const [all, text] = [attributesToCompare(element), wordsOf(element, TEXT_HASHED)];
+  const rest = all.map(([, value], index) => value.slice(index < ATTRIBUTES_KEPT ? 300 : 0));
+  const attributes = all
     .slice(0, ATTRIBUTES_KEPT)
     .map(([name, value]) => [clip(name, 100), clip(value, 300)]);
   return {
     tag: element.localName,
     place: placeOf(element),
-    text: wordsOf(element, 2000),
+    text: clip(text, TEXT_KEPT).trimEnd(),
+    rest: djb2(text.slice(TEXT_KEPT) + rest.join("")).toString(36),
     attributes: Object.fromEntries(attributes),
     styles: Object.fromEntries(
       STYLES.map((name) => [name, clip(publicStyle(style.getPropertyValue(name)), 300)]),

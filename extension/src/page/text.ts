@@ -1,6 +1,8 @@
 // An element's words and attributes. All reading of them goes through here, so that the values of
-// password, card and one-time-code fields are never collected.
+// password, card and one-time-code fields are never collected, nor the secrets in addresses.
 
+import { maskSecrets } from "../shared/secrets.ts";
+import { clip, shortened } from "../shared/text.ts";
 import { isElement, isIgnored } from "./tree.ts";
 
 const FIELD = /^(input|textarea|select)$/;
@@ -22,8 +24,22 @@ export function labelOf(element: Element): Element | undefined {
     : (element.closest("label") ?? undefined);
 }
 
+/** A "show password" button turns one into a text field, which may have no other sign. */
+const oncePasswords = new WeakSet<Node>();
+
+/** Remembers the document's password fields as they are revealed. Returns what stops it. */
+export function watchPasswordFields(): () => void {
+  const observer = new MutationObserver((changes) => {
+    for (const { target, oldValue } of changes)
+      if (oldValue === "password") oncePasswords.add(target);
+  });
+  observer.observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
+  return () => observer.disconnect();
+}
+
 export function isSecret(element: Element): boolean {
   if (!FIELD.test(element.localName)) return false;
+  if (oncePasswords.has(element)) return true;
   const hints = HINTS.map((name) => element.getAttribute(name)).join(" ");
   const label = labelOf(element)?.textContent;
   return (
@@ -41,10 +57,6 @@ export function isReadable(element: Element): boolean {
 
 export const squeeze = (text: string): string => text.replace(/\s+/g, " ").trim();
 
-/** Cuts text short without splitting a character. */
-export const clip = (text: string, length: number): string =>
-  text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
-
 function read(node: Node, enough: number, gap: string, without?: Node): string {
   if (node.nodeType === Node.TEXT_NODE) {
     return gap ? node.nodeValue!.replace(/\s+/g, " ") : node.nodeValue!;
@@ -60,12 +72,17 @@ function read(node: Node, enough: number, gap: string, without?: Node): string {
 
 /** Its `textContent`, trimmed, without scripts, styles and secrets. */
 export function contentOf(element: Element): string {
-  return read(element, Infinity, "").trim();
+  return maskSecrets(read(element, Infinity, "").trim());
 }
 
 /** The start of what it says, on one line. Costs no more for a huge element than a small one. */
 export function wordsOf(node: Node, length: number, without?: Element): string {
-  return clip(squeeze(read(node, length + 2, " ", without)), length).trimEnd();
+  return clip(maskSecrets(squeeze(read(node, length + 2, " ", without))), length).trimEnd();
+}
+
+/** The same for a reader, who must see where it was cut. */
+export function shownWordsOf(node: Node, length: number, without?: Element): string {
+  return shortened(wordsOf(node, length + 2, without), length);
 }
 
 /** A secret field may mirror its value into any attribute, so only these are read from one. */

@@ -3,18 +3,17 @@
 
 import type {
   AgentInfo,
-  Crop,
   Draft,
   HostAnswers,
   HostCall,
   NoteId,
   PersonAction,
   Point,
-  Rect,
   Site,
 } from "../wire.ts";
 import type { FrameHit } from "./frame-hit.ts";
 import type { Panel, PanelAction } from "./panel.ts";
+import type { Framed, Framing } from "./shot.ts";
 
 /** The standalone script's state is `none`. */
 export type HostConnection =
@@ -106,15 +105,15 @@ export interface Backend {
   saveDraft(saved: SavedDraft): void | Promise<void>;
   dropDraft(id: NoteId): void;
   /**
-   * Screenshots of parts of the viewport, without the overlay. `measure` is called at the moment of
-   * capture. Empty on failure.
+   * Makes pictures from one screenshot without the overlay and its previews. `frame` is called at
+   * the moment of capture. Never rejects.
    */
-  crop(measure: () => Rect[]): Promise<Crop[]>;
+  photograph(frame: () => Framing): Promise<Framed | undefined>;
   /** What is at a point of a frame from another origin. Absent without permission for it. */
   hitTest(path: string, at: Point): Promise<FrameHit | undefined>;
   /** Saves a screenshot of the viewport with the marks as a PNG file. */
   exportPicture(): Promise<void>;
-  /** Takes the picture and moves the drafts to the outbox. Resolves once they are safe there. */
+  /** Moves the drafts to the outbox. Resolves once they are safe there. */
   submit(pages: Sending[]): Promise<void>;
   /** Waits a few seconds at most for the host's answer to submitted notes. */
   receipt(ids: NoteId[]): Promise<Receipt>;
@@ -148,7 +147,7 @@ export interface Overlay {
   warn(message: string, note?: NoteId): void;
   /**
    * Hides the toolbar and the panel for a picture, at once and without moving the focus. With
-   * `nothing` the marks go too, and with `page` so do the previews of tweaks. Returns what undoes
+   * `page` the marks and the previews of tweaks go too. Returns what undoes
    * it. The caller waits for the paint, and never overlaps two calls.
    */
   hideForShot(keep: ShotContent): () => void;
@@ -159,7 +158,7 @@ export interface Overlay {
   destroy(): void;
 }
 
-export type ShotContent = "marks" | "nothing" | "page";
+export type ShotContent = "marks" | "page";
 
 /** What an agent's request may use of the page's overlay. */
 export interface RequestContext {

@@ -2,12 +2,13 @@
 
 import type { Draft, Mark, Picture } from "../wire.ts";
 import type { SavedDraft } from "./backend.ts";
+import { maskSecrets } from "./secrets.ts";
 
 /** What comes from the page stays text. */
 function code(text: string): string {
   const longest = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
   const [fence, pad] = ["`".repeat(longest + 1), longest ? " " : ""];
-  return fence + pad + text.replace(/\s+/g, " ") + pad + fence;
+  return fence + pad + maskSecrets(text).replace(/\s+/g, " ") + pad + fence;
 }
 
 function linesOf({ element, quote, tweaks }: Mark): string[] {
@@ -38,8 +39,16 @@ export function wellFormedJson(value: unknown): string {
   );
 }
 
+/** Drafts of the first release hold secrets in any text from the page. */
+export function publicJson(value: unknown): string {
+  return JSON.stringify(value, (key, part: unknown) => {
+    if (typeof part !== "string") return part;
+    return (/^(comment|base64)$/.test(key) ? part : maskSecrets(part)).toWellFormed();
+  });
+}
+
 /** The file that `annotation-overlay import` reads, as in src/exchange/json.rs. */
 export function exportFileOf(drafts: SavedDraft[], pictures: Picture[]): string {
   const notes = drafts.map(({ url, title, draft }) => ({ ...draft, url, title }));
-  return wellFormedJson({ format: "annotation-overlay", version: 1, notes, pictures });
+  return publicJson({ format: "annotation-overlay", version: 1, notes, pictures });
 }

@@ -6,11 +6,9 @@ import type {
   BrowserRequest,
   Check,
   Counts,
-  Crop,
   Note,
   NoteId,
   Point,
-  Rect,
   Site,
 } from "../wire.ts";
 import type {
@@ -24,15 +22,13 @@ import type {
   SiteState,
   TabState,
 } from "./backend.ts";
-import type { FrameHit } from "./frame-hit.ts";
+import type { FrameHit, FrameSecrets } from "./frame-hit.ts";
 import type { PanelAction, PanelServices, PanelView } from "./panel.ts";
+import type { Framed, Framing, Shot } from "./shot.ts";
 import type { Theme } from "./theme.ts";
 
 /** A port's name is its role, and for the first two the secret that pairs them: `overlay:1f…`. */
 export type Role = "overlay" | "frame" | "status";
-
-/** A picture of the viewport that the service worker holds for a moment. */
-export type ShotId = string;
 
 type PageRequest = Exclude<BrowserRequest, { method: "ping" }>;
 
@@ -43,11 +39,12 @@ export interface WorkerForOverlay {
   saveDraft(saved: SavedDraft): void;
   dropDraft(id: NoteId): void;
   /** Takes a screenshot, or returns how long the browser's rate limit requires waiting. */
-  captureTab(): { shotId: ShotId } | { waitMs: number };
+  captureTab(): { shotId: string } | { waitMs: number };
   /** A shot, in base64. */
-  readShot(shotId: ShotId): string;
-  crop(shotId: ShotId, areas: Rect[], viewportWidth: number): Crop[];
-  submit(id: ActionId, pages: Sending[], shotId: ShotId | null): void;
+  readShot(shot: Shot): string;
+  frame(shot: Shot, framing: Framing): Framed;
+  secretsInFrames(): FrameSecrets[];
+  submit(id: ActionId, pages: Sending[]): void;
   receipt(ids: NoteId[]): Receipt;
   withdraw(id: NoteId): SavedDraft | null;
   act(id: ActionId, note: NoteId, action: NoteAction): void;

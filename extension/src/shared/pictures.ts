@@ -1,9 +1,10 @@
 import type { Draft, PictureId } from "../wire.ts";
 
-/** The crops and references of these drafts. */
+/** The pictures, crops and references of these drafts. */
 export function picturesOf(drafts: Draft[]): PictureId[] {
-  const crops = drafts.flatMap(({ marks }) => marks.flatMap((mark) => mark.crop?.picture ?? []));
-  return [...new Set([...crops, ...drafts.flatMap((draft) => draft.references)])];
+  const marks = drafts.flatMap((draft) => draft.marks);
+  const ofMarks = marks.flatMap(({ crop, picture }) => [crop?.picture ?? [], picture ?? []].flat());
+  return [...new Set([...ofMarks, ...drafts.flatMap((draft) => draft.references)])];
 }
 
 export function dataUrl(base64: string): string {

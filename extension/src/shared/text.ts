@@ -19,3 +19,14 @@ export function joined(first: string, second: string): string {
 export function withKeys(text: string, keys: string): string {
   return [...keys].reduce((all, key) => (key === "\b" ? all.replace(/.$/su, "") : all + key), text);
 }
+
+/** Stands for a secret, and for the end of a text that was cut short. */
+export const ELLIPSIS = "…";
+
+/** Cuts text short without splitting a character, and without a sign: for comparing, not showing. */
+export const clip = (text: string, length: number): string =>
+  text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
+
+/** Text of at most `length` characters, which shows where it was cut. */
+export const shortened = (text: string, length: number): string =>
+  text.length > length ? clip(text, length - 1) + ELLIPSIS : text;

@@ -9,7 +9,7 @@ import { type Backend, EMPTY_SITE, type SavedDraft } from "../shared/backend.ts"
 import { copyText } from "../shared/clipboard.ts";
 import { download } from "../shared/download.ts";
 import { AppError } from "../shared/errors.ts";
-import { exportFileOf, markdownOf, wellFormedJson } from "../shared/export.ts";
+import { exportFileOf, markdownOf, publicJson } from "../shared/export.ts";
 import { randomId } from "../shared/ids.ts";
 import type { PanelServices } from "../shared/panel.ts";
 import { dataUrl, picturesOf } from "../shared/pictures.ts";
@@ -32,7 +32,7 @@ function start() {
     if (drafts.some((saved) => saved.url !== url)) return exportFileOf(drafts, pictures);
     const id = notes[0]?.id ?? randomId();
     const submission: Submission = { id, url, title, live: false, notes, pictures };
-    return wellFormedJson(submission);
+    return publicJson(submission);
   }
 
   const services: PanelServices = {
@@ -54,7 +54,7 @@ function start() {
     savePreferences: (preferences) => store.savePreferences(preferences),
     saveDraft: (saved) => store.saveDraft(saved),
     dropDraft: (id) => store.dropDraft(id),
-    crop: async () => [],
+    photograph: async () => undefined,
     hitTest: async () => undefined,
     exportPicture: needsExtension("A picture"),
     async submit(pages) {

@@ -2,6 +2,7 @@
 
 import type { Preferences, SavedDraft, TabState } from "../shared/backend.ts";
 import { randomId } from "../shared/ids.ts";
+import { publicUrl } from "../shared/secrets.ts";
 import { Signal } from "../shared/signal.ts";
 import type { NoteId, PictureId } from "../wire.ts";
 
@@ -66,6 +67,8 @@ export class LocalStore {
         pictures,
       } = JSON.parse(localStorage.getItem(KEY) ?? "{}");
       Object.assign(this, { drafts, preferences, pictures: { ...this.pictures, ...pictures } });
+      // The first release stored addresses with their secrets.
+      for (const saved of this.drafts) saved.url = publicUrl(saved.url);
     });
   }
 

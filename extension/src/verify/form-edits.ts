@@ -6,6 +6,36 @@ export const FIELDS = "input, textarea, select, [contenteditable]";
 const firstValues = new WeakMap<Element, string | null>();
 const enteredFrames = new WeakSet<Element>();
 
+const CONTROLS = `canvas, [draggable=true], [aria-pressed], [role=checkbox], [role=switch],
+  [role=radio], [role=slider], [role=spinbutton], [role=combobox]:not(input)`;
+const STATES = ["aria-checked", "aria-pressed", "aria-valuenow"];
+/** Hand-made controls, with their state before the user first worked them. */
+const firstStates = new Map<Element, string | null>();
+
+/** What a canvas holds cannot be read, so having pressed in it is enough. */
+function stateOf(control: Element): string | null {
+  if (control.localName === "canvas") return null;
+  const parent = control.matches("[draggable=true]") ? control.parentElement : null;
+  const place = parent ? [...parent.children].indexOf(control) : "";
+  const choice = control.role === "combobox" ? control.textContent : "";
+  return [...STATES.map((name) => control.getAttribute(name)), place, choice].join();
+}
+
+function recordUse(event: Event): void {
+  const control = (event.composedPath()[0] as Element).closest?.(CONTROLS);
+  if (event.isTrusted && control && !firstStates.has(control))
+    firstStates.set(control, stateOf(control));
+}
+
+/** Whether the user has drawn in a canvas, or changed a control that is not a field. */
+export function hasUnsavedWork(): boolean {
+  for (const [control, state] of firstStates) {
+    if (!control.isConnected) firstStates.delete(control);
+    else if (state === null || state !== stateOf(control)) return true;
+  }
+  return false;
+}
+
 function valueOf(field: Element): string {
   const { type, checked, value } = field as HTMLInputElement;
   return type === "checkbox" ? String(checked) : (value ?? field.textContent.trim());
@@ -29,6 +59,7 @@ export function watchFormEdits(): () => void {
   const lifetime = new AbortController();
   const options = { capture: true, signal: lifetime.signal };
   for (const type of ["beforeinput", "input"]) addEventListener(type, recordEdit, options);
+  for (const type of ["pointerdown", "keydown"]) addEventListener(type, recordUse, options);
   addEventListener("blur", recordFocus, options);
   return () => lifetime.abort();
 }

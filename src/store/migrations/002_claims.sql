@@ -83,6 +83,16 @@ UPDATE sessions SET project = 'demo' WHERE project = '' AND url LIKE 'file:%/bro
 UPDATE notes SET project = 'demo', entry = json_set(entry, '$.note.project', 'demo')
 WHERE session IN (SELECT id FROM sessions WHERE project = 'demo');
 
+-- A note's own text is masked whenever it is read. These columns are read as they are.
+UPDATE sessions SET url = mask_secrets(url), title = mask_secrets(title);
+UPDATE events SET url = mask_secrets(url);
+UPDATE deliveries SET body = mask_secrets(body);
+
+UPDATE notes SET entry = repair_marks(entry);
+UPDATE drafts SET draft = repair_marks(draft);
+UPDATE webhook_events SET notes = repair_marks(notes);
+UPDATE remote_outbox SET item = repair_marks(item);
+
 -- A deleted note leaves the webhooks that wait. Those of its submission's other notes are still sent.
 CREATE TRIGGER webhooks_forget_note AFTER DELETE ON notes BEGIN
     UPDATE webhook_events SET notes = (

@@ -51,12 +51,18 @@ export function textColorOn(color: string): string {
 }
 
 export function paintLabel(canvas: HTMLCanvasElement, words: string, color: string): void {
-  const { lines, w, h } = layOutLabel(words);
+  const { w, h } = layOutLabel(words);
   const scale = Math.max(2, devicePixelRatio);
   Object.assign(canvas, { width: w * scale, height: h * scale });
   canvas.style.width = `${w}px`;
   const context = canvas.getContext("2d")!;
   context.scale(scale, scale);
+  paintWords(context, words, color);
+}
+
+/** Writes a label's words, with its top left corner at the origin. */
+export function paintWords(context: CanvasText, words: string, color: string): void {
+  const { lines } = layOutLabel(words);
   Object.assign(context, { font: FONT, fillStyle: textColorOn(color), textBaseline: "middle" });
   for (const [index, line] of lines.entries()) {
     context.fillText(line, PAD_X, PAD_Y + (index + 0.55) * LINE_HEIGHT, MAX_WIDTH);

@@ -15,20 +15,17 @@ import {
   LIMITS,
   type Mark,
   type NoteId,
-  type Position,
-  type Rect,
+  type Shape,
   type SourceProbe,
 } from "../../wire.ts";
-import { areaOf, grow, overlapOf, unionOf, viewportRect } from "../geometry.ts";
 import { namedFromInside } from "../hit/cross-origin.ts";
-import type { PlacedMark, Tracker } from "../marks/tracker.ts";
+import type { Tracker } from "../marks/tracker.ts";
 import type { State } from "../state.ts";
 import { sketchOf } from "../tools/select.ts";
 import type { Sketch } from "../tools/tool.ts";
+import { NotePictures } from "./pictures.ts";
 import { hasContent, type NoteStore } from "./store.ts";
 
-const CROP_MARGIN = 16;
-const MAX_ENCLOSED = 20;
 /** Of many marks made at once, these get their styles and source. */
 const MAX_IN_DETAIL = 5;
 /** After this long on one batch of marks, the rest get the quick description. */
@@ -42,13 +39,13 @@ function markOf(sketch: Sketch, color: string, inDetail: boolean, due: number): 
     context: inDetail ? contextOf(element) : undefined,
   };
   return {
-    type,
+    ...({ type, position } as Shape),
     color,
-    position,
     element: described && inside ? namedFromInside(described, inside) : described,
     from: from && describer(from),
     region: region && nameOf(region),
-    encloses: encloses.slice(0, MAX_ENCLOSED).map(nameOf),
+    encloses: encloses.slice(0, LIMITS.enclosed).map(nameOf),
+    enclosesOmitted: encloses.slice(LIMITS.enclosed).length || undefined,
     quote: range && quoteOf(range),
     tweaks: [],
   };
@@ -58,15 +55,16 @@ export class MarkEditor {
   /** The user's last clicks on the page. */
   steps: string[] = [];
   #unfinished = new Set<Promise<unknown>>();
-  /** A mark is known by its position, which a recolouring keeps. */
-  #uncropped = new Set<Position>();
+  #pictures: NotePictures;
 
   constructor(
     private state: State,
     private store: NoteStore,
     private tracker: Tracker,
-    private backend: Pick<Backend, "callHost" | "crop">,
-  ) {}
+    private backend: Pick<Backend, "callHost" | "photograph">,
+  ) {
+    this.#pictures = new NotePictures(store, tracker, backend);
+  }
 
   /** Makes a note of the sketches, or adds them to `draft`. */
   add(sketches: Sketch[], draft: Draft = this.#blank()): NoteId {
@@ -84,11 +82,13 @@ export class MarkEditor {
     if (!left.length) return this.store.discard([draft.id], { silently: !hasContent(draft) });
     this.store.checkpoint();
     this.store.put({ ...draft, marks: left });
+    this.#pictures.take(draft.id);
   }
 
   recolor(draft: Draft, color: string): void {
     this.store.checkpoint();
     this.store.put({ ...draft, marks: draft.marks.map((mark) => ({ ...mark, color })) });
+    this.#pictures.take(draft.id);
   }
 
   /** Marks every element like the note's first one, or only that one again. */
@@ -103,9 +103,9 @@ export class MarkEditor {
       );
   }
 
-  /** Resolves once every mark has its crop and its source. */
+  /** Resolves once every mark has its pictures and its source. */
   async finished(): Promise<void> {
-    await Promise.allSettled(this.#unfinished);
+    await Promise.allSettled([...this.#unfinished, this.#pictures.finished()]);
   }
 
   #blank(): Draft {
@@ -141,14 +141,12 @@ export class MarkEditor {
     const viewport = draft.marks.length === replaced ? viewportNow() : draft.viewport;
     this.store.put({ ...draft, viewport, marks: draft.marks.toSpliced(at, replaced, ...marks) });
     this.state.selectNote(draft.id);
-    const isCropping = this.#uncropped.size > 0;
-    if (marks[0]) this.#uncropped.add(marks[0].position);
-    if (!isCropping) this.#trackPending(this.#crop());
+    this.#pictures.take(draft.id, marks[0]);
   }
 
   #trackPending(work: Promise<void>): void {
     this.#unfinished.add(work);
-    // A note is worth sending without its crop or its source.
+    // A note is worth sending without its source.
     void work.catch(() => {}).then(() => this.#unfinished.delete(work));
   }
 
@@ -162,34 +160,4 @@ export class MarkEditor {
     const trail = await tracing;
     this.store.amend(id, mark, (now) => ({ ...now, element: { ...now.element!, trail } }));
   }
-
-  /** The browser allows two screenshots a second, so waiting marks share the next one. */
-  async #crop(): Promise<void> {
-    while (this.#uncropped.size > 0) {
-      let asked = [...this.#uncropped];
-      let taken: { placed: PlacedMark; area: Rect }[] = [];
-      // oxlint-disable-next-line no-await-in-loop -- one screenshot at a time
-      const crops = await this.backend.crop(() => {
-        asked = [...this.#uncropped];
-        this.tracker.place();
-        taken = this.tracker.placed.flatMap((placed) => {
-          const isWanted = placed.layout && this.#uncropped.has(placed.mark.position);
-          const area = isWanted && overlapOf(grow(subjectOf(placed), CROP_MARGIN), viewportRect());
-          return area && areaOf(area) >= 1 ? { placed, area } : [];
-        });
-        return taken.map(({ area }) => area);
-      });
-      for (const position of asked) this.#uncropped.delete(position);
-      for (const [index, crop] of crops.entries()) {
-        const { pageNote, mark } = taken[index]!.placed;
-        this.store.amend(pageNote.draft.id, mark, (now) => ({ ...now, crop }));
-      }
-    }
-  }
-}
-
-/** What an arrow or a label points at is in its picture too. */
-function subjectOf({ mark, layout, anchor }: PlacedMark): Rect {
-  const target = /arrow|^text$/.test(mark.type) ? anchor.visibleRect() : undefined;
-  return unionOf([layout!.bounds, target ?? layout!.bounds]);
 }

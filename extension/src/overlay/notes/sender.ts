@@ -8,6 +8,7 @@ import { refusalOf } from "../../shared/limits.ts";
 import { counted } from "../../shared/text.ts";
 import type { Draft, NoteId } from "../../wire.ts";
 import type { Tracker } from "../marks/tracker.ts";
+import { currentPageTitle } from "../page-url.ts";
 import type { State } from "../state.ts";
 import type { MarkEditor } from "./mark-editor.ts";
 import type { NoteStore } from "./store.ts";
@@ -81,7 +82,7 @@ export class Sender {
         ...draft,
         console: [...new Set([...draft.console, ...errors])],
       }));
-      const title = url === this.state.url ? document.title : (page.at(-1)!.title ?? "");
+      const title = url === this.state.url ? currentPageTitle() : (page.at(-1)!.title ?? "");
       return { url, title, live, notes, inView };
     });
   }

@@ -6,8 +6,9 @@ import { type DisplayStatus, displayStatusOf } from "../../shared/display-status
 import { isSamePath } from "../../shared/page-path.ts";
 import { Signal } from "../../shared/signal.ts";
 import { counted } from "../../shared/text.ts";
-import type { Draft, Mark, Note, NoteId } from "../../wire.ts";
+import type { Draft, Mark, Note, NoteId, PictureId } from "../../wire.ts";
 import { markKey } from "../marks/key.ts";
+import { currentPageTitle } from "../page-url.ts";
 import type { State } from "../state.ts";
 import { type DraftStorage, Edits } from "./edits.ts";
 
@@ -258,6 +259,19 @@ export class NoteStore {
     this.onChange.emit();
   }
 
+  /** Gives marks a new picture. Earlier steps of undo keep theirs, which show those steps' marks. */
+  setPicture(id: NoteId, of: Mark[], picture: PictureId): void {
+    const keys = new Set(of.map(markKey));
+    const pictured = (draft: Draft): Draft => ({
+      ...draft,
+      marks: draft.marks.map((mark) => (keys.has(markKey(mark)) ? { ...mark, picture } : mark)),
+    });
+    if (this.edits.open?.id === id) this.edits.change(pictured(this.edits.open));
+    const saved = this.#savedAs(id);
+    if (saved) this.#save({ ...saved, draft: pictured(saved.draft) });
+    this.onChange.emit();
+  }
+
   undo(): void {
     this.#restore(this.#past, this.#future);
   }
@@ -290,7 +304,7 @@ export class NoteStore {
   }
 
   #here(): Omit<SavedDraft, "draft"> {
-    return { url: this.state.url, title: document.title };
+    return { url: this.state.url, title: currentPageTitle() };
   }
 
   #save({ url, title, draft }: SavedDraft): void {

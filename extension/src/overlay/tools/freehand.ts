@@ -40,7 +40,7 @@ export const freehand: Tool = {
   finish(gesture) {
     if (isClick(gesture)) return [];
     const stride = Math.ceil(gesture.length / LIMITS.strokePoints);
-    const points = gesture.filter((_, index) => index % stride === 0);
+    const points = gesture.filter((_, index) => index % stride === 0) as [Point, ...Point[]];
     return [{ type: "freehand", position: { points }, ...elementsOf(boundsOf(points)) }];
   },
   retrace: pointsOf,

@@ -1,11 +1,13 @@
-import type { Draft, Mark } from "../../wire.ts";
+import type { Draft, Mark, Shape } from "../../wire.ts";
+
+const shapeOf = ({ type, position }: Shape): Shape =>
+  ({ type, position: "points" in position ? { points: [position.points[0]] } : position }) as Shape;
 
 /** Strips the bulky fields that the panel does not show, before a view is sent to its frame. */
 export function trimForPanel<D extends Draft>(draft: D): D {
-  const shown = ({ type, color, element, quote, tweaks }: Mark, at: number): Mark => ({
-    type,
+  const shown = ({ color, element, quote, tweaks, ...mark }: Mark, at: number): Mark => ({
+    ...shapeOf(mark),
     color,
-    position: { x: 0, y: 0 },
     encloses: [],
     quote,
     tweaks,

@@ -1,5 +1,6 @@
 // Cached facts about the DOM, shared by searches until the page changes.
 
+import { maskSecrets } from "../../shared/secrets.ts";
 import { itemOf } from "../alike.ts";
 import { djb2 } from "../hash.ts";
 import { classesOf, idOf, isStableClass, isStableId, TEST_IDS } from "../names.ts";
@@ -10,6 +11,8 @@ import type { Description, Outline } from "./description.ts";
 
 export const LABELS = ["aria-label", "alt", "placeholder", "title"];
 const TEXT_LENGTH = 100;
+/** Enough to recognise a secret that starts before a cut. */
+const SECRET_LENGTH = 2000;
 const NEIGHBOUR_LENGTH = 30;
 const ANCESTORS_NAMED = 4;
 /** This many similar siblings are taken to be data, not fixed content. */
@@ -21,7 +24,8 @@ const SCOPE_ATTRIBUTE = /^(data-v-\w{8}|data-astro-cid-|_ngcontent-)/;
 function firstAttribute(element: Element, names: string[], length: number): string | undefined {
   for (const name of names) {
     const value = element.getAttribute(name);
-    if (value) return value.slice(0, length);
+    // A `data:` address can be megabytes long.
+    if (value) return maskSecrets(value.slice(0, length + SECRET_LENGTH)).slice(0, length);
   }
   return undefined;
 }

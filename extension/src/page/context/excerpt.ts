@@ -18,8 +18,8 @@ function markup(node: Node, depth: number): string {
   if (node.nodeType === Node.TEXT_NODE) return escape(oneLine(node.nodeValue ?? "", 80));
   const element = node as Element;
   const tag = element.localName;
-  const attributes = publicAttributes(element).map(
-    ([name, value]) => ` ${name}="${escape(value)}"`,
+  const attributes = publicAttributes(element, Infinity).map(
+    ([name, value]) => ` ${name}="${escape(oneLine(value, 300))}"`,
   );
   const opening = `<${tag}${attributes.join("")}>`;
   if (VOID.test(tag)) return opening;

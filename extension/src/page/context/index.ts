@@ -12,6 +12,6 @@ export function contextOf(element: Element): ElementContext {
     accessibleName: accessibleName(element, role),
     html: excerptOf(element),
     styles: stylesOf(element),
-    rules: rulesFor(element),
+    ...rulesFor(element),
   };
 }

@@ -1,5 +1,6 @@
 // Console errors and failed requests, from when the overlay opened.
 
+import { EARLIER_LINES } from "../../wire.ts";
 import { detailOf, emit, LISTEN, LOGGED } from "../source/events.ts";
 import { isSecretName } from "../text.ts";
 import { oneLine, withoutSecrets } from "./public.ts";
@@ -11,6 +12,7 @@ const NAMED_VALUE =
 const BEARER_OR_CARD = /(?<=bearer )\S+|\b(\d[ -]?){12,18}\d\b/gi;
 
 const lines = new Set<string>();
+let hasDropped = false;
 let stop: (() => void) | undefined;
 
 function record(text: string): void {
@@ -24,7 +26,7 @@ function record(text: string): void {
   const line = oneLine(safe, 300);
   lines.delete(line);
   lines.add(line);
-  if (lines.size > MAX_LINES) lines.delete([...lines][0]!);
+  if (lines.size > MAX_LINES) hasDropped = lines.delete([...lines][0]!);
 }
 
 function recordRequests(entries: PerformanceObserverEntryList): void {
@@ -47,6 +49,7 @@ export function watchProblems(watching: boolean): void {
   if (!watching) return;
 
   lines.clear();
+  hasDropped = false;
   const handle = (event: Event): void => record(detailOf(event));
   const requests = new PerformanceObserver(recordRequests);
   addEventListener(LOGGED, handle);
@@ -61,5 +64,5 @@ export function watchProblems(watching: boolean): void {
 
 /** The lines for a note's `console`, oldest first. */
 export function problems(): string[] {
-  return [...lines];
+  return hasDropped ? [EARLIER_LINES, ...lines] : [...lines];
 }

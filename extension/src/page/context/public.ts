@@ -1,6 +1,8 @@
 // The parts of a page that may be passed on: nothing typed into it, and no secrets from URLs.
 
-import { attributesOf, clip, isReadable, squeeze } from "../text.ts";
+import { maskSecrets } from "../../shared/secrets.ts";
+import { clip, ELLIPSIS, shortened } from "../../shared/text.ts";
+import { attributesOf, isReadable, isSecretName, squeeze } from "../text.ts";
 import { isElement } from "../tree.ts";
 
 /** Attributes that a user writes in markup. `value` and free-form `data-*` may hold secrets. */
@@ -12,25 +14,41 @@ const ADDRESSES = /^(href|src|action)$/;
 export const hasPrivateText = (element: Element): boolean =>
   !isReadable(element) || element.localName === "textarea";
 
-export const oneLine = (text: string, length: number): string => clip(squeeze(text), length);
+export const oneLine = (text: string, length: number): string =>
+  shortened(maskSecrets(squeeze(text)), length);
 
-/** A URL without its credentials, query values, fragment and token-like steps. */
+export const mayNameSecret = (name: string): boolean =>
+  isSecretName(name) || /key|auth(?!or\b)|cookie|session|code|sig/i.test(name);
+
+/** Words and small numbers, such as `2`, `name` or `red+shoes`. */
+const isPlain = (value: string): boolean => /^(\d{1,5}|([^\d%]|%[\da-f]{2}){1,24})$/i.test(value);
+
+/**
+ * A URL in an attribute or an error, with only what is plainly no secret. Unlike a page's own
+ * address it need not tell pages apart, so whatever looks like a token or an id goes.
+ */
 export function withoutSecrets(url: string): string {
-  return url
+  return maskSecrets(url)
     .replace(/^(data|blob|javascript):.*/is, "$1:…")
     .replace(/\/\/[^/]*@/, "//")
-    .replace(/(.)#.*/s, "$1")
-    .replace(/=[^&]+|\?[^=]+$/g, (part) => `${part[0]}…`)
+    .replace(/(?<=.)#(?![a-z/-]+$).*/s, "")
+    .replace(/\?[^=]+$/, "?…")
+    .replace(/(?<=([^?&#=]*)=)[^&#]+/g, (value, name: string) =>
+      isPlain(value) && !mayNameSecret(name) ? value : ELLIPSIS,
+    )
     .replace(/(?=[\w-]*\d)(?=[\w-]*[A-Z])[\w-]{20,}/g, "…")
     .replace(/(?=[\w-]*\d)\w{20,}[\w.-]*|\b[\da-f]{8}-[\da-f-]{27}/gi, "…");
 }
 
-export function publicAttributes(element: Element): [string, string][] {
+export function publicAttributes(element: Element, length = 300): [string, string][] {
   return attributesOf(element)
     .filter(([name]) => PUBLIC_ATTRIBUTE.test(name))
     .map(([name, value]) => [
       name,
-      oneLine(ADDRESSES.test(name) ? withoutSecrets(value) : value, 300),
+      clip(
+        ADDRESSES.test(name) ? withoutSecrets(squeeze(value)) : maskSecrets(squeeze(value)),
+        length,
+      ),
     ]);
 }
 

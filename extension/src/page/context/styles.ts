@@ -1,9 +1,8 @@
 // The CSS that gives an element its looks.
 
-import type { AppliedRule } from "../../wire.ts";
+import { type AppliedRule, type ElementContext, LIMITS } from "../../wire.ts";
 import { oneLine, withoutSecrets } from "./public.ts";
 
-const MAX_RULES = 12;
 const ALWAYS = "display width height color font-family font-size font-weight".split(" ");
 /** Reported only when they differ from the default. */
 const WHEN_SET =
@@ -34,7 +33,7 @@ interface Scope {
 }
 
 /** The rules that match an element now. Resets and stylesheets from other origins are left out. */
-export function rulesFor(element: Element): AppliedRule[] {
+export function rulesFor(element: Element): Pick<ElementContext, "rules" | "rulesOmitted"> {
   const found: AppliedRule[] = [];
   const view = element.ownerDocument.defaultView ?? window;
 
@@ -78,7 +77,8 @@ export function rulesFor(element: Element): AppliedRule[] {
   for (const sheet of [...(root.styleSheets ?? []), ...(root.adoptedStyleSheets ?? [])]) {
     visitSheet(sheet);
   }
-  return found.slice(-MAX_RULES);
+  const rules = found.slice(-LIMITS.rules);
+  return { rules, rulesOmitted: found.length - rules.length || undefined };
 }
 
 function applies(element: Element, selector: string): boolean {

@@ -1,7 +1,10 @@
 // What an element's markup would have in common with it, for finding it in files.
 
+import { maskSecrets } from "../../shared/secrets.ts";
+import { clip } from "../../shared/text.ts";
 import type { ElementSketch, SourceTrail } from "../../wire.ts";
-import { oneLine, ownWords, publicAttributes, wordsUnder } from "../context/public.ts";
+import { ownWords, publicAttributes, wordsUnder } from "../context/public.ts";
+import { squeeze } from "../text.ts";
 import { lineageOf, ownChildrenOf, rootOf } from "../tree.ts";
 import { vocabularyOf } from "./vocabulary.ts";
 
@@ -22,10 +25,11 @@ function sketchLineage(element: Element): ElementSketch[] {
   return [...own.take(MAX_DEPTH)].map((at) => {
     const siblings = at.parentElement ? ownChildrenOf(at.parentElement) : [at];
     const words = ownWords(at);
+    const first = words || (wordsUnder(at).next().value?.data ?? "");
     return {
       tag: at.localName,
       attributes: publicAttributes(at).slice(0, 16),
-      text: oneLine(words || (wordsUnder(at).next().value?.data ?? ""), 100) || undefined,
+      text: clip(maskSecrets(squeeze(first)), 100) || undefined,
       nested: !words,
       place: [siblings.indexOf(at), siblings.length],
     };
