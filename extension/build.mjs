@@ -8,6 +8,7 @@ const entryPoints = {
   "chromium/background": "src/background/main.ts",
   "chromium/overlay": "src/content/main.ts",
   "chromium/frame-hit-test": "src/content/frame-hit-test.ts",
+  "chromium/inline-panel": "src/content/inline-panel.ts",
   "chromium/probe": "src/page/source/probe.ts",
   "chromium/frame": "src/frame/main.tsx",
   "chromium/status": "src/status/main.tsx",

@@ -22,6 +22,8 @@ const PARTS = {
 
 const figure = (value) =>
   value < 10 ? Number(value.toFixed(1)) : Math.round(value).toLocaleString("en");
+const cell = (value) =>
+  Array.isArray(value) ? `${figure(value[0])} (longest ${figure(value[1])})` : figure(value);
 
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) {
   const columns = [];
@@ -30,10 +32,7 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys
     columns.push(await measure(world).finally(world.close));
   }
   const head = ["", ...Object.keys(PARTS[name])];
-  const rows = Object.keys(columns[0]).map((row) => [
-    row,
-    ...columns.map((all) => figure(all[row])),
-  ]);
+  const rows = Object.keys(columns[0]).map((row) => [row, ...columns.map((all) => cell(all[row]))]);
   for (const cells of [head, head.map(() => "---"), ...rows])
     console.log(`| ${cells.join(" | ")} |`);
   console.log();

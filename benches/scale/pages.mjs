@@ -1,4 +1,5 @@
-// Overlay actions as the main thread's milliseconds for each, and browser tools as the agent waits.
+// Overlay actions as the main thread's milliseconds for each, in total and in its longest task, and
+// browser tools as the agent waits.
 
 import { setTimeout as pause } from "node:timers/promises";
 import { around, centerOf, pageOf, withGestures } from "../../tests/overlay/fixture.mjs";
@@ -6,6 +7,8 @@ import { medianOf, time } from "../peers/measure.mjs";
 
 /** Long enough for an action's late work, and for the browser's quota of pictures. */
 const REST_MS = 1100;
+
+const QUIET_MS = 50;
 
 const ELEMENTS_A_CARD = 10;
 const card = (_, n) =>
@@ -20,6 +23,26 @@ export async function busyMs({ cdp }) {
   return 1000 * metrics.find(({ name }) => name === "TaskDuration").value;
 }
 
+/** The CPU time of each task that the page's main thread runs during `work`. */
+async function tasksDuring({ cdp }, work) {
+  const events = [];
+  const collect = ({ value }) => events.push(...value);
+  cdp.on("Tracing.dataCollected", collect);
+  const includedCategories = ["disabled-by-default-devtools.timeline", "blink.user_timing"];
+  await cdp.send("Tracing.start", { traceConfig: { includedCategories } });
+  // The trace has every process. This mark tells which thread is the page's.
+  await cdp.send("Runtime.evaluate", { expression: `performance.mark("page")` });
+  await work();
+  const complete = new Promise((resolve) => cdp.once("Tracing.tracingComplete", resolve));
+  await cdp.send("Tracing.end");
+  await complete;
+  cdp.off("Tracing.dataCollected", collect);
+  const page = events.find(({ name }) => name === "page");
+  return events
+    .filter(({ name, pid, tid }) => name === "RunTask" && pid === page.pid && tid === page.tid)
+    .map(({ tdur = 0 }) => tdur / 1000);
+}
+
 export async function timePage(world, elements, args = []) {
   const cards = Array.from({ length: elements / ELEMENTS_A_CARD }, card).join("");
   const origin = await world.serve({ "/": pageOf(`<main>${cards}</main>`, STYLE) });
@@ -31,12 +54,19 @@ export async function timePage(world, elements, args = []) {
   );
   await tab.cdp.send("Performance.enable", { timeDomain: "threadTicks" });
   const rows = {};
+  /** Work that is done in slices can outlast any fixed pause. */
+  async function untilQuiet() {
+    const before = await busyMs(tab);
+    await pause(REST_MS);
+    if ((await busyMs(tab)) - before > QUIET_MS) await untilQuiet();
+  }
   async function action(name, work) {
     await pause(REST_MS);
-    const before = await busyMs(tab);
-    await work();
-    await pause(REST_MS);
-    rows[name] = (await busyMs(tab)) - before;
+    const tasks = await tasksDuring(tab, async () => {
+      await work();
+      await untilQuiet();
+    });
+    rows[name] = [tasks.reduce((sum, ms) => sum + ms), tasks.reduce((a, b) => Math.max(a, b))];
   }
   const call = async (name, work, runs = 3) =>
     (rows[name] = await medianOf(runs, () => pause(REST_MS).then(() => time(work))));
@@ -68,6 +98,8 @@ export async function timePage(world, elements, args = []) {
   await keyboard.press("Escape");
   await action("freeze", () => keyboard.press("f"));
   await keyboard.press("f");
+  await action("browse", () => keyboard.press("b"));
+  await keyboard.press("Alt+b");
 
   const watch = agent.call("watch_annotations");
   await call("Submit to the agent", () => Promise.all([keyboard.press("Control+Enter"), watch]), 1);

@@ -143,8 +143,10 @@ test("a look-alike is told by its card, and one with words of its own needs none
 test("all like it are those of its kind, and a cell's are its column", async () => {
   const html = `${CARDS}<a class="help">Help</a><a class="buy" hidden></a>
     <table><tr><td>a<td>1<tr class="odd"><td>b<td>2</table>`;
-  const texts = await inPage(html, ({ $, lookAlikes }) =>
-    [".buy", "td + td", "tr"].map((each) => lookAlikes($(each)).map((other) => other.textContent)),
+  const texts = await inPage(html, ({ $, lookAlikes, runToEnd }) =>
+    [".buy", "td + td", "tr"].map((each) =>
+      runToEnd(lookAlikes($(each))).map((other) => other.textContent),
+    ),
   );
   assert.deepEqual(texts, [
     ["Buy", "Buy", "Buy"],

@@ -1,3 +1,4 @@
+export { runToEnd } from "../../extension/src/shared/slices.ts";
 export * from "../../extension/src/verify/form-edits.ts";
 export * from "../../extension/src/verify/do-not-disturb.ts";
 export * from "../../extension/src/verify/scrolling.ts";

@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { readPng, storedIn, until } from "../support/index.mjs";
+import { startDisplay } from "../support/display.mjs";
 import { startMachine } from "./machine.mjs";
 
 const PAGES = { "/": "<h1>One</h1>", "/two": "<h1>Two</h1>" };
@@ -24,14 +23,6 @@ function processes(machine, pattern = /./) {
 async function openedTabs(machine) {
   const { browsers } = JSON.parse(await machine.must(["status", "--json"]));
   return browsers.flatMap(({ tabs }) => tabs.map(({ url }) => url)).toSorted();
-}
-
-async function startDisplay(machine) {
-  const options = { stdio: ["ignore", "pipe", "ignore"] };
-  const server = spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1280x900x24"], options);
-  machine.defer(() => server.kill());
-  machine.env.DISPLAY = `:${String(await once(server.stdout, "data")).trim()}`;
-  return (...args) => execFileSync("xdotool", args, { env: machine.env, encoding: "utf8" });
 }
 
 test("with no display and no install, the demo makes a note and prints it", async (t) => {

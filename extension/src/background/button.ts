@@ -5,7 +5,7 @@ import { holdKeys } from "../shared/held-keys.ts";
 import { isSamePath } from "../shared/page-path.ts";
 import type { Failure } from "../wire.ts";
 import { clearNotice, showNotice } from "./badge.ts";
-import { inject, openAndInject, scripts, unscriptable } from "./content-scripts.ts";
+import { inject, openAndInject, scripts, unscriptable, whyNoAddress } from "./content-scripts.ts";
 import { originOf } from "./database.ts";
 import { connectHost } from "./host.ts";
 import { waitingMessages } from "./requests.ts";
@@ -20,6 +20,7 @@ export async function press({ id, url = "" }: chrome.tabs.Tab): Promise<void> {
   waitingMessages.delete(id);
   let forgetPage: (() => void) | undefined;
   try {
+    if (!url) throw await whyNoAddress(id);
     if (!/^(https?|file):/.test(url)) throw unscriptable();
     void allowOrigin(originOf(url));
     // While the overlay starts, an agent may show the toolbar, which a toggle would then hide.

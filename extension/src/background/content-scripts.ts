@@ -21,6 +21,12 @@ export const scripts = new Map<number, ContentScript>();
 export const onStarted = new Signal<[ContentScript]>();
 export const onStopped = new Signal<[ContentScript]>();
 
+const NOT_HTML =
+  "This is an SVG or XML document, and the overlay needs HTML. Open a page that embeds it.";
+const NO_SCRIPTS =
+  "Scripts are off on this page, by its Content-Security-Policy sandbox or by a browser setting, " +
+  "so the comment field cannot run. Add allow-scripts to the sandbox, or allow JavaScript.";
+
 const START_MS = 20_000;
 /** A page's process may get the activeTab grant late, or be replaced. */
 const GRANT_WAIT_MS = 20;
@@ -75,11 +81,11 @@ export function nextScript(tabId: number): Promise<ContentScript> {
 export async function inject(tabId: number, retries = GRANT_RETRIES): Promise<void> {
   const target = { tabId };
   const everyFrame = { tabId, allFrames: true };
-  const [type, , overlay] = await Promise.allSettled([
-    chrome.scripting.executeScript({ target, func: () => document.contentType }),
+  const [type, pageScript] = await Promise.allSettled([
+    chrome.scripting.executeScript({ target, func: describeDocument }),
+    chrome.scripting.executeScript({ target, func: () => true, world: "MAIN" }),
     // The overlay works without source lines, so this one may fail.
     chrome.scripting.executeScript({ target: everyFrame, files: ["probe.js"], world: "MAIN" }),
-    chrome.scripting.executeScript({ target, files: ["overlay.js"] }),
   ]);
   if (
     type.status === "rejected" &&
@@ -94,7 +100,39 @@ export async function inject(tabId: number, retries = GRANT_RETRIES): Promise<vo
     const advice = "Open the page in a new tab, and press the extension's button there.";
     throw new AppError("noPermission", `The browser withholds access to this tab. ${advice}`);
   }
-  if (type.status === "rejected" || overlay.status === "rejected") throw unscriptable();
-  // The overlay needs a document that is HTML, and not the PDF viewer's or a bare SVG.
-  if (/pdf|svg|\/xml/.test(type.value[0]?.result ?? "")) throw unscriptable();
+  const [found] = type.status === "fulfilled" ? type.value : [];
+  if (!found?.result || found.result.isPdf) throw unscriptable();
+  if (!found.result.isHtml) throw new AppError("unavailable", NOT_HTML);
+  const [ran] = pageScript.status === "fulfilled" ? pageScript.value : [];
+  const isScriptless = ran && !ran.result && ran.documentId === found.documentId;
+  // Unless the origin is opaque, another window's script could type into an inline panel.
+  if (isScriptless && !found.result.isOpaque) throw new AppError("unavailable", NO_SCRIPTS);
+  const injection = isScriptless
+    ? {
+        target: { tabId, documentIds: [found.documentId] },
+        files: ["inline-panel.js", "overlay.js"],
+      }
+    : { target, files: ["overlay.js"] };
+  await chrome.scripting.executeScript(injection).catch(() => Promise.reject(unscriptable()));
+}
+
+/** Runs in the tab. */
+function describeDocument() {
+  return {
+    isPdf: /pdf/.test(document.contentType),
+    isHtml: document.documentElement instanceof HTMLElement,
+    isOpaque: origin === "null",
+  };
+}
+
+/** Why the browser has not even given a tab's address. Only an attempt to inject tells. */
+export async function whyNoAddress(tabId: number): Promise<AppError> {
+  const attempt = chrome.scripting.executeScript({ target: { tabId }, func: () => {} });
+  const reason = await attempt.then(String, String);
+  if (!/request permission/.test(reason)) return unscriptable();
+  return new AppError(
+    "noPermission",
+    "The browser withholds access to this tab, as it does when the address has a user name and " +
+      "password. Open the address without them, and press the button again.",
+  );
 }

@@ -17,7 +17,7 @@ export function serveFrame(port: chrome.runtime.Port, secret: string, tabId: num
     if (script?.tabId !== tabId || script.secret !== secret) return;
     paired = script;
     script.frame = frame;
-    handlers.resolve(handlersFor(() => paired));
+    handlers.resolve(panelHandlersFor(() => paired));
     script.overlay.notify("handlePanelEvent", { type: "ready" });
   };
   // After a worker restart, the frame or the overlay may reconnect first.
@@ -25,7 +25,7 @@ export function serveFrame(port: chrome.runtime.Port, secret: string, tabId: num
   pair(scripts.get(tabId));
 }
 
-function handlersFor(script: () => ContentScript): Handlers<WorkerForFrame> {
+export function panelHandlersFor(script: () => ContentScript): Handlers<WorkerForFrame> {
   return {
     emit: (event) => script().overlay.notify("handlePanelEvent", event),
     async picture(id) {

@@ -13,6 +13,7 @@ import { hitTest, secretsInFrames } from "./frame-hit-test.ts";
 import { callHost } from "./host.ts";
 import { browserId } from "./identity.ts";
 import { enqueue, outboxLoaded } from "./outbox.ts";
+import { panelHandlersFor } from "./serve-frame.ts";
 import { refreshSite, shareDrafts, sharePage, shareSite, shareState } from "./sites.ts";
 import { TabCapture } from "./tab-capture.ts";
 import { openedTabs, tabsLoaded, updateTab } from "./tabs.ts";
@@ -115,6 +116,8 @@ function handlersFor(script: ContentScript, capture: TabCapture): Handlers<Worke
       if (method === "route") shareSite(origin, answer as Site);
       return answer;
     },
+    servePanel: (service, args) =>
+      Reflect.apply(panelHandlersFor(() => script)[service], null, args),
     showPanel: (panelState) => script.frame?.notify("show", panelState),
   };
 }

@@ -4,13 +4,19 @@ import { startOverlay } from "../overlay/index.ts";
 import { currentPageUrl } from "../overlay/page-url.ts";
 import { problems, watchProblems } from "../page/context/problems.ts";
 import { watchPasswordFields } from "../page/text.ts";
+import type { createInlinePanel } from "../panel/inline.tsx";
 import type { Backend, Overlay, RequestContext, TabState } from "../shared/backend.ts";
 import { download } from "../shared/download.ts";
 import { failureOf } from "../shared/errors.ts";
 import { takeHeldKeys } from "../shared/held-keys.ts";
 import { randomId } from "../shared/ids.ts";
-import type { OverlayForWorker, WorkerForOverlay } from "../shared/messages.ts";
+import type {
+  OverlayForWorker,
+  WorkerForFrame,
+  WorkerForOverlay,
+} from "../shared/messages.ts";
 import { isSamePath } from "../shared/page-path.ts";
+import type { PanelServices } from "../shared/panel.ts";
 import { connectToWorker, type Peer } from "../shared/peer.ts";
 import type { Shot } from "../shared/shot.ts";
 import { capturePage } from "../verify/capture.ts";
@@ -21,6 +27,8 @@ import { inspect } from "../verify/inspect.ts";
 import { FramedPanel } from "./framed-panel.ts";
 import { Screenshotter } from "./screenshotter.ts";
 import { SiteMirror } from "./site.ts";
+
+const INLINE_PANEL = Symbol.for("annotation-overlay.inline-panel");
 
 export function connectOverlay(onEnd: () => void): void {
   const secret = randomId() + randomId() + randomId();
@@ -104,6 +112,19 @@ export function connectOverlay(onEnd: () => void): void {
       })),
   });
 
+  const serve =
+    (service: keyof WorkerForFrame) =>
+    (...args: unknown[]) =>
+      worker.call("servePanel", service, args) as Promise<never>;
+  const panelServices: PanelServices = {
+    picture: serve("picture"),
+    keepPicture: serve("keepPicture"),
+    render: serve("render"),
+    loadReply: serve("loadReply"),
+    saveReply: serve("saveReply"),
+    openStatus: serve("openStatus"),
+  };
+
   const backend: Backend = {
     // If this fails, the tab's next page only starts without the toolbar and the card.
     report: (now) => worker.call("report", (tab = now)).catch(() => {}),
@@ -129,6 +150,8 @@ export function connectOverlay(onEnd: () => void): void {
     act: (note, action) => worker.call("act", randomId(), note, action),
     callHost: (method, call) => worker.call("callHost", method, call) as Promise<never>,
     createPanel(onAction) {
+      const inline = Reflect.get(globalThis, INLINE_PANEL) as typeof createInlinePanel | undefined;
+      if (inline) return inline(onAction, panelServices);
       panel = new FramedPanel(
         secret,
         (panelState) => worker.notify("showPanel", panelState),

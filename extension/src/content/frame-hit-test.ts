@@ -1,7 +1,8 @@
 // Runs in a frame from another origin, when the user points into it or it is photographed, and
 // permission allows.
 
-import { elementAt, restorePointerEvents } from "../overlay/hit/element.ts";
+import { elementAt } from "../overlay/hit/element.ts";
+import { restorePointerEvents } from "../overlay/hit/pointer-events.ts";
 import { contextOf } from "../page/context/index.ts";
 import { nameOf } from "../page/describe.ts";
 import { rectOf } from "../page/rects.ts";

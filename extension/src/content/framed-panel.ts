@@ -1,5 +1,6 @@
 // The panel as an extension iframe, which the page can neither read nor write.
 
+import { createElement } from "../shared/elements.ts";
 import type { PanelEvent, PanelState } from "../shared/messages.ts";
 import { maxPanelHeight, stylePanel } from "../shared/panel-box.ts";
 import { cardKey, type Panel, type PanelAction, type PanelView } from "../shared/panel.ts";
@@ -8,7 +9,7 @@ import type { Theme } from "../shared/theme.ts";
 const TYPING_PAUSE_MS = 150;
 
 export class FramedPanel implements Panel {
-  readonly element = document.createElement("iframe");
+  readonly element = createElement("iframe");
   #shown: { view: PanelView; theme: Theme } | undefined;
   #ready = false;
   #changedAt = -Infinity;
@@ -20,8 +21,8 @@ export class FramedPanel implements Panel {
   ) {
     this.element.src = `${chrome.runtime.getURL("frame.html")}#${secret}`;
     this.element.title = "Annotation panel";
-    // A cross-origin isolated page blocks the iframe without this.
-    this.element.toggleAttribute("credentialless", crossOriginIsolated);
+    // A page with `Cross-Origin-Embedder-Policy` blocks the iframe without this.
+    this.element.toggleAttribute("credentialless", true);
     stylePanel(this.element);
     addEventListener("resize", () => this.#shown && this.#send());
   }
@@ -40,7 +41,7 @@ export class FramedPanel implements Panel {
     // It gets the focus at once, but stays transparent until it has its new height.
     Object.assign(this.element.style, { visibility: "", opacity: "0" });
     // Until the frame has loaded, the overlay handles typing for it.
-    if (this.#ready) this.element.focus({ preventScroll: true });
+    if (this.#ready) this.element.contentWindow?.focus();
   }
 
   hide(): void {
@@ -72,7 +73,7 @@ export class FramedPanel implements Panel {
     if (wait > 0) return void setTimeout(() => this.#focusWhenIdle(), wait);
     this.#ready = true;
     this.#send();
-    if (this.#shown) this.element.focus({ preventScroll: true });
+    if (this.#shown) this.element.contentWindow?.focus();
   }
 
   #send(): void {

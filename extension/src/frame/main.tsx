@@ -5,6 +5,7 @@ import type { FrameForWorker, PanelEvent, WorkerForFrame } from "../shared/messa
 import type { PanelServices } from "../shared/panel.ts";
 import { connectToWorker } from "../shared/peer.ts";
 import { Signal } from "../shared/signal.ts";
+import { followStoredKeys } from "../shared/stored-keys.ts";
 import type { NoteId } from "../wire.ts";
 import { keepEarlyKeys } from "./early-keys.ts";
 
@@ -34,6 +35,7 @@ const services: PanelServices = {
 const container = document.body.appendChild(document.createElement("main"));
 const draw = mountPanel(container, { emit, services });
 const earlyKeys = keepEarlyKeys();
+followStoredKeys();
 
 function reportHeight(): void {
   const height = Math.ceil(container.getBoundingClientRect().height);

@@ -1,11 +1,14 @@
 // The user's commands. The toolbar, the shortcuts and the help panel are built from them.
 
+import type { Backend } from "../shared/backend.ts";
+import { chordOf } from "../shared/chords.ts";
 import * as icons from "../shared/icons.ts";
 import { WALKS } from "../shared/keys.ts";
+import { isTextSafe, keysOf, type Shortcut, SHORTCUTS } from "../shared/shortcuts.ts";
 import { MARK_COLORS } from "../shared/theme.ts";
 import type { MarkKind, Point } from "../wire.ts";
+import { copySource } from "./copy-source.ts";
 import { behaviourOf } from "./input/controls.ts";
-import { chordOf } from "./input/keys.ts";
 import type { PointerHandler } from "./input/pointer-handler.ts";
 import type { Cards } from "./notes/cards.ts";
 import type { MarkEditor } from "./notes/mark-editor.ts";
@@ -15,15 +18,25 @@ import { TOOLS } from "./tools/index.ts";
 
 export interface Command {
   name: string;
+  /** The tooltip, if that is not the name. */
+  tip?: string;
   icon?: string;
-  /** The first is the one that is shown. */
-  keys?: string[];
-  /** The shortcut that also works while the page has the keyboard, and when. */
-  global?: { key: string; when(): boolean };
+  shortcut?: Shortcut;
+  /** Keys that the user cannot change. */
+  fixedKeys?: string[];
+  /** Whether its chords also work now, while the page has the keyboard. */
+  isGlobal?(): boolean;
   run(): void;
   isEnabled?(): boolean;
   isOn?(): boolean;
 }
+
+/** The first is the one that is shown. */
+export function keysFor(command: Pick<Command, "shortcut" | "fixedKeys">): string[] {
+  return [...(command.fixedKeys ?? []), ...(command.shortcut ? keysOf(command.shortcut) : [])];
+}
+
+const shortcut = (id: Shortcut) => ({ name: SHORTCUTS[id].name, shortcut: id });
 
 export type Commands = ReturnType<typeof createCommands>;
 
@@ -33,6 +46,7 @@ export function createCommands(
   editor: MarkEditor,
   cards: Cards,
   input: PointerHandler,
+  backend: Pick<Backend, "callHost">,
 ) {
   const isShown = (): boolean => state.shown;
   const current = () => store.draft(state.current) ?? store.drafts.at(-1);
@@ -45,10 +59,9 @@ export function createCommands(
     state.setPreferences({ color });
   }
 
-  const tools = (Object.keys(TOOLS) as MarkKind[]).map((kind, index): Command => ({
-    name: TOOLS[kind].name,
+  const tools = (Object.keys(TOOLS) as MarkKind[]).map((kind): Command => ({
+    ...shortcut(kind),
     icon: TOOLS[kind].icon,
-    keys: [`${index + 1}`],
     run: () => (cards.leave(), state.selectTool(kind)),
     isOn: () => state.tool === kind && !state.browsing,
   }));
@@ -62,90 +75,87 @@ export function createCommands(
   const named = {
     comment: {
       name: "Comment on the last mark",
-      keys: ["Enter", "Shift+Enter"],
+      fixedKeys: ["Enter", "Shift+Enter"],
       run: () => cards.visit(current()!.id),
       isEnabled: () => Boolean(current()),
     },
     erase: {
-      name: "Delete the last note",
-      keys: ["Delete", "Backspace"],
+      ...shortcut("erase"),
       run: () => store.discard([current()!.id]),
       isEnabled: () => Boolean(current()),
     },
     color: {
-      name: "Next colour",
-      keys: ["C"],
+      ...shortcut("color"),
       run: () => colors[(colors.findIndex((one) => one.isOn!()) + 1) % colors.length]!.run(),
     },
     undo: {
-      name: "Undo",
+      ...shortcut("undo"),
       icon: icons.undo,
-      keys: ["Mod+Z"],
       run: () => (state.toast?.undo ? state.toast.undo() : store.undo()),
       isEnabled: () => store.canUndo || Boolean(state.toast?.undo),
     },
     redo: {
-      name: "Redo",
+      ...shortcut("redo"),
       icon: icons.redo,
-      keys: ["Mod+Shift+Z", "Mod+Y"],
       run: () => store.redo(),
       isEnabled: () => store.canRedo,
     },
     browse: {
-      name: "Browse the page",
+      ...shortcut("browse"),
       icon: icons.hand,
-      keys: ["Alt+B", "B"],
-      global: { key: "Alt+B", when: isShown },
+      isGlobal: isShown,
       run: () => (cards.leave(), state.toggleBrowsing()),
       isOn: () => state.browsing,
     },
     freeze: {
-      name: "Freeze motion and hover",
+      ...shortcut("freeze"),
       icon: icons.pause,
-      keys: ["Alt+F", "F"],
-      global: { key: "Alt+F", when: isShown },
+      isGlobal: isShown,
       run: state.toggleFrozen,
       isOn: () => state.frozen,
     },
+    copySource: {
+      ...shortcut("copySource"),
+      isGlobal: isShown,
+      run: () => void copySource(input.pointedAt, state, backend).catch(state.warn),
+    },
     list: {
-      name: "All notes",
+      ...shortcut("list"),
       icon: icons.list,
-      keys: ["L"],
       run: toggleCard("list"),
       isOn: () => state.card?.kind === "list",
     },
     destination: { name: "Choose who gets the notes", run: toggleCard("picker") },
     live: {
       name: "Live",
+      tip: "Send each note as you confirm it",
       run: () => state.setPreferences({ live: !state.preferences.live }),
       isOn: () => state.preferences.live,
     },
     review: {
-      name: "Review the agent's work",
-      keys: ["Alt+R", "R"],
-      global: { key: "Alt+R", when: () => cards.toReview.length > 0 },
+      ...shortcut("review"),
+      isGlobal: () => cards.toReview.length > 0,
       run: () => (state.setPinsHidden(false), cards.step(1)),
       isEnabled: () => cards.toReview.length > 0,
     },
     acceptAll: { name: "Accept all", run: () => cards.acceptAll() },
     help: {
-      name: "Keys",
+      ...shortcut("help"),
       icon: icons.help,
-      keys: ["?"],
       run: () => (cards.leave(), state.setHelp(!state.help)),
       isOn: () => state.help,
     },
     submit: {
-      name: "Submit",
-      keys: ["Mod+Enter"],
-      global: { key: "Mod+Enter", when: () => state.shown && store.siteDrafts.length > 0 },
+      ...shortcut("submit"),
+      isGlobal: () => state.shown && store.siteDrafts.length > 0,
       run: () => cards.submit(),
     },
     close: {
       name: "Close",
       icon: icons.close,
-      keys: ["Escape", "Mod+Shift+A"],
-      global: { key: "Mod+Shift+A", when: () => true },
+      fixedKeys: ["Escape"],
+      shortcut: "toggle",
+      isGlobal: () => true,
       run: state.toggleToolbar,
     },
   } satisfies Record<string, Command>;
@@ -155,18 +165,21 @@ export function createCommands(
   /** Escape closes the innermost thing first. */
   function escape(): void {
     if (state.help) state.setHelp(false);
-    else if (state.card) cards.close();
+    else if (state.card) cards.dismiss();
     else if (input.walked) input.rehover();
     else state.setShown(false);
   }
 
-  /** Returns whether the key was handled. `focused` is our control that has the focus. */
-  function press(event: KeyboardEvent, isOurs: boolean, focused: Element | null): boolean {
+  /** Returns whether the key was handled. `root` holds our controls. */
+  function press(event: KeyboardEvent, isOurs: boolean, root: ShadowRoot): boolean {
+    const focused = root.activeElement;
     const chord = chordOf(event);
     const arrow = NUDGES[chord];
     const onControl = focused?.localName === "button";
-    const command = all.find(({ keys = [], global }) =>
-      isOurs && state.shown ? keys.includes(chord) : global?.key === chord && global.when(),
+    const command = all.find(
+      (one) =>
+        keysFor(one).includes(chord) &&
+        ((isOurs && state.shown) || (isTextSafe(chord) && one.isGlobal?.())),
     );
     if (isOurs && chord === "Escape") return event.repeat || (escape(), true);
     if (isOurs && onControl && /^(Enter| )$/.test(chord)) return false;
@@ -177,8 +190,8 @@ export function createCommands(
     // A held key deletes one note, and not one after another.
     if (command === named.erase && event.repeat) return true;
     if (command === named.submit && !isOurs && mayTakeText(event)) return false;
-    if (chord === "Tab" && onShield)
-      focused!.parentElement!.querySelector<HTMLElement>(".grip")!.focus();
+    if (chord === "Tab" && (onShield || (!focused && state.marking)))
+      root.querySelector<HTMLElement>(".grip")!.focus();
     else if (isOurs && onControl && arrow) behaviourOf(focused, "nudge")?.(arrow);
     else if (isOurs && arrow && state.marking && state.tool === "select") input.walk(WALKS[chord]!);
     else if (command === named.comment && input.walked) input.pick(event.shiftKey);

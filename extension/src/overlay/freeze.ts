@@ -2,7 +2,9 @@
 // anyway, since the event router hides pointer events from the page.
 
 import { showStyle, type Undo } from "../page/restyle.ts";
-import { childrenOf, queryDeep, roots } from "../page/tree.ts";
+import { chainOf, childrenOf, findRoots, queryDeep, type Root, rootOf } from "../page/tree.ts";
+import { inSlices } from "../shared/slices.ts";
+import { adoptStyles } from "../shared/styles.ts";
 
 /** What `:hover` and `:focus` rules commonly change. */
 const HELD = `display visibility opacity transform translate scale rotate clipPath filter maxHeight
@@ -11,10 +13,28 @@ const HELD = `display visibility opacity transform translate scale rotate clipPa
 const PSEUDOS = [null, "::before", "::after"];
 /** Bounds the work on a large page. A menu is near what opens it. */
 const MAX_WATCHED = 400;
+/** So many pseudo-elements have all their styles recorded, in case only hovering creates them. */
+const MAX_GENERATED = 20;
 
 /** Call before the pointer and the focus are taken from the page. */
 export function freeze(): Undo {
-  const all = roots();
+  const release = holdStyles(chainOf(":hover"), chainOf(":focus-within").slice(-1));
+  let resume = pause([document]);
+  let isOver = false;
+  // Finding the shadow roots of a large page takes a while.
+  void inSlices(findRoots(), ([, ...inner]) => {
+    if (isOver) return;
+    const resumes = [resume, pause(inner)];
+    resume = () => resumes.forEach((one) => one());
+  });
+  return () => {
+    isOver = true;
+    release();
+    resume();
+  };
+}
+
+function pause(all: Root[]): Undo {
   const playing = [
     ...all.flatMap((root) => root.getAnimations()).filter((one) => one.playState === "running"),
     ...queryDeep<HTMLMediaElement>("video, audio", all).filter((media) => !media.paused),
@@ -22,10 +42,8 @@ export function freeze(): Undo {
   const drawings = queryDeep<SVGSVGElement>("svg", all).filter((svg) => !svg.animationsPaused());
   for (const one of playing) one.pause();
   for (const svg of drawings) svg.pauseAnimations();
-  const release = holdStyles(queryDeep(":hover", all), queryDeep(":focus", all));
 
   return () => {
-    release();
     for (const svg of drawings) svg.unpauseAnimations();
     for (const one of playing) {
       // An animation that the page has cancelled meanwhile stays cancelled.
@@ -56,11 +74,15 @@ function surroundings(innermostLast: Element[]): Set<Element> {
 function holdStyles(hovered: Element[], focused: Element[]): Undo {
   const around = focused.flatMap((one) => [one.parentElement ?? one, one]);
   const watched = new Set([...surroundings(hovered), ...surroundings(around)]);
+  let recorded = 0;
   const noted = [...watched].flatMap((element) =>
     PSEUDOS.flatMap((pseudoElement) => {
       const style = getComputedStyle(element, pseudoElement);
       if (pseudoElement && style.content === "none") return [];
-      return { element, pseudoElement, style, values: HELD.map((name) => style[name]) };
+      const isNear = pseudoElement && (hovered.includes(element) || recorded++ < MAX_GENERATED);
+      const declarations = isNear ? declarationsOf(style) : undefined;
+      const values = HELD.map((name) => style[name]);
+      return { element, pseudoElement, style, values, declarations };
     }),
   );
   const holds: Undo[] = [];
@@ -68,7 +90,9 @@ function holdStyles(hovered: Element[], focused: Element[]): Undo {
 
   function putBack(): void {
     // Outermost first, since children inherit the restored styles.
-    for (const { element, pseudoElement, style, values } of noted.toSorted(byDepth)) {
+    for (const { element, pseudoElement, style, values, declarations } of noted.toSorted(byDepth)) {
+      if (declarations && style.content !== declarations.get("content"))
+        holds.push(generate(element, pseudoElement!, declarations));
       for (const animation of element.getAnimations({ subtree: Boolean(pseudoElement) })) {
         if ("transitionProperty" in animation && animation.playState === "running")
           animation.finish();
@@ -100,6 +124,26 @@ function holdStyles(hovered: Element[], focused: Element[]): Undo {
   return () => {
     cancelAnimationFrame(frame);
     for (const release of holds.toReversed()) release();
+  };
+}
+
+const declarationsOf = (style: CSSStyleDeclaration): Map<string, string> =>
+  new Map(Array.from(style, (name) => [name, style.getPropertyValue(name)]));
+
+let generated = 0;
+
+/** Only a style rule can create a pseudo-element. */
+function generate(element: Element, pseudo: string, declarations: Map<string, string>): Undo {
+  const [root, attribute] = [rootOf(element), `data-annotation-overlay-${generated++}`];
+  const sheet = adoptStyles(root, `[${attribute}]${pseudo}{}`);
+  const { style } = sheet.cssRules[0] as CSSStyleRule;
+  for (const [name, value] of declarations) {
+    if (!/^(animation|transition)/.test(name)) style.setProperty(name, value, "important");
+  }
+  element.setAttribute(attribute, "");
+  return () => {
+    element.removeAttribute(attribute);
+    root.adoptedStyleSheets = root.adoptedStyleSheets.filter((one) => one !== sheet);
   };
 }
 

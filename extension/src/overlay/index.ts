@@ -7,6 +7,7 @@ import type { Backend, Overlay } from "../shared/backend.ts";
 import { isSamePath } from "../shared/page-path.ts";
 import { publicUrl } from "../shared/secrets.ts";
 import { counted } from "../shared/text.ts";
+import { onKeysChange } from "../shared/shortcuts.ts";
 import { watchTheme } from "../shared/theme.ts";
 import { Tracker } from "./marks/tracker.ts";
 import { Cards } from "./notes/cards.ts";
@@ -39,7 +40,7 @@ export function startOverlay(backend: Backend): Overlay {
   const sender = new Sender(state, store, tracker, editor, backend);
   const cards = new Cards(state, store, tracker, editor, sender, backend);
   const session = new TabSession(state, store, cards, backend);
-  state.dependOn(store.onChange, cards.onChange, tracker.onAnchorChange);
+  state.dependOn(store.onChange, cards.onChange, tracker.onAnchorChange, onKeysChange);
   tracker.onMutation.listen(followNavigation);
 
   state.watch(() => {

@@ -9,8 +9,8 @@ import { MARK_COLORS, type Theme } from "../shared/theme.ts";
 import type { MarkKind, NoteId } from "../wire.ts";
 import { currentPageUrl } from "./page-url.ts";
 
-/** What the panel shows. */
-export type Card = ({ kind: "note" } & NoteCard) | { kind: "list" | "picker" };
+/** What the panel shows. `isNew` says that the click that opened the card also made the note. */
+export type Card = ({ kind: "note"; isNew?: boolean } & NoteCard) | { kind: "list" | "picker" };
 
 export interface Toast {
   text: string;

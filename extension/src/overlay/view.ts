@@ -5,7 +5,7 @@ import { shownWordsOf } from "../page/text.ts";
 import { type Backend, EMPTY_SITE, type ShotContent } from "../shared/backend.ts";
 import { createCommands } from "./commands.ts";
 import { freeze } from "./freeze.ts";
-import { restorePointerEvents } from "./hit/element.ts";
+import { restorePointerEvents } from "./hit/pointer-events.ts";
 import { EventRouter } from "./input/event-router.ts";
 import { PointerHandler } from "./input/pointer-handler.ts";
 import { createShield } from "./input/shield.ts";
@@ -39,7 +39,7 @@ export class OverlayView {
   #feedback = new Feedback();
   #shield = createShield((view) => {
     this.#router.listenToShield(view);
-    if (this.state.marking && !this.state.card) this.#shield.focus();
+    this.#focusShield();
   });
   #input: PointerHandler;
   #router: EventRouter;
@@ -66,14 +66,14 @@ export class OverlayView {
       editor,
       cards,
       this.#feedback,
-      this.#shield,
+      { setCursor: this.#shield.setCursor, focus: () => this.#focusShield() },
       backend,
     );
     this.#input = input;
-    const commands = createCommands(state, store, editor, cards, input);
+    const commands = createCommands(state, store, editor, cards, input, backend);
     const key = (event: KeyboardEvent, isOurs: boolean): boolean => {
       const isTyped = this.#panel.isLoading && cards.typeAhead(event);
-      return session.holdKey(event) || isTyped || commands.press(event, isOurs, root.activeElement);
+      return session.holdKey(event) || isTyped || commands.press(event, isOurs, root);
     };
     this.#router = new EventRouter(state, this.#layer, input, {
       key,
@@ -86,6 +86,7 @@ export class OverlayView {
       pageClick: (event) => this.#recordPageClick(event),
     });
     this.#router.listenTo(window);
+    if (!this.#shield.isFrame) this.#router.listenToWheel(this.#shield.element);
     this.#marks = new MarksView(state, tracker, cards, input);
     this.#dock = new Dock(state);
     this.#pill = createPill(state, store, commands, cards);
@@ -114,6 +115,7 @@ export class OverlayView {
     state.on(["holdsFocus"], () => state.holdsFocus && this.#router.borrowFocus());
     state.watch(() => this.#update());
     state.on(["marking", "hasCard"], () => this.#passFocus());
+    state.on(["holdsFocus"], () => this.#layer.setModal(state.holdsFocus));
     state.on(["tool", "marking"], () => input.rehover());
     const listening = { capture: true, signal: this.#lifetime.signal };
     for (const type of ["toggle", "fullscreenchange"]) {
@@ -181,6 +183,7 @@ export class OverlayView {
       if ((awaitsNotes || this.tracker.isFinding) && performance.now() < due)
         return afterPaint(addFrames);
       this.#layer.surface.prepend(this.#shield.element);
+      this.#focusShield();
       this.#panel.prepare();
     };
     afterPaint(addFrames);
@@ -192,9 +195,19 @@ export class OverlayView {
       this.#router.cancelDrag();
       restorePointerEvents();
     }
+    // Until the panel has loaded, its keys must go to the shield, where the page cannot hear them.
+    if (card && marking && this.#panel.isLoading) this.#shield.focus();
     if (card) return;
-    if (marking) this.#shield.focus();
+    if (marking) this.#focusShield();
     else this.#router.returnFocus();
+  }
+
+  /** An open menu keeps the focus until a card needs it, so that it is marked while it is live. */
+  #focusShield(): void {
+    // We get no keys from a frame of another origin.
+    const isInPage = !this.#layer.root.activeElement && !document.activeElement?.matches("iframe");
+    const isLeftToMenu = this.#router.hasOpenMenu && isInPage;
+    if (this.state.marking && !this.state.card && !isLeftToMenu) this.#shield.focus();
   }
 
   /** Records how the user reached what they marked. Never records a field's value. */

@@ -1,8 +1,9 @@
 // Repetition on a page: the rows and cards of a list, and the elements that each of them has.
 
+import type { Steps } from "../shared/slices.ts";
 import { classesOf, isStableClass } from "./names.ts";
 import { shownWordsOf, wordsOf } from "./text.ts";
-import { isIgnored, isShown, ownChildrenOf, queryDeep } from "./tree.ts";
+import { findRoots, isIgnored, isShown, ownChildrenOf, queryDeep } from "./tree.ts";
 
 /** How far above an element its row or card may be. */
 const ITEM_DEPTH = 8;
@@ -75,8 +76,8 @@ export function withinOf(element: Element, length: number): string | undefined {
   return needed ? shownWordsOf(item.container, length, element) : undefined;
 }
 
-/** Every shown element of the same kind in the same kind of place, itself included. */
-export function lookAlikes(element: Element): Element[] {
+/** A test for elements of the same kind as this one, in the same kind of place. */
+export function isLike(element: Element): (other: Element) => boolean {
   const parent = element.parentElement;
   const isCell = /^t[dh]$/;
   const columnOf = (inner: Element): number | undefined =>
@@ -86,7 +87,8 @@ export function lookAlikes(element: Element): Element[] {
   const kind = kindOf(element);
   // Without classes, a tag alone says too little: `a` in a menu is not like `a` in a paragraph.
   const isPlain = stableClassesOf(element).length === 0 || isCell.test(element.localName);
-  const isAlike = (other: Element): boolean => {
+  return (other) => {
+    if (other.localName !== element.localName) return false;
     if (!isPlain) return kindOf(other) === kind;
     const around = other.parentElement;
     return (
@@ -95,7 +97,16 @@ export function lookAlikes(element: Element): Element[] {
       (parent && around ? isSameKind(parent, around) : parent === around)
     );
   };
-  return queryDeep(CSS.escape(element.localName)).filter(
-    (other) => other === element || (!isIgnored(other) && isAlike(other) && isShown(other)),
-  );
+}
+
+/** Every shown element that is like this one, itself included. */
+export function* lookAlikes(element: Element): Steps<Element[]> {
+  const isAlike = isLike(element);
+  const found: Element[] = [];
+  for (const other of queryDeep(CSS.escape(element.localName), yield* findRoots())) {
+    if (other === element || (!isIgnored(other) && isAlike(other) && isShown(other)))
+      found.push(other);
+    yield;
+  }
+  return found;
 }

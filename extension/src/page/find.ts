@@ -1,5 +1,6 @@
 // Finds a marked element again after the page has changed.
 
+import type { Steps } from "../shared/slices.ts";
 import type { MarkedElement } from "../wire.ts";
 import { itemOf, nearSiblings } from "./alike.ts";
 import type { Anchor, Description } from "./anchor/description.ts";
@@ -77,6 +78,14 @@ class Search {
     const container = this.#page.containerOf(element);
     const seen = lastMatches.get(element) ?? new Map();
     lastMatches.set(element, seen.set(anchor, { container, words: wordsAt(element, container) }));
+  }
+
+  *prepare(element: Element): Steps<void> {
+    this.#page.textIn(rootOf(element));
+    yield;
+    this.#page.describe(element);
+    entryOf(this.#page, element);
+    yield;
   }
 
   anchorOf(element: Element, quick: boolean): string {
@@ -203,19 +212,40 @@ function isSameLayer({ layer: then }: PageAnchor, layer: Element): boolean {
 }
 
 let current: { search: Search; changes: MutationObserver } | undefined;
+let keepers = 0;
+
+function dropIndex(): void {
+  current?.changes.disconnect();
+  current = undefined;
+}
 
 /** Synchronous searches share one index, until the page changes. */
 function currentSearch(): Search {
+  if (current?.changes.takeRecords().length) dropIndex();
   if (!current) {
-    const changes = observeChanges(() => {});
-    current = { search: new Search(), changes };
-    queueMicrotask(() => {
-      changes.disconnect();
-      current = undefined;
-    });
+    current = { search: new Search(), changes: observeChanges(dropIndex) };
+    queueMicrotask(() => keepers || dropIndex());
   }
-  if (current.changes.takeRecords().length > 0) current.search = new Search();
   return current.search;
+}
+
+/** Lets the searches of several tasks share one index, which is slow to build on a large page. */
+export async function keepIndex(work: () => Promise<void>): Promise<void> {
+  const done = new AbortController();
+  addEventListener("scroll", dropIndex, { capture: true, passive: true, signal: done.signal });
+  keepers++;
+  try {
+    await work();
+  } finally {
+    done.abort();
+    if (--keepers === 0) dropIndex();
+  }
+}
+
+/** Builds what `anchorOf` will need of the index. Call it within `keepIndex`. */
+export function* prepareIndex(element: Element): Steps<void> {
+  yield;
+  yield* currentSearch().prepare(element);
 }
 
 /** Text, since the host stores it unread and one string is the cheapest thing to parse. */

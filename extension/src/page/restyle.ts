@@ -3,6 +3,16 @@
 export type Undo = () => void;
 
 export function showStyle(element: Element, property: string, value: string): Undo {
+  const undo = setStyle(element, property, value);
+  finishTransitions(element);
+  return () => {
+    undo();
+    finishTransitions(element);
+  };
+}
+
+/** Leaves transitions running, so that many elements can be set before the styles are computed. */
+export function setStyle(element: Element, property: string, value: string): Undo {
   const { style } = element as HTMLElement;
   const attribute = element.getAttribute("style");
   const before = [...style].map(
@@ -10,7 +20,6 @@ export function showStyle(element: Element, property: string, value: string): Un
   );
   style.setProperty(property, value, "important");
   const shown = style.cssText;
-  finishTransitions(element);
   return () => {
     if (style.cssText === shown) {
       style.cssText = attribute ?? "";
@@ -26,7 +35,6 @@ export function showStyle(element: Element, property: string, value: string): Un
       const removed = longhands.filter((name) => !style.getPropertyValue(name));
       for (const old of before) if (removed.includes(old[0])) style.setProperty(...old);
     }
-    finishTransitions(element);
   };
 }
 

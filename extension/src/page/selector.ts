@@ -68,23 +68,26 @@ const fromTop = (root: Root, path: string): string =>
 
 function shortSelector(element: Element, root: Root): string {
   const own = namesFor(element);
-  const alone = own.find((name) => isUnique(root, name));
+  // Each count reads the whole page, and the same selector comes up again and again.
+  const counts = new Map<string, number>();
+  const count = (selector: string): number =>
+    counts.get(selector) ?? counts.set(selector, countOf(root, selector)).get(selector)!;
+  // Another element that comes first settles it without a count.
+  const isOnly = (selector: string): boolean =>
+    root.querySelector(selector) === element && count(selector) === 1;
+  const alone = own.find(isOnly);
   if (alone) return alone;
   let path = stepTo(element, own);
   // The steps that narrow the matches down. Those between them are left out.
   let short = path;
-  let count = countOf(root, short);
   for (let at = element.parentElement; at; at = at.parentElement) {
     const names = namesFor(at);
     const step = stepTo(at, names);
     path = `${step} > ${path}`;
-    const unique = [...new Set([...names, step])].find((name) =>
-      isUnique(root, `${name} ${short}`),
-    );
+    const unique = [...new Set([...names, step])].find((name) => isOnly(`${name} ${short}`));
     if (unique) return `${unique} ${short}`;
-    if (isUnique(root, path)) return path;
-    const narrowed = countOf(root, `${step} ${short}`);
-    if (narrowed < count) [short, count] = [`${step} ${short}`, narrowed];
+    if (isOnly(path)) return path;
+    if (count(`${step} ${short}`) < count(short)) short = `${step} ${short}`;
   }
   return fromTop(root, path);
 }

@@ -1,6 +1,8 @@
 // The page as one tree, through shadow roots and same-origin frames, without the overlay.
 // Nodes in a frame have their own constructors, so nothing here uses `instanceof`.
 
+import { runToEnd, type Steps } from "../shared/slices.ts";
+
 export type Root = Document | ShadowRoot;
 
 export const HOST_TAG = "annotation-overlay";
@@ -59,15 +61,29 @@ export function childrenOf(element: Element): Element[] {
 }
 
 /** The document, and every shadow root and same-origin frame within it. */
-export function roots(): Root[] {
+export const roots = (): Root[] => runToEnd(findRoots());
+
+/** As `roots`, for running in slices. It takes about 2 ms for each thousand elements. */
+export function* findRoots(): Steps<Root[]> {
   const found: Root[] = [document];
   for (const root of found) {
     for (const element of root.querySelectorAll("*")) {
       const inner = innerRootOf(element);
       if (inner) found.push(inner);
+      yield;
     }
   }
   return found;
+}
+
+/** The hovered or the focused elements, outermost first, through shadow roots and frames. */
+export function chainOf(state: ":hover" | ":focus-within", root: Root = document): Element[] {
+  return [...root.querySelectorAll(state)]
+    .filter((element) => !isIgnored(element))
+    .flatMap((element) => {
+      const inner = innerRootOf(element);
+      return inner ? [element, ...chainOf(state, inner)] : element;
+    });
 }
 
 /** The elements that match, in all of them. */

@@ -2,11 +2,13 @@
 
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { chordOf } from "../shared/chords.ts";
 import { failureOf } from "../shared/errors.ts";
 import * as icons from "../shared/icons.ts";
-import { hasModifier, WALKS } from "../shared/keys.ts";
+import { WALKS } from "../shared/keys.ts";
 import { excess } from "../shared/limits.ts";
 import type { CommentView } from "../shared/panel.ts";
+import { isTextSafe, keysOf } from "../shared/shortcuts.ts";
 import { MARK_COLORS } from "../shared/theme.ts";
 import { type Draft, LIMITS } from "../wire.ts";
 import { usePanel } from "./context.ts";
@@ -48,12 +50,14 @@ export function CommentCard(view: CommentView): JSX.Element {
     }
   }
 
-  /** Holds Enter until a pasted image is attached. */
+  /** Holds Enter and Submit's key until a pasted image is attached. */
   function holdEnter(event: KeyboardEvent): void {
-    if (!attaching.current || event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
+    const chord = chordOf(event);
+    const submits = isTextSafe(chord) && keysOf("submit").includes(chord);
+    if (!attaching.current || !(submits || isPlainEnter(event))) return;
     event.preventDefault();
     event.stopPropagation();
-    const go = hasModifier(event) ? () => emit({ type: "submit" }) : confirm;
+    const go = submits ? () => emit({ type: "submit" }) : confirm;
     void attaching.current.then((attached) => attached && go());
   }
 

@@ -3,6 +3,7 @@ import * as icons from "../shared/icons.ts";
 import type { Draft, Role } from "../wire.ts";
 import { Icon, Prose } from "./controls.tsx";
 import { INTENTS, SEVERITIES } from "./labels.ts";
+import { Markdown } from "./Markdown.tsx";
 import { References } from "./pictures.tsx";
 
 interface Props {
@@ -24,7 +25,8 @@ export function Message({ role, by, detail, text, children }: Props): JSX.Elemen
         <bdi class="clipped">{role === "agent" ? (by ?? "Agent") : "You"}</bdi>
         <span class="muted">{detail}</span>
       </div>
-      {text && (
+      {role === "agent" && <Markdown text={text} />}
+      {role !== "agent" && text && (
         <p dir="auto">
           <Prose text={text} />
         </p>

@@ -8,6 +8,7 @@ import { Button, Notice } from "./controls.tsx";
 import { usePicture } from "./pictures.tsx";
 
 const CHANGES_SHOWN = 4;
+const SHORT_VALUE = 24;
 
 export function ProofBlock({ proof }: { proof: Proof }): JSX.Element {
   const [before, after] = [usePicture(proof.before), usePicture(proof.after)];
@@ -50,13 +51,33 @@ export function ProofBlock({ proof }: { proof: Proof }): JSX.Element {
 }
 
 function ChangeRow({ property, from = "none", to = "none" }: Change): JSX.Element {
+  const [old, now] = aroundTheChange(compact(from), compact(to));
   return (
     <>
       <dt class="clipped">{property}</dt>
       <dd title={`${from} → ${to}`}>
-        <del class="clipped">{compact(from)}</del>→<ins class="clipped">{compact(to)}</ins>
+        <del>{old}</del>→<ins>{now}</ins>
       </dd>
     </>
+  );
+}
+
+/** Two long values, without the words that they share at either end but for the nearest. */
+function aroundTheChange(from: string, to: string): string[] {
+  if (Math.max(from.length, to.length) <= SHORT_VALUE) return [from, to];
+  const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
+  const [old, now] = [from, to].map((text) =>
+    Array.from(segmenter.segment(text), ({ segment }) => segment),
+  ) as [string[], string[]];
+  const most = Math.min(old.length, now.length);
+  let [head, tail] = [0, 0];
+  while (head < most && old[head] === now[head]) head++;
+  while (head + tail < most && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  // A word and a space on each side.
+  [head, tail] = [Math.max(0, head - 2), Math.max(0, tail - 2)];
+  return [old, now].map(
+    (words) =>
+      (head ? "…" : "") + words.slice(head, words.length - tail).join("") + (tail ? "…" : ""),
   );
 }
 

@@ -1,5 +1,6 @@
-// The panel for the standalone script, which has no frame to keep it from the page.
+// The panel without a frame: for the standalone script, and for a page that forbids scripts.
 
+import { createElement } from "../shared/elements.ts";
 import { maxPanelHeight, stylePanel } from "../shared/panel-box.ts";
 import type { Panel, PanelAction, PanelServices } from "../shared/panel.ts";
 import { mountPanel } from "./mount.tsx";
@@ -8,8 +9,8 @@ export function createInlinePanel(
   emit: (action: PanelAction) => void,
   services: PanelServices,
 ): Panel {
-  const element = document.createElement("div");
-  const container = document.createElement("div");
+  const element = createElement("div");
+  const container = createElement("div");
   stylePanel(element);
   element.attachShadow({ mode: "open" }).append(container);
   const draw = mountPanel(container, { emit, services });

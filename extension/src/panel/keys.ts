@@ -11,5 +11,5 @@ export function isEnter(event: KeyboardEvent): boolean {
 }
 
 export function isPlainEnter(event: KeyboardEvent): boolean {
-  return isEnter(event) && !hasModifier(event);
+  return isEnter(event) && !hasModifier(event) && !event.altKey;
 }

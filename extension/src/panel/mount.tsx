@@ -1,9 +1,10 @@
 // Renders the panel, in the extension's frame or in the standalone script's shadow root.
 
 import { type ComponentType, render } from "preact";
-import { hasModifier } from "../shared/keys.ts";
+import { chordOf } from "../shared/chords.ts";
 import type { PanelState } from "../shared/messages.ts";
 import { cardKey, type PanelAction, type PanelView } from "../shared/panel.ts";
+import { isTextSafe, keysOf } from "../shared/shortcuts.ts";
 import { adoptStyles } from "../shared/styles.ts";
 import { CommentCard } from "./CommentCard.tsx";
 import { PanelContext, type PanelEnvironment } from "./context.ts";
@@ -58,8 +59,7 @@ export function mountPanel(container: HTMLElement, environment: PanelEnvironment
 function shortcut(event: KeyboardEvent): PanelAction | undefined {
   if (event.defaultPrevented || event.repeat || isComposing(event)) return undefined;
   if (event.key === "Escape") return { type: "close" };
-  if (!hasModifier(event)) return undefined;
-  if (event.key === "Enter") return { type: "submit" };
-  // `keyCode` is the Latin letter on any layout.
-  return event.shiftKey && event.keyCode === 65 ? { type: "toggle" } : undefined;
+  const chord = chordOf(event);
+  const type = (["submit", "toggle"] as const).find((one) => keysOf(one).includes(chord));
+  return type && isTextSafe(chord) ? { type } : undefined;
 }

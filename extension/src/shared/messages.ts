@@ -50,6 +50,8 @@ export interface WorkerForOverlay {
   act(id: ActionId, note: NoteId, action: NoteAction): void;
   callHost(method: AllowedMethod, call: object): unknown;
   showPanel(panelState: PanelState): void;
+  /** For a panel that has no frame, and so no port of its own. */
+  servePanel(service: keyof WorkerForFrame, args: unknown[]): unknown;
 }
 
 export interface OverlayForWorker {

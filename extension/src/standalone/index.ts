@@ -3,7 +3,6 @@
 
 import { startOverlay } from "../overlay/index.ts";
 import { currentPageUrl } from "../overlay/page-url.ts";
-import { OVERLAY_LISTENS, requeueBlurListeners } from "../page/blur.ts";
 import { createInlinePanel } from "../panel/inline.tsx";
 import { type Backend, EMPTY_SITE, type SavedDraft } from "../shared/backend.ts";
 import { copyText } from "../shared/clipboard.ts";
@@ -71,7 +70,6 @@ function start() {
     createPanel: (onAction) => createInlinePanel(onAction, services),
   };
 
-  addEventListener(OVERLAY_LISTENS, requeueBlurListeners);
   const overlay = startOverlay(backend);
   overlay.setPreferences(store.preferences);
   overlay.setDrafts(store.drafts);

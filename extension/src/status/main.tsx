@@ -3,14 +3,17 @@
 import { render } from "preact";
 import type { StatusForWorker, WorkerForStatus } from "../shared/messages.ts";
 import { connectToWorker, type Peer } from "../shared/peer.ts";
+import { followStoredKeys } from "../shared/stored-keys.ts";
 import { adoptStyles } from "../shared/styles.ts";
 import { watchTheme } from "../shared/theme.ts";
 import { Access } from "./Access.tsx";
 import { Connection } from "./Connection.tsx";
+import { Keys } from "./Keys.tsx";
 import css from "./status.css";
 
 watchTheme((theme) => (document.documentElement.dataset.theme = theme));
 adoptStyles(document, css);
+followStoredKeys();
 
 const worker: Peer<WorkerForStatus> = connectToWorker<WorkerForStatus, StatusForWorker>("status", {
   show(overview) {
@@ -28,6 +31,7 @@ const worker: Peer<WorkerForStatus> = connectToWorker<WorkerForStatus, StatusFor
           origins={overview.origins}
           forget={(origin) => worker.notify("forgetOrigin", origin)}
         />
+        <Keys />
       </main>,
       document.body,
     );

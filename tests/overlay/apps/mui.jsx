@@ -1,6 +1,8 @@
+import Button from "@mui/material/Button";
 import Dialog from "@mui/material/Dialog";
 import Menu from "@mui/material/Menu";
 import MenuItem from "@mui/material/MenuItem";
+import TextField from "@mui/material/TextField";
 import { useState } from "react";
 import { Form, show } from "./parts.jsx";
 
@@ -18,6 +20,7 @@ function Opener({ children }) {
 }
 
 show({
+  field: (<><TextField label="Name" defaultValue="Ann" /><p><Button variant="contained">Save</Button></p></>),
   dialog: (
     <Opener>
       {(props) => (

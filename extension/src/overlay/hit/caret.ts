@@ -4,13 +4,14 @@ import { wordsUnder } from "../../page/context/public.ts";
 import { rectsOf } from "../../page/rects.ts";
 import { innerRootOf } from "../../page/tree.ts";
 import type { Point, Rect } from "../../wire.ts";
-import { centerOf, least, nearestIn } from "../geometry.ts";
+import { centerOf, gapTo, least, nearestIn } from "../geometry.ts";
 import { elementAt } from "./element.ts";
 
 /** Bounds the work when the pointer is over a large container. */
 const MAX_TEXTS = 200;
 /** The end of the same line is nearer than the line above. */
 const LINE_WEIGHT = 50;
+const WORD_REACH = 4;
 
 export type Caret = [node: Text, offset: number];
 
@@ -49,6 +50,20 @@ export function caretAt(at: Point): Caret | undefined {
 function runsLeftward(text: Text, offset: number): boolean {
   const letter = text.data.slice(0, offset + 1).match(/\p{L}(?=\P{L}*$)/u)?.[0] ?? "";
   return /[\u0590-\u08ff]/.test(letter);
+}
+
+/** The word at a point, as a double click selects it. */
+export function wordAt(at: Point): Range | undefined {
+  const [text, offset] = caretAt(at) ?? [];
+  if (!text) return undefined;
+  const words = new Intl.Segmenter(undefined, { granularity: "word" }).segment(text.data);
+  // The caret is on either side of the letter under the pointer.
+  for (const word of [words.containing(offset), words.containing(offset! - 1)]) {
+    if (!word?.isWordLike) continue;
+    const range = rangeBetween([text, word.index], [text, word.index + word.segment.length]);
+    if (linesIn(range).some((line) => gapTo(line, at) < WORD_REACH)) return range;
+  }
+  return undefined;
 }
 
 /** Collapsed if the two lie in different trees. */

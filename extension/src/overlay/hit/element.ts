@@ -1,38 +1,23 @@
 // Finds the element that the user sees at a point, which is not always the one that gets a click.
 
 import { placementOf, rectOf } from "../../page/rects.ts";
-import { HOST_TAG, innerRootOf, isIgnored, lineageOf, type Root } from "../../page/tree.ts";
-import { adoptStyles } from "../../shared/styles.ts";
+import { innerRootOf, isIgnored, lineageOf, type Root } from "../../page/tree.ts";
 import type { Point } from "../../wire.ts";
-import { areaOf, viewportRect } from "../geometry.ts";
+import { areaOf, contains, grow, viewportRect } from "../geometry.ts";
+import { hitsAt } from "./pointer-events.ts";
 
-/** A canvas that lets the pointer through is a decoration over the page, such as confetti. */
-const FORCE_POINTER_EVENTS = `:not(canvas,${HOST_TAG}){pointer-events:auto!important}`;
 const CONTENT = /^(img|video|canvas|iframe|embed|object|input|textarea|select|button)$/;
 const CLEAR = /(^rgba.*, |\/ )0\)$/;
 /** An `<svg>` up to this size is an icon, and is meant as a whole. */
 const ICON_SIZE = 48;
 
-const forcedRoots = new Map<Root, CSSStyleSheet>();
-
-/** The browser's hit test skips `pointer-events: none`, so that is lifted while marking. */
-function forcePointerEvents(root: Root): void {
-  if (!forcedRoots.has(root)) forcedRoots.set(root, adoptStyles(root, FORCE_POINTER_EVENTS));
-}
-
-export function restorePointerEvents(): void {
-  for (const [root, ours] of forcedRoots) {
-    root.adoptedStyleSheets = root.adoptedStyleSheets.filter((sheet) => sheet !== ours);
-  }
-  forcedRoots.clear();
-}
+export const isClear = (color: string): boolean => CLEAR.test(color);
 
 /** All that lies at a point, topmost first, through shadow roots and same-origin frames. */
 function* stackAt(root: Root, at: Point, met = new Set<Node>()): Generator<Element> {
   met.add(root);
-  forcePointerEvents(root);
   const { x, y, scaleX, scaleY } = placementOf(root.ownerDocument ?? root);
-  for (const element of root.elementsFromPoint((at.x - x) / scaleX, (at.y - y) / scaleY)) {
+  for (const element of hitsAt(root, { x: (at.x - x) / scaleX, y: (at.y - y) / scaleY })) {
     if (met.has(element) || isIgnored(element) || !isSeen(element)) continue;
     // A shadow root's hits refine the same list, with slotted content in its place.
     const inner = innerRootOf(element);
@@ -71,6 +56,21 @@ function paints(element: Element): boolean {
   );
 }
 
+/** An outline or a ripple that a component lays over itself, such as a text field's `fieldset`. */
+function isDecoration(element: Element): boolean {
+  if (CONTENT.test(element.localName) || element.matches("svg, svg *")) return false;
+  const { position, backgroundColor, backgroundImage } = getComputedStyle(element);
+  if (position !== "absolute" || !isClear(backgroundColor) || backgroundImage !== "none")
+    return false;
+  const parent = element.parentElement;
+  const isEmpty = element.ariaHidden === "true" || !element.hasChildNodes();
+  return (
+    isEmpty &&
+    !hasOwnText(element) &&
+    Boolean(parent && !isBackground(parent) && contains(grow(rectOf(element), 2), rectOf(parent)))
+  );
+}
+
 function isBackground(element: Element): boolean {
   return element === document.body || element === document.documentElement;
 }
@@ -78,11 +78,16 @@ function isBackground(element: Element): boolean {
 /** Returns nothing over empty space. */
 export function elementAt(at: Point): Element | undefined {
   let meant: Element | undefined;
-  for (const element of stackAt(document, at)) {
+  // A fullscreen frame is inert while the overlay is a modal dialog over it, but its document is not.
+  const frame = document.fullscreenElement as HTMLIFrameElement | null;
+  for (const element of stackAt(frame?.contentDocument ?? document, at)) {
+    if (isDecoration(element)) continue;
     // An element that paints nothing and covers a non-ancestor is skipped.
     if (!meant || !boxesAround(meant).includes(element)) meant = element;
     if (paints(element)) break;
   }
+  // A fullscreen video or canvas is inert while the overlay is a modal dialog over it.
+  if (!meant || isBackground(meant)) meant = document.fullscreenElement ?? undefined;
   if (!meant || isBackground(meant)) return undefined;
   const picture = (meant as SVGElement).ownerSVGElement;
   return picture && areaOf(rectOf(picture)) <= ICON_SIZE ** 2 ? picture : meant;

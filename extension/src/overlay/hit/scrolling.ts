@@ -1,6 +1,6 @@
 // The ancestors that scroll and clip an element.
 
-import { rectOf } from "../../page/rects.ts";
+import { placementOf, rectOf } from "../../page/rects.ts";
 import type { Point, Rect } from "../../wire.ts";
 import { overlapOf } from "../geometry.ts";
 import { boxesAround, elementAt } from "./element.ts";
@@ -30,6 +30,31 @@ export function visiblePart(rect: Rect, clippers: Element[]): Rect | undefined {
     (part, clipper) => part && overlapOf(part, rectOf(clipper)),
     rect,
   );
+}
+
+/** Offers a turn of the wheel to the page's scripts. Returns whether one of them has taken it. */
+export function forwardWheel(at: Point, event: WheelEvent): boolean {
+  const target = elementAt(at) ?? document.body ?? document.documentElement;
+  const { x, y, scaleX, scaleY } = placementOf(target.ownerDocument);
+  const { deltaX, deltaY, deltaMode, shiftKey, altKey } = event;
+  // Editors such as Monaco prefer these older fields.
+  const { wheelDeltaX, wheelDeltaY } = event as WheelEvent & Record<string, number>;
+  const init = {
+    deltaX,
+    deltaY,
+    deltaMode,
+    wheelDeltaX,
+    wheelDeltaY,
+    shiftKey,
+    altKey,
+    clientX: (at.x - x) / scaleX,
+    clientY: (at.y - y) / scaleY,
+    view: target.ownerDocument.defaultView,
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+  };
+  return !target.dispatchEvent(new WheelEvent("wheel", init));
 }
 
 /** Scrolls the innermost box at a point that can move that way, short of the page itself. */

@@ -1,13 +1,14 @@
 // Decides who gets each event: the page, one of our controls, or the current tool. Events that the
 // page dispatches are ignored.
 
-import { OVERLAY_LISTENS } from "../../page/blur.ts";
 import { hostOf, innerRootOf, rootOf } from "../../page/tree.ts";
 import type { Point } from "../../wire.ts";
 import { distance } from "../geometry.ts";
 import type { State } from "../state.ts";
 import type { Layer } from "../ui/layer.ts";
 import { behaviourOf, type Drag } from "./controls.ts";
+import { MissedLeaves } from "./missed-leaves.ts";
+import { MenuKeeper } from "./open-menus.ts";
 import { updatePinHover } from "./pin-hover.ts";
 import type { PointerHandler } from "./pointer-handler.ts";
 
@@ -36,6 +37,10 @@ const CLICK_SLACK = 4;
 
 const pointOf = ({ clientX: x, clientY: y }: MouseEvent | Touch): Point => ({ x, y });
 
+/** Chords and function keys are the browser's. */
+const isEditingKey = ({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean =>
+  !ctrlKey && !metaKey && !altKey && !/^F\d/.test(key);
+
 export class EventRouter {
   #lifetime = new AbortController();
   #documents = new WeakSet<Document>();
@@ -44,7 +49,8 @@ export class EventRouter {
   /** Set while we move the focus ourselves. */
   #isMovingFocus = false;
   #pageFocus: HTMLElement | undefined;
-  #hasBorrowed = false;
+  #menus = new MenuKeeper();
+  #missedLeaves = new MissedLeaves();
 
   constructor(
     private state: State,
@@ -55,6 +61,11 @@ export class EventRouter {
 
   get isDragging(): boolean {
     return Boolean(this.#drag);
+  }
+
+  /** Whether a menu was open when the overlay took over, which a loss of focus might close. */
+  get hasOpenMenu(): boolean {
+    return this.#menus.hasMenus;
   }
 
   /** Listens to a window of the page, and to the same-origin frames in it. */
@@ -71,6 +82,11 @@ export class EventRouter {
     this.#listen(view, [...POINTER, "keydown", "wheel"], (event) => this.#fromShield(event));
   }
 
+  /** For a shield in the page's own window, whose other events come through that window. */
+  listenToWheel(shield: Element): void {
+    this.#listen(shield, ["wheel"], (event) => this.#fromShield(event));
+  }
+
   /** Returns whether there was a drag. */
   cancelDrag(): boolean {
     const held = this.#drag;
@@ -81,13 +97,13 @@ export class EventRouter {
 
   /** Remembers the page's focused element. The page gets no blur event. */
   borrowFocus(): void {
-    if (!this.#hasBorrowed) dispatchEvent(new Event(OVERLAY_LISTENS));
-    this.#hasBorrowed = true;
+    this.#menus.record();
     this.#pageFocus = this.#focusInPage();
   }
 
   /** Restores the focus, unless the user or the page has moved it since. */
   returnFocus(): void {
+    this.#menus.release();
     if (!this.#focusInPage()) {
       this.#isMovingFocus = true;
       (this.layer.root.activeElement as HTMLElement | null)?.blur();
@@ -107,6 +123,7 @@ export class EventRouter {
 
   destroy(): void {
     this.#lifetime.abort();
+    this.#menus.release();
   }
 
   #listenToFrame(element: Element): void {
@@ -122,7 +139,13 @@ export class EventRouter {
         passive: type === "touchstart",
         signal: this.#lifetime.signal,
       };
-      target.addEventListener(type, (event) => event.isTrusted && handle(event), options);
+      const settles = /^(keydown|pointerdown|dblclick)$/.test(type);
+      const listener = (event: Event): void => {
+        if (!event.isTrusted) return;
+        if (settles) this.input.settle();
+        handle(event);
+      };
+      target.addEventListener(type, listener, options);
     }
   }
 
@@ -142,12 +165,14 @@ export class EventRouter {
     } else if (this.#continueDrag(pointer)) return;
     else if (event.type === "pointermove") input.hover(at);
     else if (event.type === "pointerout") input.hover(undefined);
-    else if (event.type === "dblclick") input.doubleClick(at);
+    else if (event.type === "dblclick") input.doubleClick(at, pointer);
   }
 
   #fromPage(event: Event, view: Window): void {
     const { state } = this;
     const ours = view === window ? this.#ownTarget(event) : null;
+    // A listener that the page added to its window before ours has heard these.
+    if (event.type === "blur" || (ours && /down|click/.test(event.type))) this.#menus.watch();
     if (FOCUS.includes(event.type)) {
       const isHidden = state.marking || state.card || this.#isMovingFocus;
       if (isHidden || ours) event.stopImmediatePropagation();
@@ -160,7 +185,14 @@ export class EventRouter {
     if (ours?.matches(".panel")) return;
     const isTaken = Boolean(ours ?? this.#drag) || state.marking;
     if (isTaken) event.stopImmediatePropagation();
-    if (event.type === "keydown") this.#key(event as KeyboardEvent, isTaken);
+    if (isTaken && !ours) this.#missedLeaves.record(event);
+    if (event.type === "pointerover" && !state.marking)
+      this.#missedLeaves.replay(event as PointerEvent);
+    // While a menu keeps the focus, a key must not scroll it, choose in it or tab out of it.
+    if (event.type === "keydown" && isTaken && !ours && isEditingKey(event as KeyboardEvent))
+      event.preventDefault();
+    if (ours?.matches("div.shield")) this.#fromShield(event);
+    else if (event.type === "keydown") this.#key(event as KeyboardEvent, isTaken);
     else if (isTaken) this.#toControl(event, ours);
     else if (event.type === "pointerdown") this.listeners.pagePress();
     else if (event.type === "click") this.listeners.pageClick(event as MouseEvent);

@@ -1,14 +1,18 @@
 // What the pointer does while the user marks: hover, draw, pick, move and scroll.
 
+import { keepIndex, prepareIndex } from "../../page/find.ts";
+import { chainOf } from "../../page/tree.ts";
 import type { Backend } from "../../shared/backend.ts";
 import type { Direction } from "../../shared/keys.ts";
 import { Signal } from "../../shared/signal.ts";
+import { inSlices, runToEnd, type Steps } from "../../shared/slices.ts";
 import type { Draft, Point } from "../../wire.ts";
 import { boundsOf, centerOf, gapTo, minus, plus } from "../geometry.ts";
+import { wordAt } from "../hit/caret.ts";
 import { hitTestInside, isCrossOriginFrame } from "../hit/cross-origin.ts";
-import { elementAt } from "../hit/element.ts";
+import { boxesAround, elementAt } from "../hit/element.ts";
 import { relativeOf } from "../hit/relatives.ts";
-import { scrollInner } from "../hit/scrolling.ts";
+import { forwardWheel, scrollInner } from "../hit/scrolling.ts";
 import { inkAt, markAround } from "../marks/picking.ts";
 import type { PlacedMark, Tracker } from "../marks/tracker.ts";
 import type { Cards } from "../notes/cards.ts";
@@ -16,6 +20,7 @@ import type { MarkEditor } from "../notes/mark-editor.ts";
 import { hasContent, type NoteStore } from "../notes/store.ts";
 import type { State } from "../state.ts";
 import { TOOLS } from "../tools/index.ts";
+import { sketchOfRange } from "../tools/quote.ts";
 import { sketchOf } from "../tools/select.ts";
 import { type Gesture, isClick, type Sketch } from "../tools/tool.ts";
 import type { Feedback } from "../ui/feedback.ts";
@@ -27,6 +32,8 @@ import { AdaptiveThrottle } from "./throttle.ts";
 const LABEL_REACH = 40;
 const WHEEL_LINE = 16;
 
+const isJoining = (event: MouseEvent): boolean => event.shiftKey || event.ctrlKey || event.metaKey;
+
 export class PointerHandler {
   /** The element that the arrow keys have walked to. */
   walked: Element | undefined;
@@ -34,6 +41,7 @@ export class PointerHandler {
   #pointer: Point | undefined;
   #hovered: Element | undefined;
   #isHitTesting = false;
+  #pending: Steps<void> | undefined;
   #aim = new AdaptiveThrottle();
 
   constructor(
@@ -43,7 +51,7 @@ export class PointerHandler {
     private editor: MarkEditor,
     private cards: Cards,
     private feedback: Feedback,
-    private shield: Shield,
+    private shield: Pick<Shield, "focus" | "setCursor">,
     private backend: Pick<Backend, "hitTest">,
   ) {}
 
@@ -63,6 +71,12 @@ export class PointerHandler {
     this.#hovered = at && !ink && this.state.tool === "select" ? elementAt(at) : undefined;
     if (at && isCrossOriginFrame(this.#hovered)) void this.#hoverInside(this.#hovered, at);
     else this.feedback.highlight(this.#hovered);
+  }
+
+  /** The element that was walked to, or else the one under the pointer. */
+  get pointedAt(): Element | undefined {
+    if (!this.state.marking) return chainOf(":hover").at(-1);
+    return this.walked ?? (this.#pointer && elementAt(this.#pointer));
   }
 
   /** After a change of tool. */
@@ -87,7 +101,7 @@ export class PointerHandler {
   }
 
   press(at: Point, event: PointerEvent): Drag | undefined {
-    const joins = event.shiftKey || event.ctrlKey || event.metaKey;
+    const joins = isJoining(event);
     const isReading =
       this.state.help || (this.state.card && !this.store.draft(this.state.openNote));
     if (joins && !this.store.edits.open) this.cards.close();
@@ -102,9 +116,12 @@ export class PointerHandler {
     return event.pointerType === "touch" && picks ? this.#tapOrPan(at, drawing) : drawing;
   }
 
-  doubleClick(at: Point): void {
-    const placed = !this.state.card && markAround(this.tracker.placed, at);
-    if (placed) this.cards.open({ kind: "note", id: placed.pageNote.draft.id });
+  doubleClick(at: Point, event: MouseEvent): void {
+    if (this.state.card) return;
+    const placed = markAround(this.tracker.placed, at);
+    const word = this.state.tool === "textsel" && placed?.mark.type !== "textsel" && wordAt(at);
+    if (word) this.#commit([sketchOfRange(word)], isJoining(event));
+    else if (placed) this.cards.open({ kind: "note", id: placed.pageNote.draft.id });
   }
 
   wheel(event: WheelEvent, at: Point): void {
@@ -112,7 +129,7 @@ export class PointerHandler {
     const [x, y] = [event.deltaX * unit, event.deltaY * unit];
     const by = event.shiftKey && !x ? { x: y, y: 0 } : { x, y };
     // Otherwise the browser zooms, or scrolls the page.
-    if (!event.ctrlKey && scrollInner(at, by)) event.preventDefault();
+    if (!event.ctrlKey && (forwardWheel(at, event) || scrollInner(at, by))) event.preventDefault();
     this.rehover();
   }
 
@@ -148,11 +165,15 @@ export class PointerHandler {
       end: (at) => {
         this.#clearFeedback();
         if (isClick([from, at])) return clicked?.();
-        const [sketch] = tool.finish(gestureAt(at));
-        const now = this.tracker
-          .of(pageNote.draft.id)
-          .find((one) => one.mark.position === mark.position);
-        if (sketch && now) this.editor.replace(now.pageNote.draft, now.mark, sketch);
+        this.#finish(
+          () => tool.finish(gestureAt(at)),
+          ([sketch]) => {
+            const now = this.tracker
+              .of(pageNote.draft.id)
+              .find((one) => one.mark.position === mark.position);
+            if (sketch && now) this.editor.replace(now.pageNote.draft, now.mark, sketch);
+          },
+        );
       },
       cancel: () => this.#clearFeedback(),
     };
@@ -173,13 +194,34 @@ export class PointerHandler {
         gesture.push(at);
         this.#clearFeedback();
         const walked = isClick(gesture) && this.walked;
-        const sketches = walked ? [sketchOf(walked)] : tool.finish(gesture);
         const aim = type === "arrow" ? at : centerOf(boundsOf(gesture));
-        if (walked || sketches.length !== 1) this.#commit(sketches, joins);
-        else this.#lookInside(sketches[0]!, aim, (sketch) => this.#commit([sketch], joins));
+        this.#finish(
+          () => (walked ? [sketchOf(walked)] : tool.finish(gesture)),
+          (sketches) => {
+            if (walked || sketches.length !== 1) this.#commit(sketches, joins);
+            else this.#lookInside(sketches[0]!, aim, (sketch) => this.#commit([sketch], joins));
+          },
+        );
       },
       cancel: () => this.#clearFeedback(),
     };
+  }
+
+  /** On a large page, reading it for a new mark takes several tasks. */
+  #finish(sketch: () => Sketch[], then: (sketches: Sketch[]) => void): void {
+    function* steps(): Steps<void> {
+      const sketches = sketch();
+      if (sketches[0]?.element) yield* prepareIndex(sketches[0].element);
+      then(sketches);
+    }
+    const pending = (this.#pending = steps());
+    void keepIndex(() => inSlices(pending, () => {}));
+  }
+
+  /** Completes the last gesture now, so that a key or a press acts on its result. */
+  settle(): void {
+    if (this.#pending) runToEnd(this.#pending);
+    this.#pending = undefined;
   }
 
   #highlightAt(at: Point | undefined): void {
@@ -227,20 +269,32 @@ export class PointerHandler {
     this.walked = undefined;
     this.#clearFeedback();
     if (!first) return;
-    const draft = joins ? this.store.draft(this.state.current) : this.#labelled(first);
-    const twin = this.tracker.placed.find(
-      ({ pageNote, mark, anchor }) =>
-        sketches.length === 1 &&
-        first.type === "select" &&
-        mark.type === "select" &&
-        anchor.element === first.element &&
-        (!first.inside || mark.element!.selector.endsWith(`> ${first.inside.selector}`)) &&
-        (draft ? pageNote.draft.id === draft.id : pageNote.editable),
-    );
+    const last = this.store.draft(this.state.current) ?? this.#lastOnPage();
+    const draft = joins ? last : this.#labelled(first);
+    const twin = sketches.length === 1 ? this.#twinOf(first, draft) : undefined;
     if (twin && draft) this.editor.erase(draft, [twin.mark]);
     const id = twin ? twin.pageNote.draft.id : this.editor.add(sketches, draft);
+    const isOneClick = sketches.length === 1 && TOOLS[first.type].opensComment;
     if (TOOLS[this.state.tool].opensComment || first.type === "select")
-      this.cards.open({ kind: "note", id });
+      this.cards.open({ kind: "note", id, isNew: isOneClick && !twin && !draft });
+  }
+
+  #lastOnPage(): Draft | undefined {
+    return this.tracker.placed.findLast(({ pageNote }) => pageNote.editable)?.pageNote.draft;
+  }
+
+  /** The mark that already selects what was clicked: in `draft`, or else in any draft. */
+  #twinOf({ type, element, inside }: Sketch, draft: Draft | undefined): PlacedMark | undefined {
+    if (type !== "select" || !element) return undefined;
+    const selected = this.tracker.placed.filter(
+      ({ pageNote, mark }) =>
+        mark.type === "select" &&
+        (!inside || mark.element!.selector.endsWith(`> ${inside.selector}`)) &&
+        (draft ? pageNote.draft.id === draft.id : pageNote.editable),
+    );
+    // A click on one of several selected cards lands on something inside it.
+    const boxes = draft && selected.length > 1 ? boxesAround(element) : [element];
+    return boxes.flatMap((box) => selected.find(({ anchor }) => anchor.element === box) ?? [])[0];
   }
 
   #labelled({ type, position }: Sketch): Draft | undefined {

@@ -5,7 +5,17 @@ import { findQuote } from "../../page/quote.ts";
 import { rectOf } from "../../page/rects.ts";
 import { isShown } from "../../page/tree.ts";
 import type { Mark, Point, Rect, Viewport } from "../../wire.ts";
-import { grow, minus, nearestIn, ORIGIN, overlapOf, plus, viewportRect } from "../geometry.ts";
+import {
+  centerOf,
+  grow,
+  minus,
+  nearestIn,
+  ORIGIN,
+  overlapOf,
+  plus,
+  viewportRect,
+} from "../geometry.ts";
+import { isBehind } from "../hit/backdrop.ts";
 import { linesIn } from "../hit/caret.ts";
 import { clippersOf, visiblePart } from "../hit/scrolling.ts";
 import type { Sketch } from "../tools/tool.ts";
@@ -29,6 +39,7 @@ export class Anchor {
   #clippers: Element[] = [];
   /** The element's own scroll position when it was attached, if it scrolls. */
   #scrolled: Point | undefined;
+  #behind: { backdrop: object; is: boolean } | undefined;
   #pin: { size: string; offset: Point } | undefined;
 
   constructor(
@@ -44,7 +55,7 @@ export class Anchor {
     this.#clippers = element ? clippersOf(element) : [];
     const scrolls = element && /auto|scroll/.test(getComputedStyle(element).overflow);
     this.#scrolled = scrolls ? scrollOf(element) : undefined;
-    this.#pin = undefined;
+    this.#pin = this.#behind = undefined;
   }
 
   /** Attaches to the element that the matcher found. */
@@ -99,6 +110,17 @@ export class Anchor {
   tailShiftAt(point: Point): Point | undefined {
     const from = this.#from;
     return from && isShown(from) ? shiftOf(point, this.mark.from!.rect, rectOf(from)) : undefined;
+  }
+
+  /** Cached until `backdrop` is another object, since it takes a hit test. */
+  isBehind(backdrop: { element: Element | undefined }, bounds: Rect): boolean {
+    const seen = backdrop.element && overlapOf(this.visibleRect() ?? bounds, viewportRect());
+    if (!seen) return false;
+    if (this.#behind?.backdrop !== backdrop) {
+      const element = this.element ?? document.body;
+      this.#behind = { backdrop, is: isBehind(backdrop.element!, element, centerOf(seen)) };
+    }
+    return this.#behind.is;
   }
 
   /** Cached until the size changes, since choosing a position measures nearby text. */

@@ -6,6 +6,7 @@ import { ALL_CHANGES, lineageOf, type Root, rootOf } from "../../page/tree.ts";
 import { coalesce } from "../../shared/async.ts";
 import { Signal } from "../../shared/signal.ts";
 import type { Mark, NoteId } from "../../wire.ts";
+import { findBackdrop } from "../hit/backdrop.ts";
 import type { PageNote } from "../notes/store.ts";
 import { TOOLS } from "../tools/index.ts";
 import type { MarkLayout, Sketch } from "../tools/tool.ts";
@@ -23,6 +24,8 @@ export interface PlacedMark {
 /** Transitions and script animations send no events as they go, so we watch until all is still. */
 const STILL_FRAMES = 6;
 const MOVING_EVENTS = ["scroll", "load", "transitionrun", "animationstart", "toggle"];
+/** After these a backdrop may have come or gone, without a change to the DOM. */
+const RESTACKING_EVENTS = ["toggle", "fullscreenchange", "transitionend", "animationend"];
 /** The least pause between two searches for lost elements. A slow search pauses for longer. */
 const SEARCH_PAUSE_MS = 80;
 const PAUSE_PER_SEARCH_MS = 10;
@@ -45,6 +48,8 @@ export class Tracker {
   #mutations = new MutationObserver(() => this.#mutated());
   #framesLeft = 0;
   #checksum = 0;
+  /** Looked for again after the page has changed. */
+  #backdrop: { element: Element | undefined } | undefined;
   #search: "idle" | "running" | "again" = "idle";
   /** Set during the pause after a search. */
   #pause: number | undefined;
@@ -98,10 +103,12 @@ export class Tracker {
     let checksum = 0;
     for (const placed of this.placed) {
       const { mark, anchor, pageNote } = placed;
-      const layout = (placed.layout =
+      let layout =
         mark.element || this.isHere(pageNote)
           ? TOOLS[mark.type].place(mark, anchor, pageNote.draft.comment)
-          : undefined);
+          : undefined;
+      if (layout && anchor.isBehind(this.#currentBackdrop(), layout.bounds)) layout = undefined;
+      placed.layout = layout;
       if (layout)
         checksum +=
           layout.bounds.x + 3 * layout.bounds.y + 5 * layout.bounds.w + 7 * layout.bounds.h;
@@ -123,6 +130,8 @@ export class Tracker {
     this.#watched.add(root);
     const options = { capture: true, passive: true, signal: this.#lifetime.signal };
     for (const type of MOVING_EVENTS) root.addEventListener(type, () => this.wake(), options);
+    for (const type of RESTACKING_EVENTS)
+      root.addEventListener(type, () => ((this.#backdrop = undefined), this.wake()), options);
     // A frame that loads has a new document.
     root.addEventListener("load", () => this.#mutated(), options);
     this.#mutations.observe(root, ALL_CHANGES);
@@ -134,12 +143,17 @@ export class Tracker {
     this.placed = [];
   }
 
+  #currentBackdrop(): { element: Element | undefined } {
+    return (this.#backdrop ??= { element: findBackdrop() });
+  }
+
   #frame(): void {
     this.#framesLeft = this.place() ? STILL_FRAMES : this.#framesLeft - 1;
     if (this.#framesLeft > 0) requestAnimationFrame(() => this.#frame());
   }
 
   #mutated(): void {
+    this.#backdrop = undefined;
     this.onMutation.emit();
     if (!this.placed.length) return;
     this.wake();

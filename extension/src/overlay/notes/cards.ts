@@ -1,6 +1,5 @@
 // Opens and closes the panel's cards, and does what the user asks for in them.
 
-import { tweaked } from "../../page/tweaks/index.ts";
 import type { Backend, NoteAction, NoteCard } from "../../shared/backend.ts";
 import { displayStatusOf } from "../../shared/display-status.ts";
 import { failureOf } from "../../shared/errors.ts";
@@ -135,6 +134,15 @@ export class Cards {
     if (labels.length) this.editor.erase(draft, labels);
   }
 
+  /** Escape. It takes back a click that has only just made a note, if nothing was added to it. */
+  dismiss(): void {
+    const { card } = this.state;
+    this.close();
+    const draft = card?.kind === "note" && card.isNew ? this.store.draft(card.id) : undefined;
+    if (!draft || hasContent(draft) || draft.intent || draft.severity) return;
+    if (draft.marks.length === 1 && !this.editor.isAdding) this.editor.erase(draft, draft.marks);
+  }
+
   /** Closes the card, and sends what is ready: an edit, or with the live switch on, a draft. */
   confirm(): void {
     const [id, { edits }] = [this.state.openNote, this.store];
@@ -229,7 +237,7 @@ export class Cards {
       case "confirm":
         return this.confirm();
       case "close":
-        return this.close();
+        return this.dismiss();
       case "submit":
         return this.submit();
       case "toggle":
@@ -313,19 +321,15 @@ export class Cards {
     else if (action.type === "recolor") this.editor.recolor(draft, action.color);
     else if (action.type === "alike") this.editor.chooseAlike(draft, action.chosen);
     else if (action.type === "walk") this.#walk(draft, action.to);
-    else if (action.type === "tweak") {
-      const { mark, anchor } = this.tracker.of(draft.id)[0] ?? {};
-      if (!mark || !anchor?.element) return;
-      this.store.checkpoint(draft.id + action.action.property);
-      const tweaks = tweaked(anchor.element, mark.tweaks, action.action);
-      this.store.put({ ...draft, marks: draft.marks.with(0, { ...mark, tweaks }) });
-    }
+    else if (action.type === "tweak") this.editor.tweak(draft, action.action);
   }
 
   #walk(draft: Draft, to: Direction): void {
     const last = this.tracker.of(draft.id).findLast(({ mark }) => mark.type === "select");
-    const relative = last?.anchor.element && relativeOf(last.anchor.element, to);
-    if (!relative) return;
+    const marked = new Set(this.tracker.of(draft.id).map(({ anchor }) => anchor.element));
+    let relative = last?.anchor.element && relativeOf(last.anchor.element, to);
+    while (relative && marked.has(relative)) relative = relativeOf(relative, to);
+    if (!last || !relative) return;
     relative.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
     this.editor.replace(draft, last.mark, sketchOf(relative));
   }

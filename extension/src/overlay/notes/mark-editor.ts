@@ -1,15 +1,18 @@
 // Turns sketches into the marks of drafts.
 
-import { lookAlikes } from "../../page/alike.ts";
+import { isLike, lookAlikes } from "../../page/alike.ts";
 import { contextOf } from "../../page/context/index.ts";
 import { problems } from "../../page/context/problems.ts";
 import { describe, describeQuickly, nameOf } from "../../page/describe.ts";
+import { keepIndex, prepareIndex } from "../../page/find.ts";
 import { quoteOf } from "../../page/quote.ts";
 import { trailOf } from "../../page/source/index.ts";
-import { withoutPreviews } from "../../page/tweaks/preview.ts";
+import { tweaked, tweaksFor, withoutPreviews } from "../../page/tweaks/index.ts";
 import { viewportNow } from "../../page/viewport.ts";
 import type { Backend } from "../../shared/backend.ts";
 import { randomId } from "../../shared/ids.ts";
+import type { TweakAction } from "../../shared/panel.ts";
+import { inSlices, type Steps } from "../../shared/slices.ts";
 import {
   type Draft,
   LIMITS,
@@ -17,6 +20,7 @@ import {
   type NoteId,
   type Shape,
   type SourceProbe,
+  type Tweak,
 } from "../../wire.ts";
 import { namedFromInside } from "../hit/cross-origin.ts";
 import type { Tracker } from "../marks/tracker.ts";
@@ -30,6 +34,8 @@ import { hasContent, type NoteStore } from "./store.ts";
 const MAX_IN_DETAIL = 5;
 /** After this long on one batch of marks, the rest get the quick description. */
 const TIMEOUT_MS = 400;
+/** Many marks are put on the page and stored this many at a time. */
+const BATCH = 125;
 
 function markOf(sketch: Sketch, color: string, inDetail: boolean, due: number): Mark {
   const describer = inDetail || performance.now() < due ? describe : describeQuickly;
@@ -51,11 +57,28 @@ function markOf(sketch: Sketch, color: string, inDetail: boolean, due: number): 
   };
 }
 
+function* afterPause<T>(value: T): Steps<T> {
+  yield;
+  return value;
+}
+
+/** New words only replace the same old words. */
+function sharedTweaks(element: Element, tweaks: Tweak[]): Tweak[] {
+  const oldWords = tweaks.find(({ property }) => property === "text")?.from;
+  return tweaksFor(element, tweaks).filter(
+    ({ property, from }) => property !== "text" || from === oldWords,
+  );
+}
+
 export class MarkEditor {
   /** The user's last clicks on the page. */
   steps: string[] = [];
   #unfinished = new Set<Promise<unknown>>();
   #pictures: NotePictures;
+  /** What the user asked for, by the tweaks that are left of it on the element that a mark moved to. */
+  #wanted = new WeakMap<Tweak[], Tweak[]>();
+  /** The notes to which marks are being added in slices. */
+  #adding = new Set<NoteId>();
 
   constructor(
     private state: State,
@@ -68,12 +91,54 @@ export class MarkEditor {
 
   /** Makes a note of the sketches, or adds them to `draft`. */
   add(sketches: Sketch[], draft: Draft = this.#blank()): NoteId {
-    this.#splice(draft, draft.marks.length, 0, sketches);
+    const isNew = (sketch: Sketch): boolean => !this.#selecting(draft, sketch);
+    const fresh = this.#fitting(draft, sketches.filter(isNew));
+    if (!fresh.length) return draft.id;
+    // The first mark makes the note, so that its card opens at once.
+    this.store.checkpoint();
+    this.#splice(draft, draft.marks.length, 0, fresh.slice(0, 1), [
+      this.#markFor(draft, fresh[0]!),
+    ]);
+    this.state.selectNote(draft.id);
+    if (fresh.length > 1) this.#addInSlices(draft.id, afterPause(fresh.slice(1)));
     return draft.id;
   }
 
+  get isAdding(): boolean {
+    return this.#adding.size > 0;
+  }
+
+  /** Moves a mark, with its tweaks. Moved onto another mark of its note, it becomes one with it. */
   replace(draft: Draft, mark: Mark, sketch: Sketch): void {
-    this.#splice(draft, draft.marks.indexOf(mark), 1, [sketch]);
+    const wanted = this.#wanted.get(mark.tweaks) ?? mark.tweaks;
+    const moved = this.#markFor(draft, sketch);
+    const twin = this.#selecting(draft, sketch);
+    const tweaks = withoutPreviews(() => (sketch.element ? tweaksFor(sketch.element, wanted) : []));
+    this.#wanted.set(tweaks, wanted);
+    moved.tweaks = twin && !wanted.length ? twin.tweaks : tweaks;
+    const marks = draft.marks.filter((one) => one === mark || one !== twin);
+    this.store.checkpoint();
+    this.#splice({ ...draft, marks }, marks.indexOf(mark), 1, [sketch], [moved]);
+    this.state.selectNote(draft.id);
+  }
+
+  /** Adjusts the note's first element, and those of its others that are like it. */
+  tweak(draft: Draft, action: TweakAction): void {
+    const placed = this.tracker.of(draft.id);
+    const first = placed[0]?.anchor.element;
+    if (!first) return;
+    const isAlike = isLike(first);
+    const marks = withoutPreviews(() => {
+      const tweaks = tweaked(first, draft.marks[0]!.tweaks, action);
+      return draft.marks.map((mark, at) => {
+        const element = placed[at]?.anchor.element;
+        if (at === 0) return { ...mark, tweaks };
+        const follows = mark.type === "select" && element && isAlike(element);
+        return follows ? { ...mark, tweaks: sharedTweaks(element, tweaks) } : mark;
+      });
+    });
+    this.store.checkpoint(draft.id + action.property);
+    this.store.put({ ...draft, marks });
   }
 
   /** Erasing the last mark deletes the note. */
@@ -94,18 +159,28 @@ export class MarkEditor {
   /** Marks every element like the note's first one, or only that one again. */
   chooseAlike(draft: Draft, chosen: boolean): void {
     const elements = this.tracker.of(draft.id).map(({ anchor }) => anchor.element);
-    const alike = elements[0] ? lookAlikes(elements[0]) : [];
-    if (chosen) this.add(alike.filter((one) => !elements.includes(one)).map(sketchOf), draft);
-    else
-      this.erase(
-        draft,
-        draft.marks.filter((_, at) => at > 0 && alike.includes(elements[at]!)),
-      );
+    const [first] = elements;
+    if (!first || this.#adding.has(draft.id)) return;
+    if (!chosen) {
+      const isAlike = isLike(first);
+      const others = draft.marks.filter((_, at) => at > 0 && elements[at] && isAlike(elements[at]));
+      return this.erase(draft, others);
+    }
+    this.store.checkpoint();
+    this.#addInSlices(draft.id, this.#othersLike(draft, first, new Set(elements)));
+  }
+
+  *#othersLike(draft: Draft, first: Element, marked: Set<unknown>): Steps<Sketch[]> {
+    const others = (yield* lookAlikes(first)).filter((one) => !marked.has(one));
+    return this.#fitting(draft, others).map(sketchOf);
   }
 
   /** Resolves once every mark has its pictures and its source. */
   async finished(): Promise<void> {
-    await Promise.allSettled([...this.#unfinished, this.#pictures.finished()]);
+    // Marks that are added in slices start more work when they arrive.
+    // oxlint-disable-next-line no-await-in-loop -- each round can start another
+    while (this.#unfinished.size > 0) await Promise.allSettled(this.#unfinished);
+    await this.#pictures.finished();
   }
 
   #blank(): Draft {
@@ -121,27 +196,83 @@ export class MarkEditor {
     };
   }
 
-  #splice(draft: Draft, at: number, replaced: number, all: Sketch[]): void {
-    const sketches = all.slice(0, LIMITS.marks - draft.marks.length + replaced);
-    if (sketches.length < all.length)
-      this.state.warn(`A note holds at most ${LIMITS.marks} marks.`);
-    const color = draft.marks[0]?.color ?? this.state.preferences.color;
-    const due = performance.now() + TIMEOUT_MS;
-    const marks = withoutPreviews(() =>
-      sketches.map((sketch, index) => markOf(sketch, color, index < MAX_IN_DETAIL, due)),
+  /** The note's mark that already selects a sketch's element. */
+  #selecting(draft: Draft, { type, element, inside }: Sketch): Mark | undefined {
+    if (type !== "select" || inside) return undefined;
+    return this.tracker.placed.find(
+      ({ pageNote, mark, anchor }) =>
+        anchor.element === element && mark.type === "select" && pageNote.draft.id === draft.id,
+    )?.mark;
+  }
+
+  #fitting<T>(draft: Draft, all: T[]): T[] {
+    const room = LIMITS.marks - draft.marks.length;
+    if (all.length > room) this.state.warn(`A note holds at most ${LIMITS.marks} marks.`);
+    return all.slice(0, room);
+  }
+
+  /** An element that is like the note's first one gets its tweaks. */
+  #markFor(draft: Draft, sketch: Sketch, inDetail = true, due = Infinity): Mark {
+    const { color = this.state.preferences.color, tweaks = [] } = draft.marks[0] ?? {};
+    const first = tweaks.length ? this.tracker.of(draft.id)[0]?.anchor.element : undefined;
+    const { element, type } = sketch;
+    const follows = first && element && type === "select" && isLike(first)(element);
+    return withoutPreviews(() => ({
+      ...markOf(sketch, color, inDetail, due),
+      tweaks: follows ? sharedTweaks(element, tweaks) : [],
+    }));
+  }
+
+  /** Describing a thousand elements takes seconds, so they join the note in batches. */
+  #addInSlices(id: NoteId, sketches: Steps<Sketch[]>): void {
+    this.#adding.add(id);
+    const work = withoutPreviews(() =>
+      keepIndex(() => inSlices(this.#addBatches(id, sketches), () => {})),
     );
+    this.#trackPending(work.finally(() => this.#adding.delete(id)));
+  }
+
+  *#addBatches(id: NoteId, finding: Steps<Sketch[]>): Steps<void> {
+    const { url } = this.state;
+    // Submit waits for this work, so the note may be locked by then.
+    const current = (): Draft | undefined =>
+      this.state.url === url ? this.store.pageNote(id)?.draft : undefined;
+    const before = current()!;
+    const sketches = yield* finding;
+    if (sketches[0]?.element) yield* prepareIndex(sketches[0].element);
+    const due = performance.now() + TIMEOUT_MS;
+    for (let done = 0; done < sketches.length; done += BATCH) {
+      const [batch, marks] = [sketches.slice(done, done + BATCH), [] as Mark[]];
+      for (const sketch of batch) {
+        marks.push(this.#markFor(before, sketch, done + marks.length < MAX_IN_DETAIL, due));
+        yield;
+      }
+      const draft = current();
+      // An undo has stopped it.
+      if (draft?.marks.length !== before.marks.length + done) return;
+      this.#splice(draft, draft.marks.length, 0, batch, marks, done === 0);
+      yield;
+    }
+  }
+
+  #splice(
+    draft: Draft,
+    at: number,
+    replaced: number,
+    sketches: Sketch[],
+    marks: Mark[],
+    isFirstBatch = true,
+  ): void {
     for (const [index, mark] of marks.entries()) {
       this.tracker.expect(mark, sketches[index]!);
       const { element, inside } = sketches[index]!;
-      if (element && !inside && index < MAX_IN_DETAIL)
+      if (element && !inside && mark.element!.context)
         this.#trackPending(this.#trace(draft.id, mark, element));
     }
-    this.store.checkpoint();
     // A mark on empty space is positioned relative to the note's scroll offset.
     const viewport = draft.marks.length === replaced ? viewportNow() : draft.viewport;
     this.store.put({ ...draft, viewport, marks: draft.marks.toSpliced(at, replaced, ...marks) });
-    this.state.selectNote(draft.id);
-    this.#pictures.take(draft.id, marks[0]);
+    this.#pictures.take(draft.id, isFirstBatch ? marks[0] : undefined);
   }
 
   #trackPending(work: Promise<void>): void {

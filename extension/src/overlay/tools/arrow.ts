@@ -23,7 +23,6 @@ function outlineOf(start: Point, end: Point): string {
 }
 
 export const arrow: Tool = {
-  name: "Arrow",
   icon,
   cursor: "crosshair",
   opensComment: false,

@@ -8,7 +8,6 @@ import { endsOf, isClick, type Tool } from "./tool.ts";
 const RADIUS = 6;
 
 export const box: Tool = {
-  name: "Box",
   icon,
   cursor: "crosshair",
   opensComment: false,

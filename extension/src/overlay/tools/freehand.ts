@@ -32,7 +32,6 @@ function shapeOf(position: Position) {
 }
 
 export const freehand: Tool = {
-  name: "Freehand",
   icon,
   cursor: "crosshair",
   opensComment: false,

@@ -7,7 +7,6 @@ import { PIN_SIZE, pinOnCorner } from "../marks/pin-position.ts";
 import type { Tool } from "./tool.ts";
 
 export const label: Tool = {
-  name: "Text label",
   icon,
   cursor: "text",
   opensComment: true,

@@ -4,7 +4,7 @@ import { quote as icon } from "../../shared/icons.ts";
 import type { Rect } from "../../wire.ts";
 import { minus, roundedPath, unionOf } from "../geometry.ts";
 import { caretAt, linesIn, rangeBetween } from "../hit/caret.ts";
-import { endsOf, type Gesture, isClick, type Tool } from "./tool.ts";
+import { endsOf, type Gesture, isClick, type Sketch, type Tool } from "./tool.ts";
 
 function rangeOf(gesture: Gesture): Range | undefined {
   const [from, to] = isClick(gesture) ? [] : endsOf(gesture).map(caretAt);
@@ -14,8 +14,13 @@ function rangeOf(gesture: Gesture): Range | undefined {
 
 const outlineOf = (lines: Rect[]): string => lines.map((line) => roundedPath(line, 2)).join("");
 
+export function sketchOfRange(range: Range): Sketch {
+  const node = range.commonAncestorContainer;
+  const element = isElement(node) ? node : (node.parentElement ?? hostOf(rootOf(node))!);
+  return { type: "textsel", position: rectOf(range), element, range };
+}
+
 export const quote: Tool = {
-  name: "Text selection",
   icon,
   cursor: "text",
   opensComment: true,
@@ -25,10 +30,7 @@ export const quote: Tool = {
   },
   finish(gesture) {
     const range = rangeOf(gesture);
-    if (!range) return [];
-    const node = range.commonAncestorContainer;
-    const element = isElement(node) ? node : (node.parentElement ?? hostOf(rootOf(node))!);
-    return [{ type: "textsel", position: rectOf(range), element, range }];
+    return range ? [sketchOfRange(range)] : [];
   },
   place(_mark, anchor) {
     const lines = anchor.visibleLines();

@@ -11,7 +11,6 @@ export function sketchOf(element: Element): Sketch {
 }
 
 export const select: Tool = {
-  name: "Select",
   icon,
   cursor: "default",
   opensComment: true,

@@ -30,7 +30,6 @@ export interface MarkLayout {
 export type Gesture = Point[];
 
 export interface Tool {
-  name: string;
   icon: string;
   cursor: string;
   /** Whether a new mark opens the comment field. */

@@ -1,6 +1,6 @@
-import type { Command } from "../commands.ts";
+import { capsOf } from "../../shared/chords.ts";
+import { type Command, keysFor } from "../commands.ts";
 import { control } from "../input/controls.ts";
-import { capsOf } from "../input/keys.ts";
 import type { State } from "../state.ts";
 import { html, icon, setAttributes } from "./dom.ts";
 
@@ -11,25 +11,25 @@ export function buttonFor(
   style: string,
   ...content: (Node | string)[]
 ) {
-  const key = command.keys?.[0];
-  const caps = key ? capsOf(key).join("+") : "";
   const button = html(
     "button",
     {
       class: style,
       "aria-label": content.some((part) => typeof part === "string") ? undefined : command.name,
-      "aria-keyshortcuts": caps.replace("Ctrl", "Control") || undefined,
-      "data-tip": `${command.name}  ${caps}`.trim(),
     },
     command.icon ? icon(command.icon) : "",
     ...content,
   );
-  state.watch(() =>
+  state.watch(() => {
+    const [key] = keysFor(command);
+    const caps = key ? capsOf(key).join("+") : "";
     setAttributes(button, {
+      "aria-keyshortcuts": caps.replace("Ctrl", "Control") || undefined,
+      "data-tip": `${command.tip ?? command.name}  ${caps}`.trim(),
       "aria-pressed": command.isOn?.(),
       // Unlike `disabled`, this keeps the focus on Undo when nothing is left to undo.
       "aria-disabled": command.isEnabled && !command.isEnabled(),
-    }),
-  );
+    });
+  });
   return control(button, { press: command.run });
 }

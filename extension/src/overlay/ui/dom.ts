@@ -1,6 +1,7 @@
 // Builds elements without parsing markup, which Trusted Types would refuse.
 
 import { ICON_ATTRIBUTES } from "../../shared/icons.ts";
+import { createElement } from "../../shared/elements.ts";
 import type { Point } from "../../wire.ts";
 
 type Attributes = Record<string, string | number | boolean | undefined>;
@@ -19,7 +20,7 @@ export function html<K extends keyof HTMLElementTagNameMap>(
   attributes: Attributes = {},
   ...children: (Node | string)[]
 ): HTMLElementTagNameMap[K] {
-  const element = setAttributes(document.createElement(tag), attributes);
+  const element = setAttributes(createElement(tag), attributes);
   element.append(...children);
   return element;
 }

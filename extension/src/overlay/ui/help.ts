@@ -1,20 +1,25 @@
-import type { Command, Commands } from "../commands.ts";
-import { capsOf } from "../input/keys.ts";
+import { capsOf } from "../../shared/chords.ts";
+import { onKeysChange, SHORTCUTS } from "../../shared/shortcuts.ts";
+import { type Command, type Commands, keysFor } from "../commands.ts";
 import type { State } from "../state.ts";
 import { html, icon, show } from "./dom.ts";
 
-type Line = Pick<Command, "name" | "keys" | "icon">;
+type Line = Pick<Command, "name" | "shortcut" | "fixedKeys" | "icon">;
 
 function section(title: string, lines: Line[]): HTMLElement {
-  const rows = lines.flatMap(({ name, keys, icon: path }) => [
-    html("dt", {}, path ? icon(path) : "", name),
-    html("dd", {}, ...capsOf(keys![0]!).map((cap) => html("kbd", {}, cap))),
-  ]);
+  const rows = lines.flatMap((one) => {
+    const [key] = keysFor(one);
+    if (!key) return [];
+    return [
+      html("dt", {}, one.icon ? icon(one.icon) : "", one.name),
+      html("dd", {}, ...capsOf(key).map((cap) => html("kbd", {}, cap))),
+    ];
+  });
   return html("div", {}, html("h2", {}, title), html("dl", {}, ...rows));
 }
 
-const line = (name: string, key: string): Line => ({ name, keys: [key] });
-const plain = ({ name, keys }: Command): Line => ({ name, keys });
+const line = (name: string, key: string): Line => ({ name, fixedKeys: [key] });
+const plain = (command: Command): Line => ({ ...command, icon: undefined });
 
 function sectionsOf(commands: Commands): HTMLElement[] {
   const { tools, comment, erase, color, undo, redo, browse, freeze, list, review, submit } =
@@ -26,15 +31,15 @@ function sectionsOf(commands: Commands): HTMLElement[] {
       line("Comment on any mark", "Double click"),
       line("Add to the same note", "Shift+Click"),
       line("Parent, child, sibling", "↑+↓+←+→"),
-      ...[erase, color, undo, redo].map(plain),
+      ...[commands.copySource, erase, color, undo, redo].map(plain),
     ]),
     section("Notes", [
       line("Confirm a comment", "Enter"),
       line("New line", "Shift+Enter"),
       ...[submit, list, review].map(plain),
       line("Cancel, then close", "Esc"),
-      line("Show or hide", "Mod+Shift+A"),
-      line("These keys", "?"),
+      { name: SHORTCUTS.toggle.name, shortcut: "toggle" },
+      { name: "These keys", shortcut: "help" },
     ]),
   ];
 }
@@ -42,6 +47,7 @@ function sectionsOf(commands: Commands): HTMLElement[] {
 export function createHelp(state: State, commands: Commands): HTMLElement {
   const attributes = { class: "help sheet", role: "dialog", "aria-label": "Keys", tabindex: 0 };
   const help = html("div", attributes);
+  onKeysChange.listen(() => help.replaceChildren());
   state.watch(() => {
     if (state.help && !help.firstChild) help.append(...sectionsOf(commands));
     show(help, state.help);

@@ -72,6 +72,8 @@ export class MarksView {
     const old = this.#figures;
     this.#figures = new Map();
     for (const placed of this.tracker.placed) {
+      // Two marks of a stored note can be the same.
+      if (this.#figures.has(placed.key)) continue;
       const figure = old.get(placed.key) ?? { ink: this.#inks.appendChild(svg("path")) };
       old.delete(placed.key);
       this.#figures.set(placed.key, figure);

@@ -7,7 +7,8 @@ import type { Backend, SavedDraft } from "../../shared/backend.ts";
 import { isOpen } from "../../shared/display-status.ts";
 import type { Elsewhere, Panel, PanelView, TweakField } from "../../shared/panel.ts";
 import { Signal } from "../../shared/signal.ts";
-import type { Location, Rect, Tweak } from "../../wire.ts";
+import { inSlices } from "../../shared/slices.ts";
+import { LIMITS, type Location, type Rect, type Tweak } from "../../wire.ts";
 import { areaOf, clamp, grow, least, overlapOf, unionOf } from "../geometry.ts";
 import { pinRect } from "../marks/pin-position.ts";
 import type { PlacedMark, Tracker } from "../marks/tracker.ts";
@@ -161,6 +162,7 @@ export class PanelController {
     if (editable) {
       const element = placed[0]?.anchor.element;
       const marked = new Set(placed.map((one) => one.anchor.element));
+      const isFull = placed.length >= LIMITS.marks;
       return {
         kind: "comment",
         draft: trimForPanel(draft),
@@ -169,7 +171,10 @@ export class PanelController {
         elsewhere,
         refusal,
         location,
-        alike: alike && { count: alike.length, chosen: alike.every((one) => marked.has(one)) },
+        alike: alike && {
+          count: alike.length,
+          chosen: isFull || alike.every((one) => marked.has(one)),
+        },
         tweaks: element && this.#tweakFields(element, placed[0]!.mark.tweaks),
       };
     }
@@ -213,10 +218,9 @@ export class PanelController {
       void (Object.assign(details, more), this.onDetails.emit());
     if (pageNote.editable && mark.type === "select" && element && !("alike" in details)) {
       details.alike = undefined;
-      setTimeout(() => {
-        const alike = lookAlikes(element);
-        if (alike.length > 1) learn({ alike });
-      });
+      setTimeout(() =>
+        inSlices(lookAlikes(element), (alike) => alike.length > 1 && learn({ alike })),
+      );
     }
     if (
       mark.element?.trail &&

@@ -4,7 +4,7 @@ import type { SiteState } from "../../shared/backend.ts";
 import * as icons from "../../shared/icons.ts";
 import { baseName } from "../../shared/text.ts";
 import { MARK_COLORS } from "../../shared/theme.ts";
-import type { Command, Commands } from "../commands.ts";
+import { type Command, type Commands, keysFor } from "../commands.ts";
 import { control } from "../input/controls.ts";
 import type { Cards } from "../notes/cards.ts";
 import { hasContent, type NoteStore } from "../notes/store.ts";
@@ -37,9 +37,12 @@ export function createToolbar(
   grip: Element,
 ): HTMLElement {
   const button = (command: Command): HTMLElement => buttonFor(state, command, "square");
-  const tools = commands.tools.map((tool) =>
-    buttonFor(state, tool, "square", html("span", { class: "digit", "data-key": tool.keys![0] })),
-  );
+  const tools = commands.tools.map((tool) => {
+    const digit = html("span", { class: "digit" });
+    // The corner has room for one character.
+    state.watch(() => setAttributes(digit, { "data-key": keysFor(tool)[0]?.match(/^.$/)?.[0] }));
+    return buttonFor(state, tool, "square", digit);
+  });
   const swatches = commands.colors.map((color, index) => {
     const swatch = buttonFor(state, color, "swatch");
     swatch.style.color = MARK_COLORS[index]!.value;
@@ -108,7 +111,6 @@ function createStatus(
     icon(icons.down),
   );
   const live = buttonFor(state, commands.live, "chip", html("span", { class: "switch" }), "Live");
-  live.dataset.tip = "Send each note as you confirm it";
   const uncommented = () =>
     store.siteDrafts
       .map(({ draft }) => draft)

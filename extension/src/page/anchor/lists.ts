@@ -59,6 +59,8 @@ function hashesIn(...elements: Element[]): Content {
 interface List {
   entries: Element[];
   says?: string[];
+  /** Marks on many entries of one list share their neighbours. */
+  contents?: Map<Element, Content>;
 }
 
 /** Keyed by the index's array of siblings, so it expires with the index. */
@@ -79,7 +81,8 @@ const ancestorsOf = (element: Element): Element[] =>
 /** The nearest entry that has texts of its own. */
 export function entryOf(page: PageIndex, element: Element): Entry | undefined {
   for (const entry of ancestorsOf(element)) {
-    const { entries } = listOf(page, entry);
+    const list = listOf(page, entry);
+    const { entries } = list;
     if (entries.length < 3) continue;
     const at = entries.indexOf(entry);
     const before = entries.slice(Math.max(0, at - REACH), at).toReversed();
@@ -87,10 +90,13 @@ export function entryOf(page: PageIndex, element: Element): Entry | undefined {
     // The element's own come first, since they go with it wherever it is moved.
     const own = hashesIn(element, entry);
     if (own.texts.length < MIN_TEXTS) continue;
-    const others = hashesIn(...before, ...after);
+    const contents = (list.contents ??= new Map<Element, Content>());
+    const others = [...before, ...after].map(
+      (other) => contents.get(other) ?? contents.set(other, hashesIn(other)).get(other)!,
+    );
     for (const part of PARTS) {
-      const shared = new Set(others[part]);
-      own[part] = own[part].filter((hash) => !shared.has(hash)).slice(0, MAX_KEPT);
+      const isOwn = (hash: string): boolean => !others.some((other) => other[part].includes(hash));
+      own[part] = own[part].filter(isOwn).slice(0, MAX_KEPT);
     }
     if (own.texts.length < MIN_TEXTS) continue;
     const says = (side: Element[]): string[] =>

@@ -20,10 +20,12 @@ export async function trailOf(
   element: Element,
   locate?: (probe: SourceProbe) => Promise<SourceTrail>,
 ): Promise<SourceTrail> {
-  const sketch = sketchOf(element);
   // The probe cannot see into a closed shadow root, and would answer for its host.
   const isOpen = (element.getRootNode() as ShadowRoot).mode !== "closed";
-  const probed = locate && isOpen ? await ask(element) : [];
+  const [sketch, probed] = await Promise.all([
+    sketchOf(element),
+    locate && isOpen ? ask(element) : [],
+  ]);
   if (!locate || probed.length === 0) return sketch;
 
   const maps = await mapsOf(probed.filter((frame) => frame.compiled).map((frame) => frame.file));

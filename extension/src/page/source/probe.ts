@@ -1,7 +1,6 @@
 // Runs in the page's world, where frameworks keep their debug data. It knows nothing of the
 // user's feedback, and nothing that it says is trusted.
 
-import { OVERLAY_LISTENS, requeueBlurListeners } from "../blur.ts";
 import { ANSWER, ASK, detailOf, emit } from "./events.ts";
 import { MAX_FRAMES, type ProbedFrame } from "./frame.ts";
 import { angular } from "./probe/angular.ts";
@@ -38,6 +37,5 @@ async function answer(event: Event): Promise<void> {
 if (!(INSTALLED in window)) {
   Object.defineProperty(window, INSTALLED, {});
   addEventListener(ASK, answer, true);
-  addEventListener(OVERLAY_LISTENS, requeueBlurListeners);
   reportErrors();
 }

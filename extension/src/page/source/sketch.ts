@@ -2,6 +2,7 @@
 
 import { maskSecrets } from "../../shared/secrets.ts";
 import { clip } from "../../shared/text.ts";
+import { nextTask } from "../../shared/slices.ts";
 import type { ElementSketch, SourceTrail } from "../../wire.ts";
 import { ownWords, publicAttributes, wordsUnder } from "../context/public.ts";
 import { squeeze } from "../text.ts";
@@ -11,12 +12,11 @@ import { vocabularyOf } from "./vocabulary.ts";
 const MAX_DEPTH = 6;
 
 /** A trail that has only what a search needs. */
-export function sketchOf(element: Element): SourceTrail {
-  return {
-    frames: [],
-    lineage: sketchLineage(element),
-    vocabulary: vocabularyOf(element.ownerDocument),
-  };
+export async function sketchOf(element: Element): Promise<SourceTrail> {
+  const lineage = sketchLineage(element);
+  // Reading the whole page is slow, and need not delay the card.
+  await nextTask();
+  return { frames: [], lineage, vocabulary: vocabularyOf(element.ownerDocument) };
 }
 
 /** The element, then its ancestors. */

@@ -1,6 +1,7 @@
 // Tweaks: the user changes an element directly, and the note records the old and new values.
 
 import type { TweakAction, TweakField, TweakKind } from "../../shared/panel.ts";
+import { readValue } from "../../shared/tweak-values.ts";
 import type { Tweak } from "../../wire.ts";
 import { oneLine } from "../context/public.ts";
 import { squeeze, wordsOf } from "../text.ts";
@@ -13,6 +14,9 @@ const KINDS = new Map<string, TweakKind>([
   ["text", "text"],
   ["color", "color"],
   ["background-color", "color"],
+  ["fill", "color"],
+  ["stroke", "color"],
+  ["stroke-width", "length"],
   ["font-family", "font"],
   ["font-size", "length"],
   ["font-weight", "weight"],
@@ -33,11 +37,39 @@ function valueOf(element: Element, property: string, kind: TweakKind): string {
   return oneLine(words.join(""), 2000);
 }
 
+const PAINT = /^(fill|stroke|stroke-width)$/;
+const SHAPES = "path, circle, ellipse, rect, line, polyline, polygon, text, use";
+
+/** SVG is painted by `fill` and `stroke`, and has no box inside the `<svg>` itself. */
+function hasEffectInSvg(element: Element, property: string): boolean {
+  if (PAINT.test(property)) {
+    const paintOf = (one: Element): string => getComputedStyle(one).getPropertyValue(property);
+    // A group's paint shows only on the shapes that inherit it.
+    const inherits = (shape: Element): boolean =>
+      !shape.hasAttribute(property) && paintOf(shape) === paintOf(element);
+    return (
+      element.matches(`${SHAPES}, tspan`) || [...element.querySelectorAll(SHAPES)].some(inherits)
+    );
+  }
+  if (/^(text|font-)/.test(property)) return editableText(element).length > 0;
+  if (/^(width|height)$/.test(property)) return element.matches("svg, rect, image");
+  if (property === "color") {
+    const { color } = getComputedStyle(element);
+    const usesIt = ({ fill, stroke }: CSSStyleDeclaration): boolean =>
+      [fill, stroke].some((paint) => paint === color || paint === "currentcolor");
+    const shapes = [...element.querySelectorAll(SHAPES)];
+    return shapes.some((shape) => usesIt(getComputedStyle(shape)));
+  }
+  return /^(margin|padding)$/.test(property) && !(element as SVGElement).ownerSVGElement;
+}
+
 function hasEffect(element: Element, property: string): boolean {
+  if ("ownerSVGElement" in element) return hasEffectInSvg(element, property);
+  if (PAINT.test(property)) return false;
   const { display } = getComputedStyle(element);
   if (property === "text") return editableText(element).length > 0;
   if (property === "gap") return /flex|grid/.test(display);
-  return !/^(width|height)$/.test(property) || display !== "inline" || element.matches("img,svg");
+  return !/^(width|height)$/.test(property) || display !== "inline" || element.matches("img");
 }
 
 /** What the controls show for an element that has these tweaks. Measuring restyles the page. */
@@ -64,18 +96,23 @@ export function tweaked(element: Element, tweaks: Tweak[], action: TweakAction):
 
   return withoutPreviews(() => {
     const choices = choicesFor(element, property, kind, variablesAt(element));
-    const typed = oneLine(action.to ?? "", 2000);
-    const named = choices.find(([name]) => typed === name || typed === `var(${name})`);
-    const value =
-      named?.[1] ?? (kind === "length" ? typed.replace(/(?<=\d)(?= |$)/g, "px") : typed);
-    // Half-typed values leave the last whole one in place.
-    if (kind !== "text" && (!CSS.supports(property, value) || value.includes("var(")))
-      return tweaks;
+    const read = readValue({ property, kind, choices }, oneLine(action.to ?? "", 2000));
+    if (!read) return tweaks;
 
     const from = valueOf(element, property, kind);
-    const to = canonical(element, kind, value);
-    const variable = (named ?? choices.find((choice) => choice[1] === to))?.[0];
+    const to = canonical(element, kind, read.value);
+    const variable = read.variable ?? choices.find((choice) => choice[1] === to)?.[0];
     return to === from ? others : [...others, { property, from, to, variable }];
+  });
+}
+
+/** The same wanted values for another element, as far as they change it. Call it without previews. */
+export function tweaksFor(element: Element, wanted: Tweak[]): Tweak[] {
+  return wanted.flatMap((tweak) => {
+    const kind = KINDS.get(tweak.property);
+    if (!kind || !hasEffect(element, tweak.property)) return [];
+    const from = valueOf(element, tweak.property, kind);
+    return from === tweak.to ? [] : { ...tweak, from };
   });
 }
 

@@ -2,7 +2,7 @@
 
 import type { Tweak } from "../../wire.ts";
 import { wordsUnder } from "../context/public.ts";
-import { showStyle, type Undo } from "../restyle.ts";
+import { finishTransitions, setStyle, showStyle, type Undo } from "../restyle.ts";
 
 export interface Preview {
   element: Element;
@@ -10,6 +10,7 @@ export interface Preview {
 }
 
 let wanted: Preview[] = [];
+let shown: Preview[] = [];
 let undos: Undo[] = [];
 let suspensions = 0;
 
@@ -63,11 +64,14 @@ export function previewed<T>(element: Element, property: string, value: string, 
 
 function render(): void {
   for (const undo of undos.toReversed()) undo();
-  undos = (suspensions > 0 ? [] : wanted).flatMap(({ element, tweaks }) =>
+  const before = shown;
+  shown = suspensions > 0 ? [] : wanted;
+  undos = shown.flatMap(({ element, tweaks }) =>
     tweaks.flatMap(({ property, to }) =>
-      property === "text" ? showText(element, to) : showStyle(element, property, to),
+      property === "text" ? showText(element, to) : setStyle(element, property, to),
     ),
   );
+  for (const { element } of [...before, ...shown]) finishTransitions(element);
 }
 
 /** Frameworks hold on to text nodes, so their data is changed and they stay in place. */
@@ -76,9 +80,9 @@ function showText(element: Element, words: string): Undo[] {
   const whole = texts.map((text) => text.data).join("");
   return texts.map((text, index) => {
     const before = text.data;
-    const shown = (text.data = index > 0 ? "" : whole.replace(/\S(.*\S)?/s, () => words));
+    const written = (text.data = index > 0 ? "" : whole.replace(/\S(.*\S)?/s, () => words));
     return () => {
-      if (text.data === shown) text.data = before;
+      if (text.data === written) text.data = before;
     };
   });
 }

@@ -1,14 +1,18 @@
 // The controls with which a user changes an element in place of describing the change.
 
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { TweakAction, TweakField } from "../../shared/panel.ts";
+import { readValue } from "../../shared/tweak-values.ts";
 import { isPlainEnter } from "../keys.ts";
 
 const LABELS: Record<string, string> = {
   text: "Text",
   color: "Colour",
   "background-color": "Fill",
+  fill: "Fill",
+  stroke: "Stroke",
+  "stroke-width": "Line",
   "font-family": "Font",
   "font-size": "Size",
   "font-weight": "Weight",
@@ -18,6 +22,12 @@ const LABELS: Record<string, string> = {
   margin: "Margin",
   gap: "Gap",
   "border-radius": "Radius",
+};
+const EXPECTED: Record<string, string> = {
+  color: "a colour",
+  length: "a length",
+  weight: "a weight",
+  font: "a font",
 };
 const WIDE = new Set(["text", "color", "font"]);
 const COMMON_FONTS = ["system-ui", "sans-serif", "serif", "monospace"];
@@ -74,9 +84,31 @@ function Control({ field, set, confirm }: ControlProps): JSX.Element {
   const id = `tweak-${field.property}`;
   const numeric = field.kind === "length" || field.kind === "weight";
 
+  const isInvalid = Boolean(typed?.trim()) && !readValue(field, typed!);
+  /** The valid texts since the field got the focus, and the value that it had before them. */
+  const history = useRef({ before: field.to, valid: [] as string[] });
+
   function type(text: string): void {
     setTyped(text);
-    set(text);
+    const { before, valid } = history.current;
+    if (readValue(field, text)) {
+      valid.push(text);
+      return set(text);
+    }
+    // `#ff00` is valid, but was only typed on the way to `#ff000`.
+    history.current.valid = valid.filter((earlier) => text && !text.startsWith(earlier));
+    set(history.current.valid.at(-1) ?? before);
+  }
+
+  function choose(to?: string): void {
+    setTyped(undefined);
+    history.current = { before: to, valid: [] };
+    set(to);
+  }
+
+  function focus({ currentTarget }: { currentTarget: HTMLInputElement }): void {
+    history.current = { before: field.to, valid: [] };
+    if (field.kind !== "text") currentTarget.select();
   }
 
   function step(event: KeyboardEvent): void {
@@ -97,7 +129,7 @@ function Control({ field, set, confirm }: ControlProps): JSX.Element {
               type="color"
               aria-label={`Pick ${label.toLowerCase()}`}
               value={value.slice(0, 7)}
-              onInput={(event) => set(event.currentTarget.value)}
+              onInput={(event) => choose(event.currentTarget.value)}
             />
           </span>
         )}
@@ -108,10 +140,12 @@ function Control({ field, set, confirm }: ControlProps): JSX.Element {
           spellcheck={field.kind === "text"}
           title={numeric ? "↑ and ↓ step the value; with Shift, by ten" : undefined}
           value={typed ?? readable(field, value)}
-          onFocus={(event) => field.kind !== "text" && event.currentTarget.select()}
+          aria-invalid={isInvalid}
+          aria-describedby={isInvalid ? `${id}-problem` : undefined}
+          onFocus={focus}
           onInput={(event) => type(event.currentTarget.value)}
-          onKeyDown={(event) => (isPlainEnter(event) ? confirm?.() : step(event))}
-          onBlur={() => setTyped(undefined)}
+          onKeyDown={(event) => (isPlainEnter(event) ? isInvalid || confirm?.() : step(event))}
+          onBlur={() => isInvalid || setTyped(undefined)}
         />
         <datalist id={`${id}-choices`}>
           {field.choices.map(([name, choice]) => (
@@ -124,13 +158,18 @@ function Control({ field, set, confirm }: ControlProps): JSX.Element {
             type="button"
             aria-label={`Reset ${label.toLowerCase()}`}
             title={`Back to ${field.from}`}
-            onClick={() => set()}
+            onClick={() => choose()}
           >
             ↺
           </button>
         )}
       </div>
-      {field.variable && (
+      {isInvalid && (
+        <span id={`${id}-problem`} class="tweak-problem" role="status">
+          Not {EXPECTED[field.kind]}. It stays {readable(field, value)}.
+        </span>
+      )}
+      {field.variable && !isInvalid && (
         <code class="clipped" title="The page's variable with this value">
           {field.variable}
         </code>

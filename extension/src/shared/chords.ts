@@ -1,6 +1,6 @@
 // Reads a key the same way on every layout.
 
-import { hasModifier, IS_MAC } from "../../shared/keys.ts";
+import { hasModifier, IS_MAC } from "./keys.ts";
 
 /**
  * A chord such as `Mod+Shift+Z`, `5` or `?`. Digits use the physical key, since AZERTY has them on
