@@ -1,5 +1,5 @@
-// Overlay actions as the main thread's milliseconds for each, in total and in its longest task, and
-// browser tools as the agent waits.
+// Overlay actions as the main thread's milliseconds for each, and browser tools as the agent waits.
+// Beside each is its longest task, for which the page is frozen.
 
 import { setTimeout as pause } from "node:timers/promises";
 import { around, centerOf, pageOf, withGestures } from "../../tests/overlay/fixture.mjs";
@@ -43,6 +43,8 @@ async function tasksDuring({ cdp }, work) {
     .map(({ tdur = 0 }) => tdur / 1000);
 }
 
+const longestOf = (tasks) => tasks.reduce((a, b) => Math.max(a, b));
+
 export async function timePage(world, elements, args = []) {
   const cards = Array.from({ length: elements / ELEMENTS_A_CARD }, card).join("");
   const origin = await world.serve({ "/": pageOf(`<main>${cards}</main>`, STYLE) });
@@ -66,10 +68,15 @@ export async function timePage(world, elements, args = []) {
       await work();
       await untilQuiet();
     });
-    rows[name] = [tasks.reduce((sum, ms) => sum + ms), tasks.reduce((a, b) => Math.max(a, b))];
+    rows[name] = [tasks.reduce((sum, ms) => sum + ms), longestOf(tasks)];
   }
-  const call = async (name, work, runs = 3) =>
-    (rows[name] = await medianOf(runs, () => pause(REST_MS).then(() => time(work))));
+  async function call(name, work, runs = 3) {
+    let waited;
+    const tasks = await tasksDuring(tab, async () => {
+      waited = await medianOf(runs, () => pause(REST_MS).then(() => time(work)));
+    });
+    rows[name] = [waited, longestOf(tasks)];
+  }
 
   await action("open", tab.press);
   await action("first hover", () => mouse.move(centerOf(button).x, centerOf(button).y));
@@ -78,6 +85,8 @@ export async function timePage(world, elements, args = []) {
   await action("all like it (1,000 at most)", async () =>
     (await tab.panel()).getByRole("button", { name: /like it/ }).click(),
   );
+  await (await tab.panel()).locator("textarea").focus();
+  await action("type 3 letters on all of them", () => keyboard.type("ish", { delay: 200 }));
   await keyboard.press("Escape");
   await action("undo", () => keyboard.press("Control+z"));
   await keyboard.press("2");

@@ -40,8 +40,9 @@ test("a mark keeps its Adjust values when it is walked away and back, and when i
   await panel.getByLabel("Comment", { exact: true }).last().press("ArrowUp");
   await shows(tab, "#one", "fontSize", "30px");
   await tab.page.keyboard.press("ArrowDown");
+  await tab.page.getByText("Drei").waitFor();
+  await shows(tab, "#three", "fontSize", "30px");
   await shows(tab, "#one", "fontSize", "16px");
-  assert.equal(await tab.page.textContent("#three"), "Drei");
   await tab.say("Larger");
   await tab.drag(centerOf(await tab.find(".pin")), centerOf(await tab.rectOf("#two")));
   await shows(tab, "#two", "fontSize", "30px");

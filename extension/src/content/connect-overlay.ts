@@ -10,11 +10,7 @@ import { download } from "../shared/download.ts";
 import { failureOf } from "../shared/errors.ts";
 import { takeHeldKeys } from "../shared/held-keys.ts";
 import { randomId } from "../shared/ids.ts";
-import type {
-  OverlayForWorker,
-  WorkerForFrame,
-  WorkerForOverlay,
-} from "../shared/messages.ts";
+import type { OverlayForWorker, WorkerForFrame, WorkerForOverlay } from "../shared/messages.ts";
 import { isSamePath } from "../shared/page-path.ts";
 import type { PanelServices } from "../shared/panel.ts";
 import { connectToWorker, type Peer } from "../shared/peer.ts";
