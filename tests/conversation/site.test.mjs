@@ -181,6 +181,17 @@ test("the review does not leave a form that has been filled in", async (t) => {
   await at("/", "1 of 2", "Which?");
 });
 
+test("the review does not load an address whose secret was masked", async (t) => {
+  const { world, tab, url, send } = await startShop(t);
+  await tab.page.goto(`${url}about?token=3f9c2a71b0de44aa`);
+  const [{ id }] = await send({ "#buy": "Behind a token" });
+  await (await world.agent()).call("resolve", { annotationId: id });
+  await tab.page.goto(url);
+  await tab.click(".pill button", /1 to check/);
+  await (await tab.panel()).getByText("Part of that address is not kept").waitFor();
+  assert.equal(pathOf(tab), "/");
+});
+
 test("after an error page or a restart the icon counts the notes, and a press shows them", async (t) => {
   const { world, browser, tab, url, pages, send } = await startShop(t);
   await send({ "#buy": "Sent" });

@@ -3,6 +3,7 @@
 import { failureOf } from "../shared/errors.ts";
 import { holdKeys } from "../shared/held-keys.ts";
 import { isSamePath } from "../shared/page-path.ts";
+import { publicUrl } from "../shared/secrets.ts";
 import type { Failure } from "../wire.ts";
 import { clearNotice, showNotice } from "./badge.ts";
 import { inject, openAndInject, scripts, unscriptable, whyNoAddress } from "./content-scripts.ts";
@@ -52,7 +53,7 @@ export async function follow(tabId: number, tab: chrome.tabs.Tab): Promise<void>
   if (!last) return;
   if (!mayAccess(tab)) return forgetTab(tabId);
   if (scripts.has(tabId)) return;
-  const wasTyping = last.card && isSamePath(last.url, tab.url!);
+  const wasTyping = last.card && isSamePath(last.url, publicUrl(tab.url!));
   const early = { target: { tabId }, func: holdKeys, injectImmediately: true };
   // They fail on an error page, as while a dev server restarts. The next load is tried again.
   await Promise.allSettled([

@@ -1,6 +1,7 @@
 // Keeps every running overlay up to date with its origin's notes, drafts and routing.
 
 import type { HostConnection, SiteState } from "../shared/backend.ts";
+import { publicUrl } from "../shared/secrets.ts";
 import type { Note, NoteId, Route, Site } from "../wire.ts";
 import { type ContentScript, scripts, scriptsOf } from "./content-scripts.ts";
 import { originOf } from "./database.ts";
@@ -31,7 +32,7 @@ const prefetched = new Map<number, Promise<Site | undefined>>();
 
 /** If this fails, the page's notes come with the whole site's. */
 const askForPage = (url: string): Promise<Site | undefined> =>
-  callHost("page", { url }).catch(() => undefined);
+  callHost("page", { url: publicUrl(url) }).catch(() => undefined);
 
 /** Asks for a page's notes while its overlay is injected. Returns what forgets the answer. */
 export function prefetchPage(tabId: number, url: string): () => void {

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { withoutOrigin } from "../shared/page-path.ts";
+import { isLoadable, withoutOrigin } from "../shared/page-path.ts";
 import type { Elsewhere } from "../shared/panel.ts";
 import { Button, Notice } from "./controls.tsx";
 
@@ -9,6 +9,12 @@ export function ElsewhereNotice({ elsewhere }: { elsewhere?: Elsewhere }): JSX.E
   const { url, navigating, risk } = elsewhere;
   const path = <code>{withoutOrigin(url)}</code>;
   if (navigating) return <Notice tone="plain">Going to {path}…</Notice>;
+  if (!isLoadable(url))
+    return (
+      <Notice tone="plain">
+        This note is on {path}. Part of that address is not kept, so go there in the app.
+      </Notice>
+    );
   return (
     <Notice tone={risk ? "warn" : "plain"}>
       <p>

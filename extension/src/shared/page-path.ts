@@ -16,3 +16,6 @@ export function isSamePath(one: string, other: string): boolean {
 export function withoutOrigin(url: string): string {
   return url.replace(/^\w+:\/\/[^/]*/, "");
 }
+
+/** A note's address has `…` where a secret was masked or its end was cut, and then leads nowhere. */
+export const isLoadable = (url: string): boolean => !url.includes("…");

@@ -5,6 +5,7 @@ import { displayStatusOf } from "../../shared/display-status.ts";
 import { failureOf } from "../../shared/errors.ts";
 import type { Direction } from "../../shared/keys.ts";
 import { refusalOf } from "../../shared/limits.ts";
+import { isLoadable } from "../../shared/page-path.ts";
 import type { PanelAction } from "../../shared/panel.ts";
 import { Signal } from "../../shared/signal.ts";
 import { counted, withKeys } from "../../shared/text.ts";
@@ -72,9 +73,10 @@ export class Cards {
     const pageNote = this.store.pageNote(id);
     if (!pageNote) return;
     const isHere = this.tracker.isHere(pageNote);
-    const risk = isHere ? undefined : whyNotLeave();
+    const mayGo = !isHere && isLoadable(pageNote.url);
+    const risk = mayGo ? whyNotLeave() : undefined;
     if (this.store.draft(id)) this.state.setShown(true);
-    this.open({ kind: "note", id, reviewing, navigating: !isHere && !risk });
+    this.open({ kind: "note", id, reviewing, navigating: mayGo && !risk });
     this.risk = risk;
     if (isHere) this.#scrollTo(id);
   }
