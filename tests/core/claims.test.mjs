@@ -157,8 +157,8 @@ test("setting the clock back stalls neither a timeout, nor live notes, nor a cla
   const { world, extension } = await startScene(t);
   const clock = startClock(world);
   const agent = await world.agent({ env: clock.env });
-  const watch = agent.call("watch_annotations", { timeoutSeconds: 1 });
-  await untilWatching(extension);
+  const watch = agent.call("watch_annotations", { timeoutSeconds: 2 });
+  await extension.hears(({ agents }) => agents?.some(({ watching }) => watching));
   clock.set(-600);
   // Any change makes the watch look at the time again.
   await extension.route(PAGE);
