@@ -34,16 +34,18 @@ impl Receipt {
         self.notes.is_empty() && self.withdrawals.is_empty()
     }
 
+    /// Applies a read or a watch, and says whether that changed and saved the note.
     pub(super) fn apply(
         &mut self,
         tx: &mut Transaction,
         stored: &mut StoredNote,
         action: &Action,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let next = stored.note.apply(action, tx.now)?;
+        let is_changed = next.note != stored.note;
         self.notes
             .push((next.note.draft.id.clone(), ReadEffect::between(&stored.note, &next.note)));
-        tx.save(stored, next)
+        tx.save(stored, next).map(|()| is_changed)
     }
 }
 
@@ -85,11 +87,11 @@ impl Store {
                 else {
                     continue;
                 };
-                if stored.located != shown.located {
-                    stored.located.clone_from(&shown.located);
+                let is_newly_located = stored.located != shown.located;
+                stored.located.clone_from(&shown.located);
+                if !receipt.apply(tx, &mut stored, &read)? && is_newly_located {
                     stored.save(tx.db, tx.now)?;
                 }
-                receipt.apply(tx, &mut stored, &read)?;
             }
             Ok(receipt)
         })
