@@ -1,7 +1,10 @@
 //! Masks the secrets in addresses, wherever a text has them. The rules are generated into the
 //! extension, which applies them too, so they use only syntax that JavaScript reads the same way.
 
-use std::{borrow::Cow, sync::LazyLock};
+use std::{
+    borrow::Cow,
+    sync::{LazyLock, OnceLock},
+};
 
 use regex_automata::{meta::Regex, util::syntax};
 use serde::Serialize;
@@ -28,6 +31,9 @@ const RANDOM_VALUE: &str = r"^(?:[\w%./+=~-]{16}|\w{5,}\d|\w*\d\w{5}|\w{3,}\d\w{
 const TOKEN_STEP: &str = "reset|token|verify|verification|confirm|confirmation|invite|invitation|\
     magic|activate|activation|unsubscribe|recover|recovery|webhook";
 
+/// How the keys of Stripe, GitHub, GitLab, Slack and Google start.
+const KEY_PREFIX: &str = "[sr]k_(?:live|test)_|gh[opsur]_|glpat-|xox[abps]-|AIza";
+
 /// One kind of secret. Patterns ignore case.
 #[derive(Serialize)]
 pub(crate) struct Rule {
@@ -35,60 +41,76 @@ pub(crate) struct Rule {
     find: String,
     /// What the second group must match as well.
     only: Option<&'static str>,
+    /// Rules out most texts, so that reading notes seldom compiles or runs a pattern.
+    #[serde(skip)]
+    may_apply: fn(&str) -> bool,
+    #[serde(skip)]
+    compiled: OnceLock<(Regex, Option<Regex>)>,
 }
 
-pub(crate) fn rules() -> Vec<Rule> {
-    let rule =
-        |before: &str, secret: &str, only| Rule { find: format!("({before})({secret})"), only };
-    let parameter = |name: &str, only| rule(&format!("{SEPARATOR}(?:{name}){EQUALS}"), VALUE, only);
-    let step = format!(r"/(?:[a-z]+[_-])?(?:{TOKEN_STEP})s?(?:[_-][a-z]+)?/(?:\w{{1,15}}/)?");
-    vec![
-        // Parsing an address encodes the mask, and it must still name the same page.
-        rule("", "%E2%80%A6", None),
-        Rule { find: r#"(://)([^ \t\r\n/?#"'<>\\]+)@"#.into(), only: Some(r":|\w{16}") },
-        parameter(&format!(r"[\w.-]*(?:{SECRET_NAME})|{WHOLE_SECRET_NAME}"), None),
-        parameter(DOUBTFUL_NAME, Some(RANDOM_VALUE)),
-        parameter("t|k|h", Some(r"^[\w.~-]{20}")),
-        rule(&step, r"[\w-]{16,}", Some(r"\d.*\d|[a-z]{32}|\d[a-z_-]{3}")),
-        rule("", r"eyJ[\w-]{8,}\.[\w-]*(?:\.[\w-]*)+", None),
-        // The prefixes that Stripe, GitHub, GitLab, Slack and Google give their keys.
-        rule(r"\b", r"(?:[sr]k_(?:live|test)_|gh[opsur]_|glpat-|xox[abps]-|AIza)[\w-]{16,}", None),
-    ]
-}
-
-static COMPILED: LazyLock<Vec<(Regex, Option<Regex>)>> = LazyLock::new(|| {
-    let compile = |pattern: &str| {
-        let ascii = syntax::Config::new().unicode(false).utf8(false).case_insensitive(true);
-        Regex::builder().syntax(ascii).build(pattern).expect("a test compiles every rule")
-    };
-    rules().iter().map(|rule| (compile(&rule.find), rule.only.map(compile))).collect()
-});
-
-/// Most texts have none of these, and then no process needs to compile the rules.
-fn may_hold_secret(text: &str) -> bool {
-    let mut words = text.as_bytes().split(|&b| !b.is_ascii_alphanumeric() && !b"_-.".contains(&b));
-    text.contains(['=', '%', '@']) || words.any(|word| word.len() >= 13)
-}
-
-/// `text` with [`ELLIPSIS`] in place of each secret. Masking it again changes nothing.
-pub fn mask_secrets(text: &str) -> Cow<'_, str> {
-    let mut text = Cow::Borrowed(text);
-    if !may_hold_secret(&text) {
-        return text;
+impl Rule {
+    fn new(may_apply: fn(&str) -> bool, find: impl Into<String>) -> Self {
+        Self { find: find.into(), only: None, may_apply, compiled: OnceLock::new() }
     }
-    for (find, only) in COMPILED.iter() {
+
+    fn parameter(name: &str) -> Self {
+        let find = format!("({SEPARATOR}(?:{name}){EQUALS})({VALUE})");
+        Self::new(|text| ["=", "3D", "3d"].iter().any(|sign| text.contains(sign)), find)
+    }
+
+    fn only(self, pattern: &'static str) -> Self {
+        Self { only: Some(pattern), ..self }
+    }
+
+    /// Nothing, unless `text` has such a secret.
+    fn mask(&self, text: &str) -> Option<String> {
+        let (find, only) = (self.may_apply)(text)
+            .then(|| self.compiled.get_or_init(|| (compile(&self.find), self.only.map(compile))))?;
         let (mut masked, mut done) = (String::new(), 0);
-        for secret in find.captures_iter(&*text).filter_map(|found| found.get_group(2)) {
+        for secret in find.captures_iter(text).filter_map(|found| found.get_group(2)) {
             if only.as_ref().is_none_or(|only| only.is_match(&text[secret])) {
                 masked.extend([&text[done..secret.start], ELLIPSIS]);
                 done = secret.end;
             }
         }
-        if done > 0 {
-            text = (masked + &text[done..]).into();
-        }
+        (done > 0).then(|| masked + &text[done..])
     }
-    text
+}
+
+pub(crate) static SECRET_RULES: LazyLock<[Rule; 8]> = LazyLock::new(|| {
+    let step = format!(r"/(?:[a-z]+[_-])?(?:{TOKEN_STEP})s?(?:[_-][a-z]+)?/(?:\w{{1,15}}/)?");
+    [
+        // Parsing an address encodes the mask, and it must still name the same page.
+        Rule::new(|text| text.contains('%'), "()(%E2%80%A6)"),
+        Rule::new(|text| text.contains('@'), r#"(://)([^ \t\r\n/?#"'<>\\]+)@"#).only(r":|\w{16}"),
+        Rule::parameter(&format!(r"[\w.-]*(?:{SECRET_NAME})|{WHOLE_SECRET_NAME}")),
+        Rule::parameter(DOUBTFUL_NAME).only(RANDOM_VALUE),
+        Rule::parameter("t|k|h").only(r"^[\w.~-]{20}"),
+        Rule::new(|text| text.contains('/') && has_token(text), format!(r"({step})([\w-]{{16,}})"))
+            .only(r"\d.*\d|[a-z]{32}|\d[a-z_-]{3}"),
+        Rule::new(|text| text.contains("eyJ"), r"()(eyJ[\w-]{8,}\.[\w-]*(?:\.[\w-]*)+)"),
+        Rule::new(has_token, format!(r"(\b)((?:{KEY_PREFIX})[\w-]{{16,}})")),
+    ]
+});
+
+fn compile(pattern: &str) -> Regex {
+    let ascii = syntax::Config::new().unicode(false).utf8(false).case_insensitive(true);
+    Regex::builder().syntax(ascii).build(pattern).expect("a test compiles every rule")
+}
+
+/// Whether it has a long word with a digit in it, or a very long one.
+fn has_token(text: &str) -> bool {
+    let is_gap = |byte: &u8| !byte.is_ascii_alphanumeric() && !matches!(byte, b'_' | b'-');
+    let is_token =
+        |word: &[u8]| word.len() >= 32 || (word.len() >= 16 && word.iter().any(u8::is_ascii_digit));
+    text.len() >= 16 && text.as_bytes().split(is_gap).any(is_token)
+}
+
+/// `text` with [`ELLIPSIS`] in place of each secret. Masking it again changes nothing.
+pub fn mask_secrets(text: &str) -> Cow<'_, str> {
+    SECRET_RULES
+        .iter()
+        .fold(text.into(), |text: Cow<str>, rule| rule.mask(&text).map_or(text, Cow::Owned))
 }
 
 #[cfg(test)]

@@ -47,7 +47,7 @@ fn generate() -> String {
         "references": limits::REFERENCES,
         "messageBytes": limits::MESSAGE_BYTES,
     });
-    let (secret_rules, earlier) = (serde_json::json!(model::rules()), model::EARLIER_LINES);
+    let (secret_rules, earlier) = (serde_json::json!(*model::SECRET_RULES), model::EARLIER_LINES);
     let types: Vec<_> = all.by_name.into_values().collect();
     format!(
         "// Generated from src/model and src/protocol by `UPDATE=1 cargo test --lib wire`.\n\n\

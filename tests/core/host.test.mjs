@@ -85,7 +85,11 @@ test("a wrong call is refused under its own id, and leaves nothing behind", asyn
   const refusals = [
     [submission("x".repeat(20_001)), "tooLarge", /20001 characters.*limit is 20000. Shorten/],
     [submission(draft("", { marks: Array(1001).fill(mark) })), "tooLarge", /limit is 1000/],
-    [submission(draft("", { marks: [{ ...mark, position: { points } }] })), "tooLarge", /stroke/],
+    [
+      submission(draft("", { marks: [{ ...mark, type: "freehand", position: { points } }] })),
+      "tooLarge",
+      /stroke/,
+    ],
     [submission(draft("", { marks: [] })), "invalid", /has no mark/],
     [submission(draft("", { id: "../../etc/passwd" })), "invalid", /is not an id/],
     [submission("", { url: "nowhere" }), "invalid", /not an address/],
@@ -111,7 +115,7 @@ test("a page's text is cut short, and the person's is not", async (t) => {
   await extension.submit(note);
   const [read] = (await agent.call("read_annotations")).annotations;
   assert.equal(read.comment, note.comment);
-  assert.deepEqual([read.elementText.length, read.classes.length], [200, 20]);
+  assert.deepEqual([read.elementText.length, read.classes.length], [200, 100]);
 });
 
 test("an extension of another version is told what to update", async (t) => {

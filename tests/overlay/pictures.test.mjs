@@ -59,6 +59,29 @@ test("a line that was scrolled away, and one in a dialog since closed, are in th
   assert.ok((await exportAs("markdown")).includes(notes[0].picturePath));
 });
 
+test("a mark that left the view before the browser allowed a screenshot gets it when it is back", async () => {
+  const tab = await fixture.annotate(`${block("top", GREEN)}<div style="height:3000px"></div>`);
+  const worker = await fixture.browser.worker();
+  await worker.evaluate(() => {
+    const capture = chrome.tabs.captureVisibleTab;
+    chrome.tabs.captureVisibleTab = (...all) => {
+      if (!globalThis.isAllowed) return Promise.reject(new Error("MAX_CAPTURE_VISIBLE_TAB_CALLS"));
+      chrome.tabs.captureVisibleTab = capture;
+      return capture(...all).finally(() => (globalThis.isTaken = true));
+    };
+  });
+  await tab.page.keyboard.press("2");
+  await tab.drag(...around(await tab.rectOf("#top")));
+  await tab.page.evaluate(() => scrollTo(0, 2000));
+  await tab.gone("button.pin");
+  await worker.evaluate(() => (globalThis.isAllowed = true));
+  await until(() => worker.evaluate(() => globalThis.isTaken));
+  await tab.page.evaluate(() => scrollTo(0, 0));
+  await pictured(tab);
+  const [{ picturePath, cropPath }] = await fixture.submit(tab);
+  for (const path of [picturePath, cropPath]) assert.ok(readPng(path).count(GREEN) > 7000);
+});
+
 test("a small label's picture has the page around it, and no other note's marks", async () => {
   const tab = await fixture.annotate(`<a id="label">Home</a>${block("near", GREEN)}`);
   await tab.note("#near");

@@ -51,13 +51,20 @@ export function spanning(before: SecretAreas, after: SecretAreas): Rect[] {
   });
 }
 
+/**
+ * Asking for a closed shadow root is most of the walk's cost. A built-in element that already shows
+ * content of its own is not given one later, so it is asked once.
+ */
+const rootless = new WeakSet<Element>();
+
 async function allRoots(): Promise<Root[]> {
   const found: Root[] = [document];
   let [due, count] = [performance.now() + SLICE_MS, 0];
   for (const root of found) {
     for (const element of root.querySelectorAll("*")) {
-      const inner = innerRootOf(element);
+      const inner = element.shadowRoot || !rootless.has(element) ? innerRootOf(element) : null;
       if (inner) found.push(inner);
+      else if (element.firstChild && !/-|frame/.test(element.localName)) rootless.add(element);
       if (++count % 1000 > 0 || performance.now() < due) continue;
       await sleep(0);
       due = performance.now() + SLICE_MS;
