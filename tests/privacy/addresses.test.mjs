@@ -107,17 +107,6 @@ test("a page's tokens are neither stored nor sent, and it is one page whatever t
     assert.doesNotMatch(JSON.stringify(result), SECRET);
 });
 
-test("the list goes back to a note's page with the token that the tab had there", async () => {
-  const tab = await fixture.annotate(serving(), addressWith("s3cr3t1"));
-  const whole = tab.page.url();
-  await tab.note("#link", "Reword");
-  await tab.page.goto(new URL("/other", whole).href);
-  await tab.ready();
-  await tab.page.keyboard.press("l");
-  await (await tab.panel()).getByText("Reword").click();
-  await tab.page.waitForURL(whole);
-});
-
 test("the standalone script gives no token, also of a draft that an older one stored", async () => {
   const out = join(fixture.world.dir, "bundle");
   execFileSync(process.execPath, [join(import.meta.dirname, "../../extension/build.mjs"), out]);

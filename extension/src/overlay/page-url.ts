@@ -17,13 +17,6 @@ export function currentPageUrl(): string {
 /** A page with no better title often has its address for one. */
 export const currentPageTitle = (): string => maskSecrets(document.title);
 
-/** The whole address of a note's page, if this tab has been there. Notes hold no secrets. */
-export function withSecrets(url: string): string {
-  const visited = globalThis.navigation?.entries().map((entry) => entry.url ?? "") ?? [];
-  const candidates = visited.flatMap((one) => [one.split("#")[0]!, one]);
-  return candidates.findLast((one) => publicUrl(one) === url) ?? url;
-}
-
 function isAnchor(fragment: string): boolean {
   if (/^(top)?$/.test(fragment)) return true;
   if (/^[/!]/.test(fragment)) return false;

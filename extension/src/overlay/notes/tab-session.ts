@@ -3,7 +3,6 @@
 
 import type { Backend, NoteCard, TabState } from "../../shared/backend.ts";
 import { isSamePath } from "../../shared/page-path.ts";
-import { withSecrets } from "../page-url.ts";
 import type { State } from "../state.ts";
 import type { Cards } from "./cards.ts";
 import type { NoteStore } from "./store.ts";
@@ -63,7 +62,7 @@ export class TabSession {
     const target = open?.kind === "note" && open.navigating && this.store.pageNote(open.id)?.url;
     void this.backend.report({ url, shown, card }).then(() => {
       // Only now is the next page sure to find the card.
-      if (target && this.state.card === open) location.assign(withSecrets(target));
+      if (target && this.state.card === open) location.assign(target);
     });
   }
 }
