@@ -5,6 +5,8 @@ import { setTimeout as pause } from "node:timers/promises";
 
 /** A person sees a page before pressing, and by then the browser has finished opening its tab. */
 const GLANCE_MS = 500;
+/** The rest of the site's notes follow the page's, and must not be in the way of the next run. */
+const REST_MS = 3000;
 
 /** In the worker. The overlay's shadow root is closed, so it is watched from the overlay's world. */
 function timeNextPress() {
@@ -45,6 +47,7 @@ export async function pinTime(browser, url) {
     const script = { target: { tabId }, func: () => globalThis.painted };
     return (await chrome.scripting.executeScript(script))[0].result - at;
   });
+  await pause(REST_MS);
   await tab.page.close();
   return ms;
 }
