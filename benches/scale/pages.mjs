@@ -117,6 +117,8 @@ export async function timePage(world, elements, args = []) {
   await call("command `capture`", () => world.run(["capture", "--selector", ".card"]));
   await call("command `verify`", () => world.run(["verify", annotationId]));
   await call("`verify`", () => agent.call("verify", { annotationId }));
+  await tab.page.evaluate(() => scrollTo(0, 2000));
+  await call("`verify`, scrolled away", () => agent.call("verify", { annotationId }));
   await call("`set_annotation_mode`", () => agent.call("set_annotation_mode", { enabled: true }));
   return rows;
 }

@@ -1,9 +1,12 @@
 // The page as one tree, through shadow roots and same-origin frames, without the overlay.
 // Nodes in a frame have their own constructors, so nothing here uses `instanceof`.
 
-import { runToEnd, type Steps } from "../shared/slices.ts";
+import type { Steps } from "../shared/slices.ts";
 
 export type Root = Document | ShadowRoot;
+
+/** With more elements than this, work on all of them at once would freeze the page. */
+export const LARGE_PAGE = 10_000;
 
 export const HOST_TAG = "annotation-overlay";
 
@@ -17,6 +20,9 @@ export const rootOf = (node: Node): Root => node.getRootNode() as Root;
 const CAN_HOST =
   /-|^(div|span|p|section|article|aside|main|nav|header|footer|h\d|blockquote|body)$/;
 
+/** The elements in which a closed root has been seen. */
+const closedHosts = new WeakSet<Element>();
+
 /** The shadow root or the frame's document that an element holds, where we may enter it. */
 export function innerRootOf(element: Element): Root | null {
   if (isIgnored(element)) return null;
@@ -25,9 +31,9 @@ export function innerRootOf(element: Element): Root | null {
   if (open && !isElement(open)) return open;
   const canHost = CAN_HOST.test(element.localName) && "innerText" in element;
   // The standalone script has no `chrome.dom`, and so no way into closed roots.
-  return (
-    (canHost && globalThis.chrome?.dom?.openOrClosedShadowRoot(element as HTMLElement)) || null
-  );
+  const closed = canHost && globalThis.chrome?.dom?.openOrClosedShadowRoot(element as HTMLElement);
+  if (closed) closedHosts.add(element);
+  return closed || null;
 }
 
 /** The shadow host or the frame element that holds a root. */
@@ -61,9 +67,24 @@ export function childrenOf(element: Element): Element[] {
 }
 
 /** The document, and every shadow root and same-origin frame within it. */
-export const roots = (): Root[] => runToEnd(findRoots());
+export function roots(): Root[] {
+  const found: Root[] = [document];
+  for (const root of found) {
+    const all = root.querySelectorAll("*");
+    for (let at = 0, { length } = all; at < length; at++) {
+      const element = all[at]!;
+      // Asking each element for a closed root would freeze a large page.
+      const inner = (length <= LARGE_PAGE || isLikelyHost(element)) && innerRootOf(element);
+      if (inner) found.push(inner);
+    }
+  }
+  return found;
+}
 
-/** As `roots`, for running in slices. It takes about 2 ms for each thousand elements. */
+const isLikelyHost = (element: Element): boolean =>
+  Boolean(element.shadowRoot) || closedHosts.has(element) || /-|frame/.test(element.localName);
+
+/** As `roots`, but complete on any page, and for running in slices. It takes about 2 ms for each thousand elements. */
 export function* findRoots(): Steps<Root[]> {
   const found: Root[] = [document];
   for (const root of found) {

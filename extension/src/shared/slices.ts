@@ -22,11 +22,11 @@ export function runToEnd<T>(steps: Steps<T>): T {
   }
 }
 
-/** Calls `then` with the result: synchronously, if the work fits in the first slice. */
-export async function inSlices<T>(steps: Steps<T>, then: (result: T) => void): Promise<void> {
+/** `then` gets the result too: synchronously, if the work fits in the first slice. */
+export async function inSlices<T>(steps: Steps<T>, then?: (result: T) => void): Promise<T> {
   for (let due = performance.now() + SLICE_MS; ;) {
     const step = steps.next();
-    if (step.done) return then(step.value);
+    if (step.done) return (then?.(step.value), step.value);
     if (performance.now() < due) continue;
     // oxlint-disable-next-line no-await-in-loop -- the pause is the purpose
     await nextTask();

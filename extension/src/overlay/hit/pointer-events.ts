@@ -1,15 +1,13 @@
 // The browser's hit test skips elements with `pointer-events: none`, so that is lifted while the
 // user marks.
 
-import { HOST_TAG, isIgnored, type Root } from "../../page/tree.ts";
+import { HOST_TAG, isIgnored, LARGE_PAGE, type Root } from "../../page/tree.ts";
 import { adoptStyles } from "../../shared/styles.ts";
 import type { Point } from "../../wire.ts";
 
 /** A canvas that lets the pointer through is a decoration over the page, such as confetti. */
 const FORCE = `:not(canvas,${HOST_TAG}){pointer-events:auto!important}`;
-/** That rule restyles every element, which takes about 3 ms for each thousand. */
-const MAX_RESTYLED = 10_000;
-/** On a larger page, this many elements are looked at around each ancestor of the hit. */
+/** That rule restyles every element. On a large page, this many elements are looked at around each ancestor of the hit instead. */
 const MAX_NEARBY = 150;
 
 const sheets = new Map<Root, CSSStyleSheet>();
@@ -17,7 +15,7 @@ const lifted = new Map<Element, Animation>();
 
 /** All that lies at a point of a root's own viewport, topmost first. */
 export function hitsAt(root: Root, at: Point): Element[] {
-  const isLarge = "body" in root && root.getElementsByTagName("*")[MAX_RESTYLED];
+  const isLarge = "body" in root && root.getElementsByTagName("*")[LARGE_PAGE];
   if (!isLarge && !sheets.has(root)) sheets.set(root, adoptStyles(root, FORCE));
   const hits = root.elementsFromPoint(at.x, at.y);
   if (sheets.has(root)) return hits;

@@ -215,7 +215,7 @@ export class PointerHandler {
       then(sketches);
     }
     const pending = (this.#pending = steps());
-    void keepIndex(() => inSlices(pending, () => {}));
+    void keepIndex(() => inSlices(pending));
   }
 
   /** Completes the last gesture now, so that a key or a press acts on its result. */

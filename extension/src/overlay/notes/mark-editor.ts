@@ -226,9 +226,7 @@ export class MarkEditor {
   /** Describing a thousand elements takes seconds, so they join the note in batches. */
   #addInSlices(id: NoteId, sketches: Steps<Sketch[]>): void {
     this.#adding.add(id);
-    const work = withoutPreviews(() =>
-      keepIndex(() => inSlices(this.#addBatches(id, sketches), () => {})),
-    );
+    const work = withoutPreviews(() => keepIndex(() => inSlices(this.#addBatches(id, sketches))));
     this.#trackPending(work.finally(() => this.#adding.delete(id)));
   }
 
