@@ -181,6 +181,22 @@ test("the review does not leave a form that has been filled in", async (t) => {
   await at("/", "1 of 2", "Which?");
 });
 
+test("the review does not leave a wizard's earlier step, until the address changes", async (t) => {
+  const { tab, at, accept } = await startReview(t);
+  await tab.page.click("#name");
+  await tab.page.keyboard.type("Ada");
+  await tab.page.evaluate(() => document.querySelector("#name").remove());
+  await tab.page.keyboard.press("Alt+r");
+  await at("/cart", "4 of 4", "Cart");
+  await accept();
+  await at("/cart", "1 of 3", "Home one");
+  await (await tab.panel()).getByText("would lose what you entered").waitFor();
+
+  await tab.page.evaluate(() => history.pushState(null, "", "/cart?done"));
+  await accept();
+  await at("/", "1 of 2", "Which?");
+});
+
 test("the review does not load an address whose secret was masked", async (t) => {
   const { world, tab, url, send } = await startShop(t);
   await tab.page.goto(`${url}about?token=3f9c2a71b0de44aa`);

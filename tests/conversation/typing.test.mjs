@@ -14,18 +14,12 @@ const draftsAre = (browser, ...expected) =>
 const fieldHas = (tab, text) =>
   until(async () => (await (await tab.panel()).inputValue("textarea")) === text, text);
 
-test("a reload in mid-comment brings the card back, with the keys typed meanwhile", async (t) => {
-  const { browser, tab, pages } = await startShop(t);
-  const { keyboard } = tab.page;
-  await tab.comment("#title", "Earlier");
-  await tab.pick("#buy");
-  await keyboard.type("Make it rex");
-  await draftsAre(browser, "Earlier", "Make it rex");
-
-  let finishLoading;
-  const slow = new Promise((resolve) => (finishLoading = resolve));
-  pages["/"] = `${SHOP}<input autofocus><script src="/slow.js"></script>`;
-  pages["/slow.js"] = (_request, response) => slow.then(() => response.end());
+/** Reloads into a page that goes on loading, with its keys held, until the result is called. */
+async function reloadSlowly({ browser, tab, pages }, html = "", path = "/") {
+  let resolve;
+  const promise = new Promise((settle) => (resolve = settle));
+  pages[path] = `${SHOP}${html}<script src="/slow.js"></script>`;
+  pages["/slow.js"] = (_request, response) => promise.then(() => response.end());
   await tab.page.reload({ waitUntil: "commit" });
   const worker = await browser.worker();
   await until(() =>
@@ -36,6 +30,95 @@ test("a reload in mid-comment brings the card back, with the keys typed meanwhil
       return (await chrome.scripting.executeScript(script))[0].result;
     }),
   );
+  return resolve;
+}
+
+async function startComment(t, words) {
+  const shop = await startShop(t);
+  await shop.tab.pick("#buy");
+  await shop.tab.page.keyboard.type(words);
+  await draftsAre(shop.browser, words);
+  return shop;
+}
+
+/** Types without a pause until the panel has the focus, and a little longer. Gives the text. */
+async function typeThroughLoad(tab, finishLoading) {
+  let [typed, left] = ["", 15];
+  const focused = tab.typing();
+  let isFocused = false;
+  void focused.finally(() => (isFocused = true)).catch(() => {});
+  while (left > 0) {
+    const key = "abcdefghijklmnopqrstuvwxyz"[typed.length % 26];
+    await tab.page.keyboard.press(key, { delay: 10 });
+    typed += key;
+    if (typed.length === 5) finishLoading();
+    if (isFocused) left--;
+  }
+  await focused;
+  return typed;
+}
+
+test("typing that never pauses across a reload reaches the card whole, and not the page", async (t) => {
+  const shop = await startComment(t, "Make ");
+  const spy = `<input autofocus><script>var heard = [];
+    for (const type of ["keydown", "keyup", "keypress", "beforeinput", "input"])
+      document.addEventListener(type, () => heard.push(type), true)</script>`;
+  const typed = await typeThroughLoad(shop.tab, await reloadSlowly(shop, spy));
+  await draftsAre(shop.browser, `Make ${typed}`);
+  assert.deepEqual(await shop.tab.page.evaluate("heard"), []);
+});
+
+test("a reply that never pauses across a reload stays whole, and the page hears no key", async (t) => {
+  const shop = await startShop(t);
+  const { browser, tab } = shop;
+  await shop.send({ "#buy": "Sent" });
+  await tab.click(".pin");
+  await tab.typing();
+  await tab.page.keyboard.type("Half ");
+  await until(async () => (await storedIn(browser, "answers")).join() === "Half ");
+  const spy = `<script>var heard = ""; document.onkeyup = ({ key }) => (heard += key)</script>`;
+  const typed = await typeThroughLoad(tab, await reloadSlowly(shop, spy));
+  await fieldHas(tab, `Half ${typed}`);
+  assert.equal(await tab.page.evaluate("heard"), "");
+});
+
+test("a reload that redirects brings the draft's card back there", async (t) => {
+  const shop = await startComment(t, "One ");
+  shop.pages["/"] = (_request, response) => response.writeHead(302, { location: "/login" }).end();
+  const finishLoading = await reloadSlowly(shop, "", "/login");
+  await shop.tab.page.keyboard.type("two ");
+  finishLoading();
+  await shop.tab.typing();
+  await shop.tab.page.keyboard.type("three");
+  await draftsAre(shop.browser, "One two three");
+  assert.equal((await storedIn(shop.browser, "drafts"))[0].url, shop.url);
+});
+
+test("a second reload keeps the keys typed during the first, once", async (t) => {
+  const shop = await startComment(t, "One ");
+  const { browser, tab, pages } = shop;
+  const finishLoading = await reloadSlowly(shop);
+  await tab.page.keyboard.type("two ");
+  pages["/"] = SHOP;
+  await tab.page.reload();
+  finishLoading();
+  await tab.typing();
+  await tab.page.keyboard.type("three");
+  await draftsAre(browser, "One two three");
+  await tab.page.reload();
+  await tab.typing();
+  await fieldHas(tab, "One two three");
+});
+
+test("a reload in mid-comment brings the card back, with the keys typed meanwhile", async (t) => {
+  const { browser, tab, pages } = await startShop(t);
+  const { keyboard } = tab.page;
+  await tab.comment("#title", "Earlier");
+  await tab.pick("#buy");
+  await keyboard.type("Make it rex");
+  await draftsAre(browser, "Earlier", "Make it rex");
+
+  const finishLoading = await reloadSlowly({ browser, tab, pages }, "<input autofocus>");
   await keyboard.press("Backspace");
   await keyboard.type("d an");
   finishLoading();

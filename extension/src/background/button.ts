@@ -1,8 +1,7 @@
 // The extension's button and its shortcut: the only way to open a tab to the overlay.
 
 import { failureOf } from "../shared/errors.ts";
-import { holdKeys } from "../shared/held-keys.ts";
-import { isSamePath } from "../shared/page-path.ts";
+import { holdKeys, keepsTyping } from "../shared/held-keys.ts";
 import { publicUrl } from "../shared/secrets.ts";
 import type { Failure } from "../wire.ts";
 import { clearNotice, showNotice } from "./badge.ts";
@@ -53,8 +52,9 @@ export async function follow(tabId: number, tab: chrome.tabs.Tab): Promise<void>
   if (!last) return;
   if (!mayAccess(tab)) return forgetTab(tabId);
   if (scripts.has(tabId)) return;
-  const wasTyping = last.card && isSamePath(last.url, publicUrl(tab.url!));
-  const early = { target: { tabId }, func: holdKeys, injectImmediately: true };
+  const wasTyping = keepsTyping(last, publicUrl(tab.url!));
+  const args: [string] = [last.keys ?? ""];
+  const early = { target: { tabId }, func: holdKeys, args, injectImmediately: true };
   // They fail on an error page, as while a dev server restarts. The next load is tried again.
   await Promise.allSettled([
     wasTyping && chrome.scripting.executeScript(early),

@@ -2,9 +2,11 @@
 // since nothing listens for external messages. The browser vouches for each sender's address.
 
 import type { Role } from "../shared/messages.ts";
+import { scripts } from "./content-scripts.ts";
 import { serveFrame } from "./serve-frame.ts";
 import { serveOverlay } from "./serve-overlay.ts";
 import { serveStatus } from "./serve-status.ts";
+import { openedTabs, tabsLoaded, updateTab } from "./tabs.ts";
 
 export function acceptPort(port: chrome.runtime.Port): void {
   const { id, url, tab, frameId } = port.sender ?? {};
@@ -15,9 +17,18 @@ export function acceptPort(port: chrome.runtime.Port): void {
 
   if (role === "overlay" && secret && !ownPage && frameId === 0) {
     void serveOverlay(port, secret, tab, url);
+  } else if (role === "keys" && !ownPage && frameId === 0) {
+    port.onMessage.addListener((keys: string) => void keepKeys(tab.id!, keys));
   } else if (role === "frame" && secret && ownPage === "/frame.html") {
     serveFrame(port, secret, tab.id);
   } else if (role === "status" && ownPage === "/status.html" && frameId === 0) {
     serveStatus(port);
   }
+}
+
+/** Keeps what a loading page holds for its card. An overlay that has started reports it itself. */
+async function keepKeys(tabId: number, keys: string): Promise<void> {
+  await tabsLoaded;
+  const last = openedTabs.get(tabId);
+  if (last?.card && !scripts.has(tabId)) updateTab(tabId, { ...last, keys });
 }

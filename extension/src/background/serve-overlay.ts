@@ -118,6 +118,7 @@ function handlersFor(script: ContentScript, capture: TabCapture): Handlers<Worke
     },
     servePanel: (service, args) =>
       Reflect.apply(panelHandlersFor(() => script)[service], null, args),
+    focusPanel: () => script.frame?.call("takeFocus"),
     showPanel: (panelState) => script.frame?.notify("show", panelState),
   };
 }

@@ -54,10 +54,10 @@ export function openTab(id: number, url: string, shown: boolean): void {
   save();
 }
 
-export function updateTab(id: number, { url, shown, card }: TabState): void {
+export function updateTab(id: number, { url, shown, card, isDraft, keys }: TabState): void {
   const known = openedTabs.get(id);
   if (!known) return;
-  openedTabs.set(id, { ...known, url, shown, card });
+  openedTabs.set(id, { ...known, url, shown, card, isDraft, keys });
   if (known.url === url) remember();
   else save();
 }

@@ -56,7 +56,8 @@ export function connectOverlay(onEnd: () => void): void {
         started = true;
         overlay.setPreferences(preferences);
         overlay.setDrafts(drafts);
-        overlay.resume(last, takeHeldKeys());
+        const held = takeHeldKeys();
+        overlay.resume(last && { ...last, keys: held ?? last.keys });
       },
       setDrafts: (drafts) => overlay.setDrafts(drafts),
       startSite: (page) => site.start(page),
@@ -151,6 +152,7 @@ export function connectOverlay(onEnd: () => void): void {
       panel = new FramedPanel(
         secret,
         (panelState) => worker.notify("showPanel", panelState),
+        () => worker.call("focusPanel"),
         onAction,
       );
       return panel;

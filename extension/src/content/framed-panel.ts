@@ -6,17 +6,15 @@ import { maxPanelHeight, stylePanel } from "../shared/panel-box.ts";
 import { cardKey, type Panel, type PanelAction, type PanelView } from "../shared/panel.ts";
 import type { Theme } from "../shared/theme.ts";
 
-const TYPING_PAUSE_MS = 150;
-
 export class FramedPanel implements Panel {
   readonly element = createElement("iframe");
   #shown: { view: PanelView; theme: Theme } | undefined;
   #ready = false;
-  #changedAt = -Infinity;
 
   constructor(
     secret: string,
     private draw: (panelState: PanelState) => void,
+    private askToFocus: () => Promise<void>,
     private onAction: (action: PanelAction) => void,
   ) {
     this.element.src = `${chrome.runtime.getURL("frame.html")}#${secret}`;
@@ -34,7 +32,6 @@ export class FramedPanel implements Panel {
   show(view: PanelView, theme: Theme): void {
     const opening = !this.#shown || cardKey(this.#shown.view) !== cardKey(view);
     this.#shown = { view, theme };
-    this.#changedAt = performance.now();
     this.element.dataset.theme = theme;
     this.#send();
     if (!opening) return;
@@ -53,7 +50,7 @@ export class FramedPanel implements Panel {
 
   handle(event: PanelEvent): void {
     if (event.type === "ready") {
-      this.#focusWhenIdle();
+      void this.#handOver();
     } else if (event.type === "resize") {
       Object.assign(this.element.style, { height: `${event.height}px`, opacity: "" });
     } else if (event.type === "change") {
@@ -67,10 +64,13 @@ export class FramedPanel implements Panel {
     }
   }
 
-  /** Moves the focus during a pause in typing, since a key in flight would be lost. */
-  #focusWhenIdle(): void {
-    const wait = this.#ready ? 0 : this.#changedAt + TYPING_PAUSE_MS - performance.now();
-    if (wait > 0) return void setTimeout(() => this.#focusWhenIdle(), wait);
+  /**
+   * The user may be typing, and a key on its way here is lost if this side moves the focus. So the
+   * frame takes it: earlier keys still arrive here, and it keeps later ones until it has the card.
+   */
+  async #handOver(): Promise<void> {
+    // If that fails, the focus is moved from here after all.
+    if (!this.#ready && this.#shown) await this.askToFocus().catch(() => {});
     this.#ready = true;
     this.#send();
     if (this.#shown) this.element.contentWindow?.focus();

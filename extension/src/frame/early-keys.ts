@@ -5,9 +5,13 @@
 export function keepEarlyKeys() {
   let showing = false;
   let letters = "";
+  /** Whether the card will come with text, which Backspace and Enter then apply to. */
+  let isExpected = false;
+  let deletions = 0;
   let closer: KeyboardEvent | undefined;
   const hold = (event: KeyboardEvent): void => {
-    if (showing || !letters) return;
+    if (showing || !(letters || isExpected)) return;
+    if (event.key === "Backspace" && !letters) deletions++;
     if (event.key === "Backspace") letters = [...letters].slice(0, -1).join("");
     if (event.key !== "Enter" && event.key !== "Escape") return;
     event.preventDefault();
@@ -20,7 +24,13 @@ export function keepEarlyKeys() {
   });
   addEventListener("blur", () => (letters = ""));
   return {
+    expect: (): void => void (isExpected = true),
     settle(shown: boolean): void {
+      for (let left = shown ? deletions : 0; left > 0; left--) {
+        document.activeElement?.dispatchEvent(new KeyboardEvent("keydown", { key: "Backspace" }));
+        document.execCommand("delete");
+      }
+      [isExpected, deletions] = [false, 0];
       if (shown && letters) document.execCommand("insertText", false, letters);
       showing = shown;
       letters = "";

@@ -18,6 +18,10 @@ const worker = connectToWorker<WorkerForFrame, FrameForWorker>(`frame:${location
     // The observer does not fire while the frame is hidden or the height is unchanged.
     reportHeight();
   },
+  takeFocus() {
+    earlyKeys.expect();
+    window.focus();
+  },
   setReply: (id, text) => onReply.emit(id, text),
 });
 

@@ -92,7 +92,7 @@ export function startOverlay(backend: Backend): Overlay {
       state.setPreferences(preferences);
       saved = state.preferences;
     },
-    resume: (last, keys) => session.resume(last, keys),
+    resume: (last) => session.resume(last),
     // The first release stored addresses with their secrets.
     setDrafts: (drafts) => store.load(drafts.map((one) => ({ ...one, url: publicUrl(one.url) }))),
     setSite(site) {

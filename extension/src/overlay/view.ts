@@ -77,6 +77,7 @@ export class OverlayView {
     };
     this.#router = new EventRouter(state, this.#layer, input, {
       key,
+      isTyping: () => session.isAwaitingCard || (Boolean(state.openNote) && this.#panel.isLoading),
       pageFocus: () => {
         // It may be a dialog that has just opened.
         if (state.shown) this.#layer.raise();
@@ -184,6 +185,7 @@ export class OverlayView {
         return afterPaint(addFrames);
       this.#layer.surface.prepend(this.#shield.element);
       this.#focusShield();
+      if (this.state.card) this.#passFocus();
       this.#panel.prepare();
     };
     afterPaint(addFrames);

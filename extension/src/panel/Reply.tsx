@@ -1,7 +1,7 @@
 // A thread's reply field. Enter sends the text, or if empty accepts a finished note.
 
 import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { displayStatusOf, isOpen } from "../shared/display-status.ts";
 import * as icons from "../shared/icons.ts";
 import { excess } from "../shared/limits.ts";
@@ -38,6 +38,8 @@ export function Reply({ onSent, ...view }: Props): JSX.Element {
   const typedAhead = useRef(view.typedAhead);
   const { emit, services } = usePanel();
   const [text, setText] = useState("");
+  /** What is typed before the saved reply has loaded, and goes on from its end. */
+  const early = useRef<string | undefined>("");
   const lastSent = useRef("");
   const { id } = note;
   const isAsked = displayStatusOf(note) === "question";
@@ -48,20 +50,22 @@ export function Reply({ onSent, ...view }: Props): JSX.Element {
   const tooLong = excess(text) > 0;
 
   // Words that were refused come back to the field.
-  useEffect(() => {
+  useLayoutEffect(() => {
     const refused = refusal ? lastSent.current : "";
     void services.loadReply(id).then((saved) => {
-      const kept = withKeys(saved, typedAhead.current);
-      typedAhead.current = "";
+      const kept = withKeys(saved, typedAhead.current) + (early.current ?? "");
+      const isFirst = early.current !== undefined;
+      [typedAhead.current, early.current] = ["", undefined];
       if (kept !== saved) services.saveReply(id, kept);
-      setText((typed) => [refused, kept, typed].reduce(joined));
+      setText((typed) => [refused, kept, isFirst ? "" : typed].reduce(joined));
     });
   }, [id, services, refusal]);
   useEffect(() => services.watchReply?.(id, setText), [id, services]);
 
   function write(value: string): void {
     setText(value);
-    services.saveReply(id, value);
+    if (early.current === undefined) services.saveReply(id, value);
+    else early.current = value;
   }
 
   function send(): void {
@@ -75,6 +79,7 @@ export function Reply({ onSent, ...view }: Props): JSX.Element {
 
   function onKeyDown(event: KeyboardEvent): void {
     const by = STEPS[event.key];
+    if (event.key === "Backspace" && early.current === "") typedAhead.current += "\b";
     if (words ? isEnter(event) : isPlainEnter(event)) {
       event.preventDefault();
       // A held key must not accept one note after another.

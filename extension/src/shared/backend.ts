@@ -60,6 +60,10 @@ export interface TabState {
   /** Whether the toolbar is shown. */
   shown: boolean;
   card?: NoteCard;
+  /** Whether the card is a draft's. */
+  isDraft?: boolean;
+  /** What was typed for the card while it was away. `\b` stands for Backspace. */
+  keys?: string;
 }
 
 /** The submitted notes that the host has not acknowledged. It has stored the others. */
@@ -138,8 +142,8 @@ export interface Overlay {
   setMode(shown: boolean, message?: string): void;
   /** Must be called first. */
   setPreferences(preferences: Partial<Preferences>): void;
-  /** Call once, after the drafts are set. `keys` were typed while the page loaded. */
-  resume(last: TabState | null, keys: KeyboardEvent[]): void;
+  /** Call once, after the drafts are set. */
+  resume(last: TabState | null): void;
   /** The origin's drafts: at the start, and when another tab or a refusal changed them. */
   setDrafts(drafts: SavedDraft[]): void;
   setSite(site: SiteState): void;

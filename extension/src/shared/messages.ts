@@ -28,7 +28,7 @@ import type { Framed, Framing, Shot } from "./shot.ts";
 import type { Theme } from "./theme.ts";
 
 /** A port's name is its role, and for the first two the secret that pairs them: `overlay:1f…`. */
-export type Role = "overlay" | "frame" | "status";
+export type Role = "overlay" | "frame" | "status" | "keys";
 
 type PageRequest = Exclude<BrowserRequest, { method: "ping" }>;
 
@@ -50,6 +50,8 @@ export interface WorkerForOverlay {
   act(id: ActionId, note: NoteId, action: NoteAction): void;
   callHost(method: AllowedMethod, call: object): unknown;
   showPanel(panelState: PanelState): void;
+  /** Answers once the frame has taken the focus. */
+  focusPanel(): void;
   /** For a panel that has no frame, and so no port of its own. */
   servePanel(service: keyof WorkerForFrame, args: unknown[]): unknown;
 }
@@ -83,6 +85,7 @@ export interface WorkerForFrame extends Required<Omit<PanelServices, "watchReply
 
 export interface FrameForWorker {
   show(panelState: PanelState): void;
+  takeFocus(): void;
   /** Another tab has changed a half-typed answer. */
   setReply(id: NoteId, text: string): void;
 }

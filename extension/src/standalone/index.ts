@@ -75,7 +75,7 @@ function start() {
   overlay.setDrafts(store.drafts);
   overlay.setSite({ ...EMPTY_SITE, connection: { state: "none" } });
   // The page's own script decides when the toolbar shows, unless a card was open.
-  overlay.resume(store.lastTab?.card ? store.lastTab : null, []);
+  overlay.resume(store.lastTab?.card ? store.lastTab : null);
   store.onChange.listen(() => overlay.setDrafts(store.drafts));
 
   return {

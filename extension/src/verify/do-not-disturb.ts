@@ -2,7 +2,13 @@
 
 import { DIALOG, NAMED_LAYER } from "../page/layers.ts";
 import { isIgnored, isShown, queryDeep, roots } from "../page/tree.ts";
-import { FIELDS, hasUnsavedInput, hasUnsavedWork, mayHaveUnsavedInput } from "./form-edits.ts";
+import {
+  FIELDS,
+  hasRemovedInput,
+  hasUnsavedInput,
+  hasUnsavedWork,
+  mayHaveUnsavedInput,
+} from "./form-edits.ts";
 
 const SURELY_OPEN = `${DIALOG}, :popover-open, :is(select, input):open,
   :is([role=combobox], [aria-haspopup=listbox], [aria-haspopup=menu])[aria-expanded=true]`;
@@ -47,7 +53,8 @@ export function whyNotDisturb(busy: boolean): string | undefined {
 
 /** What the user has entered that leaving the page would lose, if anything. */
 export function whyNotLeave(all = roots()): string | undefined {
-  if (queryDeep(FIELDS, all).some(hasUnsavedInput)) return "a form has been edited";
+  if (queryDeep(FIELDS, all).some(hasUnsavedInput) || hasRemovedInput())
+    return "a form has been edited";
   if (hasUnsavedWork()) return "a canvas or a control has been edited";
   if (queryDeep<HTMLIFrameElement>("iframe", all).some(mayHaveUnsavedInput))
     return "the person has used an embedded frame";

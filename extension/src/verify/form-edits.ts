@@ -4,6 +4,8 @@ export const FIELDS = "input, textarea, select, [contenteditable]";
 
 /** What each field held before the user first changed it, or `null` if that is not known. */
 const firstValues = new WeakMap<Element, string | null>();
+/** The fields edited at this address. An app keeps their values after it has removed them. */
+let edited = { address: "", fields: new Set<Element>() };
 const enteredFrames = new WeakSet<Element>();
 
 const CONTROLS = `canvas, [draggable=true], [aria-pressed], [role=checkbox], [role=switch],
@@ -41,9 +43,21 @@ function valueOf(field: Element): string {
   return type === "checkbox" ? String(checked) : (value ?? field.textContent.trim());
 }
 
+function editedHere(): Set<Element> {
+  if (edited.address !== location.href) edited = { address: location.href, fields: new Set() };
+  return edited.fields;
+}
+
+/** Whether the user has filled in a field that has gone, as in an earlier step of a wizard. */
+export function hasRemovedInput(): boolean {
+  return [...editedHere()].some((field) => !field.isConnected && hasUnsavedInput(field));
+}
+
 function recordEdit(event: Event): void {
   const field = event.composedPath()[0] as HTMLInputElement;
-  if (!event.isTrusted || firstValues.has(field)) return;
+  if (!event.isTrusted) return;
+  editedHere().add(field);
+  if (firstValues.has(field)) return;
   const toggled = field.type === "checkbox" ? String(!field.checked) : null;
   firstValues.set(field, event.type === "beforeinput" ? valueOf(field) : toggled);
 }
@@ -61,6 +75,7 @@ export function watchFormEdits(): () => void {
   for (const type of ["beforeinput", "input"]) addEventListener(type, recordEdit, options);
   for (const type of ["pointerdown", "keydown"]) addEventListener(type, recordUse, options);
   addEventListener("blur", recordFocus, options);
+  globalThis.navigation?.addEventListener("currententrychange", editedHere, options);
   return () => lifetime.abort();
 }
 

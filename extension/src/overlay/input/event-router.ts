@@ -15,6 +15,8 @@ import type { PointerHandler } from "./pointer-handler.ts";
 export interface PageEventHandlers {
   /** Returns whether the key was handled. `isOurs` is false when the page has the keyboard. */
   key(event: KeyboardEvent, isOurs: boolean): boolean;
+  /** Whether keys are meant for a card that cannot take them yet. */
+  isTyping(): boolean;
   /** The user pressed or clicked on the page, and the page got it. */
   pagePress(): void;
   pageClick(event: MouseEvent): void;
@@ -73,6 +75,9 @@ export class EventRouter {
     if (!this.#documents.has(view.document)) {
       this.#documents.add(view.document);
       this.#listen(view, [...KEYS, ...FOCUS, ...POINTER], (event) => this.#fromPage(event, view));
+      this.#listen(view, ["keyup", "keypress", "input"], (event) => {
+        if (this.listeners.isTyping()) event.stopImmediatePropagation();
+      });
       this.#listen(view.document, ["load"], ({ target }) => this.#listenToFrame(target as Element));
     }
     for (const frame of view.document.querySelectorAll("iframe")) this.#listenToFrame(frame);
@@ -183,7 +188,8 @@ export class EventRouter {
       updatePinHover(event.type === "pointermove" ? ours : null);
     // The standalone script's panel has listeners of its own.
     if (ours?.matches(".panel")) return;
-    const isTaken = Boolean(ours ?? this.#drag) || state.marking;
+    const isForCard = event.type === "beforeinput" && this.listeners.isTyping();
+    const isTaken = Boolean(ours ?? this.#drag) || state.marking || isForCard;
     if (isTaken) event.stopImmediatePropagation();
     if (isTaken && !ours) this.#missedLeaves.record(event);
     if (event.type === "pointerover" && !state.marking)

@@ -21,7 +21,7 @@ import { ReviewQueue } from "./review-queue.ts";
 import type { Sender } from "./sender.ts";
 import { hasContent, type NoteStore } from "./store.ts";
 
-const TYPED: Record<string, string> = { Enter: "\n", Backspace: "\b", Delete: "" };
+export const TYPED: Record<string, string> = { Enter: "\n", Backspace: "\b", Delete: "" };
 
 export class Cards {
   /** The keys for a thread's reply that came before its card could take them. */
@@ -119,10 +119,16 @@ export class Cards {
     }
     const typed = TYPED[key] ?? key.match(/^.$/u)?.[0];
     if (typed === undefined) return false;
-    if (draft) this.store.put({ ...draft, comment: withKeys(draft.comment, typed) });
-    else this.typedAhead += typed;
-    this.onChange.emit();
+    this.type(typed);
     return true;
+  }
+
+  /** Adds keys to the text of the open card, before its frame has drawn it. */
+  type(keys: string): void {
+    const draft = this.store.draft(this.state.openNote);
+    if (draft) this.store.put({ ...draft, comment: withKeys(draft.comment, keys) });
+    else this.typedAhead += keys;
+    this.onChange.emit();
   }
 
   /** Keeps what was typed in a draft, but cancels an edit. */

@@ -2,14 +2,14 @@
 // review goes to a note's page.
 
 import type { Backend, NoteCard, TabState } from "../../shared/backend.ts";
-import { isSamePath } from "../../shared/page-path.ts";
+import { keepsTyping } from "../../shared/held-keys.ts";
 import type { State } from "../state.ts";
-import type { Cards } from "./cards.ts";
+import { type Cards, TYPED } from "./cards.ts";
 import type { NoteStore } from "./store.ts";
 
 export class TabSession {
   /** The last page's card until its note has arrived, and the keys typed for it. */
-  #awaited: { card: NoteCard; keys: KeyboardEvent[] } | undefined;
+  #awaited: { card: NoteCard; isDraft?: boolean; keys: string } | undefined;
 
   constructor(
     private state: State,
@@ -18,22 +18,29 @@ export class TabSession {
     private backend: Pick<Backend, "report">,
   ) {}
 
-  resume(last: TabState | null, keys: KeyboardEvent[]): void {
+  resume(last: TabState | null): void {
     const { state } = this;
     if (last?.shown) state.setShown(true);
-    if (last?.card && (last.card.navigating || isSamePath(last.url, state.url)))
-      this.#awaited = { card: last.card, keys };
+    if (last?.card && (last.card.navigating || keepsTyping(last, state.url)))
+      this.#awaited = { card: last.card, isDraft: last.isDraft, keys: last.keys ?? "" };
     this.#reopen();
     state.watch(() => this.#reopen());
     state.on(["url", "shown", "card"], () => this.#report());
     this.#report();
   }
 
+  get isAwaitingCard(): boolean {
+    return Boolean(this.#awaited);
+  }
+
   /** Keeps a key for the card that is about to come back, so that it is not taken for a command. */
-  holdKey(event: KeyboardEvent): boolean {
-    const { key, ctrlKey, metaKey } = event;
-    if (ctrlKey || metaKey || !/^(.|Backspace|Delete|Enter)$/u.test(key)) return false;
-    return Boolean(this.#awaited?.keys.push(event));
+  holdKey({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): boolean {
+    const typed = TYPED[key] ?? key.match(/^.$/u)?.[0];
+    if (!this.#awaited || ctrlKey || metaKey || typed === undefined) return false;
+    // An Enter that was typed blind must not send half a comment.
+    if (key !== "Enter" || shiftKey) this.#awaited.keys += typed;
+    this.#report();
+    return true;
   }
 
   /** The user has turned to something else. */
@@ -51,8 +58,7 @@ export class TabSession {
     if (this.store.pageNote(card.id)) {
       this.#awaited = undefined;
       this.cards.reopen(card);
-      // An Enter that was typed blind must not send half a comment.
-      for (const key of keys) if (key.key !== "Enter" || key.shiftKey) this.cards.typeAhead(key);
+      if (keys) this.cards.type(keys);
     } else if (isComplete || /down|none/.test(connection.state)) this.forgetCard();
   }
 
@@ -60,7 +66,8 @@ export class TabSession {
     const { url, shown, card: open } = this.state;
     const card = open?.kind === "note" ? open : this.#awaited?.card;
     const target = open?.kind === "note" && open.navigating && this.store.pageNote(open.id)?.url;
-    void this.backend.report({ url, shown, card }).then(() => {
+    const isDraft = this.#awaited?.isDraft ?? Boolean(this.store.draft(card?.id));
+    void this.backend.report({ url, shown, card, isDraft, keys: this.#awaited?.keys }).then(() => {
       // Only now is the next page sure to find the card.
       if (target && this.state.card === open) location.assign(target);
     });
