@@ -1,6 +1,6 @@
 // Bundles the extension and the standalone script. Usage: node build.mjs [DIR]
 import { createHash } from "node:crypto";
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
 
@@ -39,7 +39,11 @@ const cssAsText = {
   },
 };
 
-/** Gives the manifest the crate's version, and a name that changes with any file. */
+/**
+ * Gives the manifest the crate's version. Its fourth number, its name and the worker's file name
+ * change with any file. Unless the version and the worker's name both change, Chromium goes on
+ * running its cached worker after an upgrade.
+ */
 function nameBuild(folder) {
   const version = readFileSync("../Cargo.toml", "utf8").match(/^version = "([\d.]+)/m)[1];
   const hash = createHash("sha256");
@@ -48,8 +52,17 @@ function nameBuild(folder) {
   }
   const path = join(folder, "manifest.json");
   const manifest = JSON.parse(readFileSync(path, "utf8"));
-  const name = `${version}+${hash.digest("hex").slice(0, 12)}`;
-  writeFileSync(path, JSON.stringify({ ...manifest, version, version_name: name }, null, 2));
+  const id = hash.digest("hex").slice(0, 12);
+  const number = Number.parseInt(id.slice(0, 4), 16);
+  const background = { service_worker: `background-${id}.js` };
+  renameSync(join(folder, "background.js"), join(folder, background.service_worker));
+  const named = {
+    ...manifest,
+    background,
+    version: `${version}.${number}`,
+    version_name: `${version}+${id}`,
+  };
+  writeFileSync(path, JSON.stringify(named, null, 2));
 }
 
 /** Firefox runs the same files. Its manifest has an event page in place of a service worker. */

@@ -17,9 +17,11 @@ for family in chromium firefox; do
     cp -R "extension/dist/$family" "$stage/$family"
     cp LICENSE "$stage/$family"
     cp docs/privacy.md "$stage/$family/PRIVACY.md"
-    # A store signs with a key of its own, and refuses a manifest that holds one.
+    # A store signs with a key of its own, and refuses a manifest that holds one. It also needs
+    # versions that only grow, so the number of the build goes.
     node -e '
         const { key, ...manifest } = require(process.argv[1]);
+        manifest.version = manifest.version.split(".", 3).join(".");
         fs.writeFileSync(process.argv[1], JSON.stringify(manifest, null, 2));
     ' "$stage/$family/manifest.json"
     rm -f "$out/annotation-overlay-$family.zip"

@@ -13,19 +13,19 @@ export const SECRET_RULES = [
     "only": ":|\\w{16}"
   },
   {
-    "find": "((?:[?&#;\\[]|%(?:25)*(?:3F|26|23|5B))(?:[\\w.-]*(?:token|secret|passw(?:or)?d|passcode|passphrase|pwd|signature|hmac|jwt|credentials?|assertion|verifier|authorization|saml(?:response|request|art)|sess(?:ion)?_?id|(?:api|access|auth|private|secret|license|subscription|reset|session)[_-]?key(?:[_-]?id)?|(?:auth|authorization|access|oob|verification|verify|confirmation|reset|invite|login|otp|device|activation|security)[_-]?code)|sig|pass|pw|t?otp|bearer)(?:\\]|%5D)?(?:=|%(?:25)*3D))([^ \\t\\r\\n&#\"'<>\\\\`]+)",
+    "find": "((?:[?&#;\\[]|%(?:25)*(?:3F|26|23|5B))(?:[\\w.-]*(?:(?:token|secret|passw(?:or)?d)(?:[_-]?(?:hash|id|key|value|confirm(?:ation)?|again|[0-9]))?|passcode|passphrase|pwd|signature|hmac|jwt|credentials?|assertion|verifier|authorization|saml(?:response|request|art)|sess(?:ion)?_?id|(?:card|cc)[_-]?(?:number|num|no)|cv[cv]2?|(?:api|access|auth|private|license|subscription|reset|session|activation|confirmation|verification)[_-]?key(?:[_-]?id)?|(?:auth|authorization|access|oob|verification|verify|confirmation|reset|invite|login|otp|device|activation|security)[_-]?code)|sig|pass|pw|t?otp|bearer)(?:\\]|%5D)?(?:=|%(?:25)*3D))([^ \\t\\r\\n&#\"'<>\\\\`]+)",
     "only": null
   },
   {
-    "find": "((?:[?&#;\\[]|%(?:25)*(?:3F|26|23|5B))(?:code|key|state|session|session_state|sid|auth|nonce|ticket|hash|invite|invitation|magic|pin)(?:\\]|%5D)?(?:=|%(?:25)*3D))([^ \\t\\r\\n&#\"'<>\\\\`]+)",
-    "only": "^(?:[\\w%./+=~-]{16}|\\w{5,}\\d|\\w*\\d\\w{5}|\\w{3,}\\d\\w{2}|[\\w-]{9,}\\d)"
+    "find": "((?:[?&#;\\[]|%(?:25)*(?:3F|26|23|5B))(?:code|key|state|session|session_state|sid|auth|hash|invite|invitation|magic|pin|\\w*(?:nonce|ticket))(?:\\]|%5D)?(?:=|%(?:25)*3D))([^ \\t\\r\\n&#\"'<>\\\\`]+)",
+    "only": "^(?:[\\w%./+=~-]{20}|[a-z]{16}|\\w*\\d\\w*[a-z]\\w{3}|\\w{3,}\\d\\w*[a-z]|[\\w%./+=~-]*[%/+=]\\w{6}|\\d{6})"
   },
   {
     "find": "((?:[?&#;\\[]|%(?:25)*(?:3F|26|23|5B))(?:t|k|h)(?:\\]|%5D)?(?:=|%(?:25)*3D))([^ \\t\\r\\n&#\"'<>\\\\`]+)",
     "only": "^[\\w.~-]{20}"
   },
   {
-    "find": "(/(?:[a-z]+[_-])?(?:reset|token|verify|verification|confirm|confirmation|invite|invitation|magic|activate|activation|unsubscribe|recover|recovery|webhook)s?(?:[_-][a-z]+)?/(?:\\w{1,15}/)?)([\\w-]{16,})",
+    "find": "(/(?:(?:[a-z]+[_-])?(?:reset|token|magic|unsubscribe|recover)[\\w-]*|[\\w-]*password[\\w-]*|(?:(?:e?mail|account|user|signup|accept)[_-]?)?(?:verif(?:y|ication)|confirm(?:ation)?|invit(?:e|ation)|activat(?:e|ion))s?(?:[_-]?(?:e?mail|account|user|link))?|webhooks/\\w+)/(?:\\w{1,15}/)?)([\\w-]{16,})",
     "only": "\\d.*\\d|[a-z]{32}|\\d[a-z_-]{3}"
   },
   {

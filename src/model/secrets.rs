@@ -17,19 +17,30 @@ const SEPARATOR: &str = r"(?:[?&#;\[]|%(?:25)*(?:3F|26|23|5B))";
 const EQUALS: &str = r"(?:\]|%5D)?(?:=|%(?:25)*3D)";
 const VALUE: &str = r#"[^ \t\r\n&#"'<>\\`]+"#;
 /// A name that ends like this always has a secret for its value.
-const SECRET_NAME: &str = "token|secret|passw(?:or)?d|passcode|passphrase|pwd|signature|hmac|jwt|\
-    credentials?|assertion|verifier|authorization|saml(?:response|request|art)|sess(?:ion)?_?id|\
-    (?:api|access|auth|private|secret|license|subscription|reset|session)[_-]?key(?:[_-]?id)?|\
+const SECRET_NAME: &str = "(?:token|secret|passw(?:or)?d)(?:[_-]?(?:hash|id|key|value|confirm(?:ation)?|again|[0-9]))?|\
+    passcode|passphrase|pwd|signature|hmac|jwt|credentials?|assertion|verifier|authorization|\
+    saml(?:response|request|art)|sess(?:ion)?_?id|(?:card|cc)[_-]?(?:number|num|no)|cv[cv]2?|\
+    (?:api|access|auth|private|license|subscription|reset|session|activation|confirmation|\
+    verification)[_-]?key(?:[_-]?id)?|\
     (?:auth|authorization|access|oob|verification|verify|confirmation|reset|invite|login|otp|\
     device|activation|security)[_-]?code";
 const WHOLE_SECRET_NAME: &str = "sig|pass|pw|t?otp|bearer";
 /// These are as often ordinary, as in `state=open` or `code=US`, so the value decides.
-const DOUBTFUL_NAME: &str =
-    "code|key|state|session|session_state|sid|auth|nonce|ticket|hash|invite|invitation|magic|pin";
-const RANDOM_VALUE: &str = r"^(?:[\w%./+=~-]{16}|\w{5,}\d|\w*\d\w{5}|\w{3,}\d\w{2}|[\w-]{9,}\d)";
+const DOUBTFUL_NAME: &str = concat!(
+    r"code|key|state|session|session_state|sid|auth|hash|invite|invitation|magic|pin|",
+    r"\w*(?:nonce|ticket)",
+);
+/// Long, or digits mixed with letters, or all digits. `pending_approval` and `SHOP-1234` are not.
+const RANDOM_VALUE: &str = concat!(
+    r"^(?:[\w%./+=~-]{20}|[a-z]{16}|\w*\d\w*[a-z]\w{3}|\w{3,}\d\w*[a-z]|",
+    r"[\w%./+=~-]*[%/+=]\w{6}|\d{6})",
+);
 /// The step of a path after one of these is a token if it looks like one. Elsewhere it is an id.
-const TOKEN_STEP: &str = "reset|token|verify|verification|confirm|confirmation|invite|invitation|\
-    magic|activate|activation|unsubscribe|recover|recovery|webhook";
+const TOKEN_STEP: &str = concat!(
+    r"(?:[a-z]+[_-])?(?:reset|token|magic|unsubscribe|recover)[\w-]*|[\w-]*password[\w-]*|",
+    r"(?:(?:e?mail|account|user|signup|accept)[_-]?)?(?:verif(?:y|ication)|confirm(?:ation)?|",
+    r"invit(?:e|ation)|activat(?:e|ion))s?(?:[_-]?(?:e?mail|account|user|link))?|webhooks/\w+",
+);
 
 /// How the keys of Stripe, GitHub, GitLab, Slack and Google start.
 const KEY_PREFIX: &str = "[sr]k_(?:live|test)_|gh[opsur]_|glpat-|xox[abps]-|AIza";
@@ -78,7 +89,7 @@ impl Rule {
 }
 
 pub(crate) static SECRET_RULES: LazyLock<[Rule; 8]> = LazyLock::new(|| {
-    let step = format!(r"/(?:[a-z]+[_-])?(?:{TOKEN_STEP})s?(?:[_-][a-z]+)?/(?:\w{{1,15}}/)?");
+    let step = format!(r"/(?:{TOKEN_STEP})/(?:\w{{1,15}}/)?");
     [
         // Parsing an address encodes the mask, and it must still name the same page.
         Rule::new(|text| text.contains('%'), "()(%E2%80%A6)"),

@@ -282,3 +282,24 @@ test("a changed query keeps the pins whose elements are there, and views stay ap
   await agent.call("resolve", { annotationId: logo.id });
   assert.ok(JSON.parse((await world.run(["show", logo.id, "--json"])).stdout).proof);
 });
+
+test("another record under the same heading is neither pinned nor taken for a fix", async (t) => {
+  const world = await startWorld(t);
+  const origin = await world.serve((request, response) => {
+    const total = request.url.endsWith("id=1") ? "$10.00" : "$99.00";
+    response.writeHead(200, { "content-type": "text/html" });
+    response.end(`<!doctype html><h1 id="title">Invoice</h1><p>Total</p><p id="sum">${total}</p>`);
+  });
+  const agent = await world.agent();
+  const tab = await (await world.browser()).annotate(`${origin}/invoice?id=1`);
+  for (const selector of ["#title", "#sum"]) await tab.comment(selector, selector);
+  await tab.submit();
+  const [, sum] = (await agent.call("watch_annotations")).annotations;
+  await tab.page.goto(`${origin}/invoice?id=2`);
+  await tab.find(".pin");
+  assert.equal((await agent.call("verify", { annotationId: sum.id })).verdict, "notShown");
+  assert.deepEqual(
+    (await tab.all(".pin")).map(({ text }) => text),
+    ["1"],
+  );
+});

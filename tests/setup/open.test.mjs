@@ -119,6 +119,11 @@ test("a wrong address, a dead server and a missing browser each name the fix", a
 test("opening an address again keeps its tab, and what is being typed there", async (t) => {
   const machine = await startMachine(t);
   const xdotool = await startDisplay(machine);
+  // Before its display goes, or it would still be writing its profile when that is removed.
+  machine.defer(async () => {
+    await machine.run(["open", "--close"]);
+    await until(() => processes(machine).length === 0);
+  });
   let loads = 0;
   const origin = await machine.serve((request, response) => {
     if (request.url === "/") return response.writeHead(302, { location: "/cart" }).end();

@@ -87,7 +87,8 @@ test("each store's archive has a manifest without a key, icons and a privacy sta
     const manifest = JSON.parse(await run("unzip", ["-p", archive, "manifest.json"]));
     assert.equal(manifest.key, undefined);
     const files = (await run("unzip", ["-Z1", archive])).split("\n");
-    for (const file of [manifest.icons[128], "background.js", "PRIVACY.md"]) {
+    const worker = manifest.background.service_worker ?? manifest.background.scripts[0];
+    for (const file of [manifest.icons[128], worker, "PRIVACY.md"]) {
       assert.ok(files.includes(file), `${family} lacks ${file}`);
     }
     assert.equal(manifest.version, PLUGIN.version);

@@ -76,6 +76,25 @@ test("after an upgrade while it was closed, the agent's browser starts the new o
   await machine.must(["capture"]);
 });
 
+test("after an upgrade while it was closed, the person's browser runs the new worker", async (t) => {
+  const machine = await startMachine(t);
+  await machine.install(join(machine.dir, "profile"));
+  // The installed extension with the first release's names, and a worker that says so.
+  const at = (name) => join(machine.home, "extension", name);
+  const manifest = JSON.parse(readFileSync(at("manifest.json")));
+  const worker = readFileSync(at(manifest.background.service_worker), "utf8");
+  writeFileSync(at("background.js"), `globalThis.isOld = true;${worker}`);
+  const names = { version: "0.1.0", background: { service_worker: "background.js" } };
+  writeFileSync(at("manifest.json"), JSON.stringify({ ...manifest, ...names }));
+  const isOld = async (browser) => (await browser.worker()).evaluate(() => globalThis.isOld);
+  const before = await machine.browser({ install: false });
+  assert.equal(await isOld(before), true);
+  await before.close();
+
+  const after = await machine.browser();
+  await until(async () => (await isOld(after)) === undefined, "the new worker");
+});
+
 test("`open` from an older build leaves the installed one in place", async (t) => {
   const machine = await startMachine(t);
   const origin = await machine.serve({ "/": "<h1>Hello</h1>" });

@@ -1,5 +1,13 @@
 import { execFile, spawn } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { startAgent } from "./agent.mjs";
@@ -89,8 +97,13 @@ export async function startWorld(t) {
       if (code !== 0) throw new Error(`install failed: ${stdout}${stderr}`);
       // Tries a fresh bundle of the extension without building the binary again.
       const bundle = process.env.ANNOTATION_OVERLAY_BUNDLE;
-      const filter = (path) => !path.endsWith("manifest.json");
-      if (bundle) cpSync(bundle, join(home, "extension"), { recursive: true, filter });
+      if (bundle) {
+        // The host reloads an extension whose build has another name than its own.
+        const path = join(home, "extension/manifest.json");
+        const { version_name } = JSON.parse(readFileSync(path));
+        cpSync(bundle, join(home, "extension"), { recursive: true });
+        writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path)), version_name }));
+      }
     },
 
     async close() {

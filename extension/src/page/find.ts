@@ -1,5 +1,7 @@
 // Finds a marked element again after the page has changed.
 
+import { haveConflictingQueries } from "../shared/page-path.ts";
+import { publicUrl } from "../shared/secrets.ts";
 import type { Steps } from "../shared/slices.ts";
 import type { MarkedElement } from "../wire.ts";
 import { itemOf, nearSiblings } from "./alike.ts";
@@ -64,10 +66,11 @@ class Search {
     return headingAbove(element, (this.#headings ??= viewHeadings()));
   }
 
-  isInItsView(marked: MarkedElement, element: Element): boolean {
+  isInItsView(marked: MarkedElement, element: Element, url: string): boolean {
     const anchor = anchorIn(marked);
     const now = { target: this.#page.describe(element), heading: this.#headingAbove(element) };
-    return anchor !== undefined && isSameView(anchor, now);
+    const mayBeOtherData = haveConflictingQueries(url, publicUrl(location.href));
+    return anchor !== undefined && isSameView(anchor, now, mayBeOtherData);
   }
 
   #candidates(target: Description, deep?: boolean): Element[] {
@@ -255,9 +258,9 @@ export const anchorOf = (element: Element, quick: boolean): string =>
 /** The element may be hidden. */
 export const find = (marked: MarkedElement): Found | null => currentSearch().find(marked);
 
-/** Of an element found under another query or anchor: whether this is the view it was marked in. */
-export const isInItsView = (marked: MarkedElement, element: Element): boolean =>
-  isShown(element) && currentSearch().isInItsView(marked, element);
+/** Of an element found under another query or anchor than `url`: whether this is still its view. */
+export const isInItsView = (marked: MarkedElement, element: Element, url: string): boolean =>
+  isShown(element) && currentSearch().isInItsView(marked, element, url);
 
 /** Of an element that is gone: whether an entry with all new words stands in its place. */
 export const wasReplaced = (marked: MarkedElement): boolean => currentSearch().wasReplaced(marked);

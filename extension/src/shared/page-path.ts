@@ -19,3 +19,9 @@ export function withoutOrigin(url: string): string {
 
 /** A note's address has `…` where a secret was masked or its end was cut, and then leads nowhere. */
 export const isLoadable = (url: string): boolean => !url.includes("…");
+
+/** Whether two addresses give one parameter different values, as `?id=1` and `?id=2` do. */
+export function haveConflictingQueries(one: string, other: string): boolean {
+  const [own, others] = [new URL(one).searchParams, new URL(other).searchParams];
+  return own.keys().some((name) => others.has(name) && others.get(name) !== own.get(name));
+}

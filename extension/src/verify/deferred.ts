@@ -58,7 +58,8 @@ export class DeferredVerifications {
     for (const [index, note] of here.entries()) {
       const element = found[index]?.element;
       if (!element || !isShown(element)) continue;
-      if (note.url !== context.url && !isInItsView(note.marks[0]!.element!, element)) continue;
+      if (note.url !== context.url && !isInItsView(note.marks[0]!.element!, element, note.url))
+        continue;
       const inspection = await inspect(note, context, {
         noScrollReason: "the person is using the page",
       });

@@ -130,7 +130,7 @@ async function screenshotOf(
 function isOnPage({ url, marks: [mark] }: Note, pageUrl: string): boolean {
   if (url === pageUrl) return true;
   const found = isSamePath(url, pageUrl) && mark!.element && find(mark!.element);
-  return Boolean(found && isInItsView(mark!.element!, found.element));
+  return Boolean(found && isInItsView(mark!.element!, found.element, url));
 }
 
 async function inspectNote(

@@ -217,7 +217,8 @@ export class Tracker {
     const found = await findAll(marked, isFirst ? FIRST_SEARCH_MS : undefined);
     for (const [index, { anchor, mark, pageNote }] of stale.entries()) {
       const element = found[index]?.element;
-      const isOwn = element && (!pageNote.isFromOtherUrl || isInItsView(mark.element!, element));
+      const isOwn =
+        element && (!pageNote.isFromOtherUrl || isInItsView(mark.element!, element, pageNote.url));
       anchor.reattach(isOwn ? element : undefined);
       this.#watchAround(anchor);
     }

@@ -36,15 +36,18 @@ export function headingAbove(element: Element, headings: Element[]): string {
 const isAlike = (one = "", other = ""): boolean =>
   one === other || overlap(new Phrase(one), new Phrase(other)) >= SAME_WORDS;
 
-/** Whether an element that was found under another query or anchor is in the view it was marked in. */
-export function isSameView(then: Placement, now: Placement): boolean {
+/**
+ * Whether an element that was found under another query or anchor is in the view it was marked in.
+ * `mayBeOtherData` says that the address may select another record.
+ */
+export function isSameView(then: Placement, now: Placement, mayBeOtherData: boolean): boolean {
   const [was, is] = [then.target, now.target];
   const keepsHeading =
     then.heading === undefined
       ? isAlike(was.neighbours, is.neighbours)
       : isAlike(then.heading, now.heading);
-  // Other words are a fix only if nothing around them has changed.
+  // Other words are a fix only if they are about the same data, and nothing around them has changed.
   if (was.text !== is.text || was.label !== is.label)
-    return keepsHeading && was.neighbours === is.neighbours;
+    return !mayBeOtherData && keepsHeading && was.neighbours === is.neighbours;
   return keepsHeading || (was.item !== undefined && was.item === is.item);
 }
