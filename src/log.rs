@@ -1,5 +1,5 @@
 //! The log file, which all our processes share. Users attach it to bug reports, so every message
-//! goes through [`redact`].
+//! goes through `redact`.
 
 use std::{
     fmt,

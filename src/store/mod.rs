@@ -1,7 +1,7 @@
 //! The notes on disk: SQLite, and pictures as files beside it.
 //!
 //! Every process opens the store itself. A change loads a note, applies an action of the model to
-//! it and saves it, in one [`Transaction`]. Telling other processes is the caller's job. Every
+//! it and saves it, in one transaction. Telling other processes is the caller's job. Every
 //! method blocks, for up to three seconds if the store is locked.
 
 mod agent_actions;
