@@ -35,7 +35,7 @@ export async function startPerson(world, profile, url) {
   async function sendOne() {
     const comment = `${profile} ${++attempts}`;
     // Each note has a route of its own, so that earlier pins are not in the way.
-    await tab.page.evaluate((path) => history.pushState(null, "", path), `/note/${attempts}`);
+    await tab.page.evaluate((path) => history.pushState(null, "", path), `/${profile}/${attempts}`);
     await showToolbar();
     await tab.ready();
     await tab.pick("#buy");
