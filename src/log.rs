@@ -14,7 +14,7 @@ use tracing_subscriber::{Layer, filter::Targets, layer::Context, prelude::*};
 
 use crate::{
     home::Home,
-    model::{PagePassage, is_steering},
+    model::{PagePassage, is_unsafe_to_print},
     project::origin_of,
     settings::{LogLevel, Settings},
 };
@@ -95,7 +95,11 @@ fn append(home: &Home, line: &str) -> io::Result<()> {
 fn redact(message: &str) -> PagePassage {
     let unquoted = message.split_once(['"', '`']).map(|(start, _)| format!("{start}[redacted]"));
     let words = unquoted.as_deref().unwrap_or(message).split_whitespace().map(|word| {
-        if word.contains("://") { origin_of(word) } else { word.replace(is_steering, "\u{fffd}") }
+        if word.contains("://") {
+            origin_of(word)
+        } else {
+            word.replace(is_unsafe_to_print, "\u{fffd}")
+        }
     });
     words.collect::<Vec<_>>().join(" ").into()
 }

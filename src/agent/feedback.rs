@@ -65,7 +65,7 @@ pub struct Illustration {
 /// What a read or a watch changed, for [`Agent::give_back`].
 #[derive(Debug, Clone, Default)]
 pub struct Receipt {
-    stored: store::Receipt,
+    stored: store::UndoLog,
     /// The open notes in the result, with their revisions.
     shown: Vec<(NoteId, u32)>,
     pub(super) is_from_all: bool,
@@ -115,7 +115,7 @@ impl Agent {
         &self,
         notes: &[StoredNote],
         annotations: Vec<Annotation>,
-        stored: store::Receipt,
+        stored: store::UndoLog,
     ) -> Feedback {
         let notes = || notes.iter().map(|stored| &stored.note);
         let screenshot = notes().rev().find_map(Note::overview);

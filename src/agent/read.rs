@@ -12,7 +12,7 @@ use crate::{
     project::Scope,
     protocol::{BrowserInfo, Counts, FailureCode},
     relay,
-    store::{Batch, Filter, Receipt, Session, StoredNote},
+    store::{Batch, Filter, Session, StoredNote, UndoLog},
 };
 
 const SESSIONS: usize = 100;
@@ -167,12 +167,12 @@ impl Agent {
         }
         let given = &notes[..annotations.len()];
 
-        let mut receipt = self.record_reading(&self.reader(), given, is_newly_located);
+        let mut undo_log = self.record_reading(&self.reader(), given, is_newly_located);
         // The person's own `list` must not use up what the agent has yet to be told.
         if !self.is_anonymous {
-            receipt.withdrawals = self.store.withdrawals(&self.id).unwrap_or_default();
+            undo_log.withdrawals = self.store.withdrawals(&self.id).unwrap_or_default();
         }
-        let mut feedback = self.feedback(given, annotations, receipt);
+        let mut feedback = self.feedback(given, annotations, undo_log);
         feedback.receipt.is_from_all = all;
         self.explain_empty(&mut feedback, &filter.scope)?;
         if let Some(last) = given.last().filter(|_| more || given.len() < notes.len()) {
@@ -197,8 +197,8 @@ impl Agent {
         let presenter = if bounded { presenter.bounded_for(&self.id) } else { presenter };
         let annotations =
             notes.iter().map(|one| presenter.annotation(&one.note, one.located.as_ref()));
-        let receipt = self.record_reading(&reader, &notes, is_newly_located);
-        Ok(self.feedback(&notes, annotations.collect(), receipt))
+        let undo_log = self.record_reading(&reader, &notes, is_newly_located);
+        Ok(self.feedback(&notes, annotations.collect(), undo_log))
     }
 
     fn reader(&self) -> Reader {
@@ -215,11 +215,11 @@ impl Agent {
         reader: &Reader,
         notes: &[StoredNote],
         is_newly_located: bool,
-    ) -> Receipt {
+    ) -> UndoLog {
         let read = Action::Read(reader.clone());
         let changes = |note: &Note| note.apply(&read, now()).is_ok_and(|next| next.note != *note);
         if !is_newly_located && !notes.iter().any(|stored| changes(&stored.note)) {
-            return Receipt::default();
+            return UndoLog::default();
         }
         let recorded = self.store.record_reading(reader, notes);
         relay::notify_change(&self.home);

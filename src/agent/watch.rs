@@ -16,7 +16,7 @@ use crate::{
     project::Scope,
     protocol::FailureCode,
     relay,
-    store::{Filter, Receipt, StoredNote, Taken, Waiting},
+    store::{Filter, StoredNote, Taken, UndoLog, Waiting},
 };
 
 const BATCH_WINDOW: Duration = Duration::from_secs(3);
@@ -131,7 +131,7 @@ impl Agent {
             bytes += json_length(&present(stored)) + LOCATION_BYTES * stored.note.draft.marks.len();
             bytes <= RESULT_BYTES
         };
-        let Taken { mut notes, receipt, more } =
+        let Taken { mut notes, undo_log, more } =
             self.store.take(&self.holder(), filter, detail.depth(), fits)?;
         relay::notify_change(&self.home);
         // The notes are claimed now, so they are given even without their source lines.
@@ -140,7 +140,7 @@ impl Agent {
         Ok(Feedback {
             more: more.then_some(true),
             hint: more.then(|| "More is waiting for you. Watch again.".into()),
-            ..self.feedback(&notes, notes.iter().map(present).collect(), receipt)
+            ..self.feedback(&notes, notes.iter().map(present).collect(), undo_log)
         })
     }
 
@@ -148,7 +148,7 @@ impl Agent {
         let mut feedback = Feedback {
             timeout: Some(true),
             unfinished: listed(self.unfinished()?),
-            ..self.feedback(&[], Vec::new(), Receipt::default())
+            ..self.feedback(&[], Vec::new(), UndoLog::default())
         };
         self.explain_empty(&mut feedback, scope).map(|()| feedback)
     }

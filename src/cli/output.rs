@@ -35,7 +35,7 @@ pub fn inert(text: &str) -> String {
     for letter in text.chars() {
         match letter {
             '\n' => safe.push_str("\\n"),
-            _ if letter == '\t' || is_steering(letter) => {
+            _ if letter == '\t' || is_unsafe_to_print(letter) => {
                 _ = write!(safe, "\\u{:04x}", u32::from(letter));
             }
             _ => safe.push(letter),

@@ -57,7 +57,11 @@ impl<W: Write> Html<W> {
 
     /// Escaping does not remove control and bidi characters, which could reorder the text.
     fn write(&mut self, markup: Markup) -> Result<()> {
-        Ok(writeln!(self.out, "{}", markup.0.replace('\r', "").replace(is_steering, "\u{fffd}"))?)
+        Ok(writeln!(
+            self.out,
+            "{}",
+            markup.0.replace('\r', "").replace(is_unsafe_to_print, "\u{fffd}")
+        )?)
     }
 
     /// Written one at a time, since a note can have a thousand. `ratio` is the device pixel ratio.

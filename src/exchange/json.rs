@@ -9,7 +9,7 @@ use super::{
     export::{ExportedNote, PictureSource, Writer},
     file::{FORMAT, SharedNote, VERSION},
 };
-use crate::model::{PictureId, is_steering};
+use crate::model::{PictureId, is_unsafe_to_print};
 
 pub struct Json<W> {
     out: W,
@@ -36,8 +36,8 @@ impl<W: Write> Writer for Json<W> {
         let mut note = SharedNote::of(exported.note, &exported.title);
         note.revision = note.revision.filter(|_| exported.is_sent);
         // JSON allows C1 and bidi controls as they are, but a terminal would obey them.
-        for part in serde_json::to_string(&note)?.split_inclusive(is_steering) {
-            match part.chars().next_back().filter(|&last| is_steering(last)) {
+        for part in serde_json::to_string(&note)?.split_inclusive(is_unsafe_to_print) {
+            match part.chars().next_back().filter(|&last| is_unsafe_to_print(last)) {
                 Some(c) => write!(self.out, "{}\\u{:04x}", part.trim_end_matches(c), u32::from(c))?,
                 None => write!(self.out, "{part}")?,
             }

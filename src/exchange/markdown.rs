@@ -9,7 +9,7 @@ use super::{
     export::{ExportedNote, PictureSource, Writer},
     facts::{self, Fact},
 };
-use crate::model::is_steering;
+use crate::model::is_unsafe_to_print;
 
 pub const HEADING: &str = "# Feedback on ";
 
@@ -82,7 +82,7 @@ impl<W: Write> Writer for Markdown<W> {
 }
 
 fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ").replace(is_steering, "\u{fffd}")
+    text.split_whitespace().collect::<Vec<_>>().join(" ").replace(is_unsafe_to_print, "\u{fffd}")
 }
 
 fn code(text: &str) -> String {
@@ -95,7 +95,7 @@ fn code(text: &str) -> String {
 
 fn quotation(text: &str) -> String {
     let text = text.trim().replace("\r\n", "\n").replace('\r', "\n");
-    let line = |line: &str| format!("> {}", plain(&line.replace(is_steering, "\u{fffd}")));
+    let line = |line: &str| format!("> {}", plain(&line.replace(is_unsafe_to_print, "\u{fffd}")));
     // Two spaces keep a line's end.
     text.lines().map(line).collect::<Vec<_>>().join("  \n")
 }

@@ -95,7 +95,7 @@ impl Worker<'_> {
 
     /// Catches up with other processes, and with the clock.
     async fn refresh(&mut self) {
-        let tidy = |host: &Host| {
+        let expire = |host: &Host| {
             if host.store.expire_claims(|id| relay::is_running(&host.home, id))? {
                 relay::notify_change(&host.home);
             }
@@ -104,7 +104,7 @@ impl Worker<'_> {
             }
             host.store.next_claim_expiry()
         };
-        let next_expiry = self.host.blocking(tidy).await;
+        let next_expiry = self.host.blocking(expire).await;
         let routine = after(housekeeping::INTERVAL);
         self.next_refresh =
             next_expiry.as_ref().map_or(routine, |expiry| expiry.unwrap_or(routine).min(routine));

@@ -72,10 +72,10 @@ impl<const N: usize> fmt::Display for PageText<N> {
     }
 }
 
-/// Whether a character could steer a terminal, forge a line, or turn the text around it.
-pub(crate) fn is_steering(letter: char) -> bool {
-    let turns = matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    turns || (letter.is_control() && !matches!(letter, '\n' | '\t'))
+/// Whether a character could control a terminal, start a new line or change the text direction.
+pub(crate) fn is_unsafe_to_print(letter: char) -> bool {
+    let is_layout = matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    is_layout || (letter.is_control() && !matches!(letter, '\n' | '\t'))
 }
 
 /// Masks the secrets in data that only the extension reads.

@@ -24,12 +24,12 @@ impl std::error::Error for Unread {}
 
 /// What a read or a watch changed, so that it can be undone.
 #[derive(Debug, Clone, Default)]
-pub struct Receipt {
+pub struct UndoLog {
     pub notes: Vec<(NoteId, ReadEffect)>,
     pub withdrawals: Vec<Withdrawal>,
 }
 
-impl Receipt {
+impl UndoLog {
     pub fn is_empty(&self) -> bool {
         self.notes.is_empty() && self.withdrawals.is_empty()
     }
@@ -77,10 +77,10 @@ impl Store {
 
     /// Records that `reader` was shown `notes`, and where they are in the code. One that the person
     /// has changed since it was loaded is left alone.
-    pub fn record_reading(&self, reader: &Reader, notes: &[StoredNote]) -> Result<Receipt> {
+    pub fn record_reading(&self, reader: &Reader, notes: &[StoredNote]) -> Result<UndoLog> {
         let read = Action::Read(reader.clone());
         self.write(Survive::Crash, |tx| {
-            let mut receipt = Receipt::default();
+            let mut undo_log = UndoLog::default();
             for shown in notes {
                 let stored = tx.find(&shown.note.draft.id, Depth::Outline)?;
                 let Some(mut stored) = stored.filter(|s| s.note.revision == shown.note.revision)
@@ -89,23 +89,23 @@ impl Store {
                 };
                 let is_newly_located = stored.located != shown.located;
                 stored.located.clone_from(&shown.located);
-                if !receipt.apply(tx, &mut stored, &read)? && is_newly_located {
+                if !undo_log.apply(tx, &mut stored, &read)? && is_newly_located {
                     stored.save(tx.db, tx.now)?;
                 }
             }
-            Ok(receipt)
+            Ok(undo_log)
         })
     }
 
     /// Undoes a read or a watch whose result never reached `agent`.
-    pub fn undo(&self, agent: &AgentId, receipt: &Receipt) -> Result<()> {
+    pub fn undo(&self, agent: &AgentId, undo_log: &UndoLog) -> Result<()> {
         self.write(Survive::Crash, |tx| {
-            for (id, effect) in &receipt.notes {
+            for (id, effect) in &undo_log.notes {
                 if let Some(mut stored) = tx.find(id, Depth::Outline)? {
                     tx.apply(&mut stored, &Action::Undo(agent.clone(), effect.clone()))?;
                 }
             }
-            receipt.withdrawals.iter().try_for_each(|one| tx.add_withdrawal(agent, one))
+            undo_log.withdrawals.iter().try_for_each(|one| tx.add_withdrawal(agent, one))
         })
     }
 

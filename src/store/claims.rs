@@ -7,7 +7,7 @@ use rusqlite::{Connection, params};
 use serde::Serialize;
 
 use super::{
-    Depth, Filter, Receipt, Store, StoredNote, Survive, Transaction,
+    Depth, Filter, Store, StoredNote, Survive, Transaction, UndoLog,
     query::{self, Claimed},
 };
 use crate::model::*;
@@ -50,7 +50,7 @@ pub enum Waiting {
 #[derive(Debug, Default)]
 pub struct Taken {
     pub notes: Vec<StoredNote>,
-    pub receipt: Receipt,
+    pub undo_log: UndoLog,
     /// Whether more is waiting for this agent than fitted.
     pub more: bool,
 }
@@ -132,7 +132,7 @@ impl Store {
     ) -> Result<Taken> {
         self.write(Survive::Crash, |tx| {
             let mut taken = Taken::default();
-            taken.receipt.withdrawals = tx.take_withdrawals(&agent.id)?;
+            taken.undo_log.withdrawals = tx.take_withdrawals(&agent.id)?;
             let mut submissions = HashSet::new();
             for sequence in candidates(tx.db, &agent.id, filter)? {
                 let mut stored = StoredNote::at(tx.db, sequence, depth)?;
@@ -143,7 +143,7 @@ impl Store {
                 if stored.note.claim.is_free() {
                     submissions.insert(stored.submission.clone());
                 }
-                taken.receipt.apply(tx, &mut stored, &Action::Deliver(agent.clone()))?;
+                taken.undo_log.apply(tx, &mut stored, &Action::Deliver(agent.clone()))?;
                 taken.notes.push(stored);
             }
             let rest = "SELECT sequence FROM notes
@@ -151,7 +151,7 @@ impl Store {
             for submission in submissions {
                 for mut stored in StoredNote::select(tx.db, rest, [submission], Depth::Outline)? {
                     if filter.scope.covers(stored.note.project.as_ref()) {
-                        taken.receipt.apply(tx, &mut stored, &Action::Reserve(agent.clone()))?;
+                        taken.undo_log.apply(tx, &mut stored, &Action::Reserve(agent.clone()))?;
                         taken.more = true;
                     }
                 }

@@ -30,7 +30,7 @@ use rusqlite::{Connection, TransactionBehavior};
 
 use self::database::Database;
 pub use self::{
-    agent_actions::{Receipt, Unread},
+    agent_actions::{UndoLog, Unread},
     claims::{NoteRef, Taken, Waiting, Withdrawal},
     events::EventFilter,
     expiry::Cutoffs,

@@ -215,7 +215,7 @@ function isSameLayer({ layer: then }: PageAnchor, layer: Element): boolean {
 }
 
 let current: { search: Search; changes: MutationObserver } | undefined;
-let keepers = 0;
+let indexUsers = 0;
 
 function dropIndex(): void {
   current?.changes.disconnect();
@@ -227,7 +227,7 @@ function currentSearch(): Search {
   if (current?.changes.takeRecords().length) dropIndex();
   if (!current) {
     current = { search: new Search(), changes: observeChanges(dropIndex) };
-    queueMicrotask(() => keepers || dropIndex());
+    queueMicrotask(() => indexUsers || dropIndex());
   }
   return current.search;
 }
@@ -236,12 +236,12 @@ function currentSearch(): Search {
 export async function keepIndex(work: () => Promise<void>): Promise<void> {
   const done = new AbortController();
   addEventListener("scroll", dropIndex, { capture: true, passive: true, signal: done.signal });
-  keepers++;
+  indexUsers++;
   try {
     await work();
   } finally {
     done.abort();
-    if (--keepers === 0) dropIndex();
+    if (--indexUsers === 0) dropIndex();
   }
 }
 
