@@ -100,6 +100,19 @@ tiles: Array<Tile>,
 clip?: Rect, };
 
 /**
+ * One of the app's own tags on the way from an element out to the page.
+ */
+export type ChainStep = { 
+/**
+ * The index of its frame in the trail.
+ */
+step: number, 
+/**
+ * The tag that is written there.
+ */
+name: string, file: string, line?: number, column?: number, };
+
+/**
  * One difference.
  */
 export type Change = { kind: ChangeKind, property: string, from?: string, to?: string, };
@@ -150,6 +163,19 @@ export type Crop = { picture: PictureId,
 area: Rect, };
 
 /**
+ * An element's tag inside a shared component.
+ */
+export type Definition = { 
+/**
+ * The component, as its caller names it.
+ */
+name: string, file: string, line?: number, 
+/**
+ * How many places call the component.
+ */
+uses: number, };
+
+/**
  * One thought, as the person made it.
  */
 export type Draft = { id: NoteId, 
@@ -161,7 +187,7 @@ number: number,
 /**
  * The person's words, and the only field that is.
  */
-comment: string, intent?: Intent, severity?: Severity, 
+comment: string, intent?: Intent, severity?: Severity, scope?: EditScope, 
 /**
  * At least one.
  */
@@ -173,11 +199,16 @@ references: Array<PictureId>,
 /**
  * The last clicks before the mark, oldest first.
  */
-steps: Array<string>, 
+steps: Array<string>, stepTrails?: Array<StepTrail>, 
 /**
  * Console errors and failed requests since the overlay opened.
  */
 console: Array<string>, };
+
+/**
+ * What the person wants changed, when the element comes from a shared component.
+ */
+export type EditScope = "this" | "everywhere";
 
 /**
  * What `detail: "full"` adds for an element.
@@ -259,6 +290,27 @@ quote?: string,
  */
 unmet: Array<string>, };
 
+/**
+ * Short hashes of a tag or a line and of its neighbours, to find it again after an edit.
+ */
+export type Fingerprint = { 
+/**
+ * Of its name, its attributes and its words.
+ */
+own: [number, number, number], 
+/**
+ * How many in the file were the same, itself included.
+ */
+twins: number, 
+/**
+ * Nearest first.
+ */
+before: Array<number>, after: Array<number>, 
+/**
+ * Of the whole file, with the item's index in it.
+ */
+unchanged: [number, number], };
+
 export type FromExtension = { "type": "hello", protocol: number, browser: BrowserId, browserName: string, } | { "type": "tabs", tabs: Array<OpenedTab>, focusedAt: number, } | { "type": "call", id: number, call: HostCall, } | { "type": "reply", id: number, outcome: Outcome, };
 
 /**
@@ -275,7 +327,11 @@ export type HostCall = { "method": "submit", submission: Submission, } | { "meth
 /**
  * Also move the notes of the site's `missing` projects.
  */
-moveMissing?: boolean, } | { "method": "picture", id: PictureId, } | { "method": "locate", url: string, probe: SourceProbe, } | { "method": "place", url: string, element: MarkedElement, } | { "method": "openInEditor", url: string, source: Source, } | { "method": "render", format: TextFormat, 
+moveMissing?: boolean, } | { "method": "picture", id: PictureId, } | { "method": "locate", url: string, probe: SourceProbe, } | { "method": "place", url: string, element: MarkedElement, 
+/**
+ * The sent note whose first mark it is.
+ */
+note?: NoteId, } | { "method": "openInEditor", url: string, source: Source, } | { "method": "render", format: TextFormat, 
 /**
  * One for each page.
  */
@@ -300,10 +356,28 @@ caveats: Array<string>, };
 
 export type Intent = "fix" | "change" | "question" | "approve";
 
+export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
 /**
  * What is known of an element's code: a certain place, or else guesses, best first.
  */
-export type Location = { source?: Source, candidates: Array<SourceCandidate>, };
+export type Location = { source?: Source, 
+/**
+ * Where the element's words are, if not at `source`.
+ */
+textAt?: SourceLine, candidates: Array<SourceLine>, 
+/**
+ * Innermost first.
+ */
+chain?: Array<ChainStep>, 
+/**
+ * The step of the chain that `source` is.
+ */
+step?: number, 
+/**
+ * The project has too many files, and only some were searched.
+ */
+partial?: boolean, };
 
 export type Mark = { color: string, 
 /**
@@ -330,7 +404,11 @@ enclosesOmitted?: number, quote?: Quote, crop?: Crop,
  * The note's marks on the page around them, as they were made. Marks that were in view
  * together share one.
  */
-picture?: PictureId, tweaks: Array<Tweak>, } & ({ "type": "arrow", "position": { start: Point, end: Point, } } | { "type": "circle", "position": Rect } | { "type": "text", "position": Point } | { "type": "freehand", "position": { points: [Point, ...Point[]], } } | { "type": "select", "position": Rect } | { "type": "textsel", "position": Rect });
+picture?: PictureId, tweaks: Array<Tweak>, 
+/**
+ * "All like it" added it, as one that the same line of code makes as the note's first mark.
+ */
+sameSource?: boolean, } & ({ "type": "arrow", "position": { start: Point, end: Point, } } | { "type": "circle", "position": Rect } | { "type": "text", "position": Point } | { "type": "freehand", "position": { points: [Point, ...Point[]], } } | { "type": "select", "position": Rect } | { "type": "textsel", "position": Rect });
 
 /**
  * A shape without its position.
@@ -357,6 +435,10 @@ snapshot?: Snapshot, context?: ElementContext,
  * Where its framework says that it was made.
  */
 trail?: SourceTrail, 
+/**
+ * The step of the component chain that the person made the target.
+ */
+sourceStep?: number, 
 /**
  * Unique on the page. ` >>> ` steps into a shadow root or a frame.
  */
@@ -405,7 +487,7 @@ number: number,
 /**
  * The person's words, and the only field that is.
  */
-comment: string, intent?: Intent, severity?: Severity, 
+comment: string, intent?: Intent, severity?: Severity, scope?: EditScope, 
 /**
  * At least one.
  */
@@ -417,7 +499,7 @@ references: Array<PictureId>,
 /**
  * The last clicks before the mark, oldest first.
  */
-steps: Array<string>, 
+steps: Array<string>, stepTrails?: Array<StepTrail>, 
 /**
  * Console errors and failed requests since the overlay opened.
  */
@@ -518,6 +600,31 @@ export type Quote = { exact: string, prefix: string, suffix: string, };
 
 export type Rect = { x: number, y: number, w: number, h: number, };
 
+/**
+ * A template's tag, as the framework rendered it. Untrusted.
+ */
+export type RenderedTag = { 
+/**
+ * The names that the template may call it by.
+ */
+names: Array<string>, 
+/**
+ * Each prop's name, and a short hash of its value if that is plain and no secret.
+ */
+props: Array<[string, number | null]>, 
+/**
+ * Short hashes of its classes.
+ */
+classes: Array<number>, 
+/**
+ * The numbers of the `v-if` and `v-else` branches that it is in.
+ */
+branches: Array<number>, 
+/**
+ * How many of its kind come before it in the enclosing tag, and how many there are.
+ */
+place?: [number, number], };
+
 export type Role = "person" | "agent";
 
 /**
@@ -591,22 +698,25 @@ place?: Rect,
 rest?: string, };
 
 /**
- * A place in a file that was checked to lie inside the project.
+ * Where to change one element.
  */
-export type Source = { 
-/**
- * Relative to the project.
- */
-file: string, line?: number, column?: number, 
+export type Source = { file: string, line?: number, column?: number, 
 /**
  * Innermost first.
  */
-components: Array<ComponentSite>, };
-
+components: Array<ComponentSite>, 
 /**
- * A guess from searching the project.
+ * Given when this is a call of the app's own component that has the element's tag.
  */
-export type SourceCandidate = { file: string, line: number, };
+definedAt?: Definition, 
+/**
+ * The first few lines of the tag.
+ */
+code?: string, 
+/**
+ * The literal props, if the tag calls a component.
+ */
+props?: { [key in string]: JsonValue }, };
 
 /**
  * A place in a file, as the page names it. Untrusted.
@@ -631,7 +741,24 @@ tag?: string,
 /**
  * The line as it was compiled, between its neighbours, to find it again after an edit.
  */
-excerpt?: [string, string, string], };
+excerpt?: [string, string, string], 
+/**
+ * Where a framework records no lines: the tag, then those around it in the same template.
+ */
+written?: Array<RenderedTag>, 
+/**
+ * Where a plain function rendered the tag: short hashes of the words in its code.
+ */
+render?: Array<number>, 
+/**
+ * The tag as the host found it when the element was marked.
+ */
+fingerprint?: Fingerprint, };
+
+/**
+ * A line of a file.
+ */
+export type SourceLine = { file: string, line: number, };
 
 /**
  * A trail before source maps, with the maps that it needs. Untrusted.
@@ -657,9 +784,22 @@ lineage: Array<ElementSketch>,
 /**
  * A Bloom filter of the page's ids, classes and texts, in hex.
  */
-vocabulary?: string, };
+vocabulary?: string, 
+/**
+ * The language that the page declares for the element.
+ */
+lang?: string, };
 
 export type Status = "pending" | "acknowledged" | "resolved" | "accepted" | "dismissed";
+
+/**
+ * The trail of the element that one of a note's `steps` clicked. Untrusted.
+ */
+export type StepTrail = { 
+/**
+ * Its index in `steps`.
+ */
+step: number, trail: SourceTrail, };
 
 /**
  * One press of Submit on one page. The standalone script's `serialize()` gives the same.

@@ -75,7 +75,7 @@ fn place(shape: &Shape) -> String {
     format!("{}, {}", x as i32, y as i32)
 }
 
-fn of_location(Location { source, candidates }: &Location) -> Option<Fact> {
+fn of_location(Location { source, candidates, .. }: &Location) -> Option<Fact> {
     if let Some(Source { file, line, components, .. }) = source {
         let place = line.map_or_else(|| file.clone(), |line| format!("{file}:{line}"));
         let component = components.first().map(|component| component.name.as_str());

@@ -73,7 +73,7 @@ impl Host {
                 let trail = source::trace(probe);
                 Outcome::of(self.learn(&url, &trail).map(|()| trail))
             }
-            HostCall::Place { url, element } => Outcome::of(self.place(&url, element)),
+            HostCall::Place { url, element, .. } => Outcome::of(self.place(&url, element)),
             HostCall::OpenInEditor { url, source } => {
                 Outcome::of(self.open_in_editor(&url, &source))
             }

@@ -48,4 +48,6 @@ pub struct MarkedElement {
     pub context: Option<ElementContext>,
     /// Where its framework says that it was made.
     pub trail: Option<SourceTrail>,
+    /// The step of the component chain that the person made the target.
+    pub source_step: Option<u32>,
 }

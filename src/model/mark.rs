@@ -52,4 +52,6 @@ pub struct Mark {
     pub picture: Option<PictureId>,
     #[serde(default)]
     pub tweaks: Vec<Tweak>,
+    /// "All like it" added it, as one that the same line of code makes as the note's first mark.
+    pub same_source: Option<bool>,
 }

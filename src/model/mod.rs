@@ -8,6 +8,7 @@ mod geometry;
 mod ids;
 mod lifecycle;
 pub mod limits;
+mod location;
 mod mark;
 mod note;
 mod page_text;
@@ -20,8 +21,8 @@ mod source;
 mod submission;
 
 pub use {
-    claim::*, element::*, event::*, geometry::*, ids::*, lifecycle::*, mark::*, note::*,
-    page_text::*, project::*, proof::*, secrets::*, shape::*, source::*, submission::*,
+    claim::*, element::*, event::*, geometry::*, ids::*, lifecycle::*, location::*, mark::*,
+    note::*, page_text::*, project::*, proof::*, secrets::*, shape::*, source::*, submission::*,
 };
 
 /// Milliseconds since the Unix epoch.

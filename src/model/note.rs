@@ -56,6 +56,7 @@ pub struct Draft {
     pub comment: String,
     pub intent: Option<Intent>,
     pub severity: Option<Severity>,
+    pub scope: Option<EditScope>,
     /// At least one.
     pub marks: Vec<Mark>,
     pub viewport: Viewport,
@@ -65,6 +66,9 @@ pub struct Draft {
     /// The last clicks before the mark, oldest first.
     #[serde(default, deserialize_with = "latest::<8, _>")]
     pub steps: Vec<PageLine>,
+    #[serde(default, deserialize_with = "first::<8, _, _>", skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<Vec<StepTrail>>"))]
+    pub step_trails: Vec<StepTrail>,
     /// Console errors and failed requests since the overlay opened.
     #[serde(default, deserialize_with = "latest::<50, _>")]
     pub console: Vec<PageLine>,
@@ -75,7 +79,14 @@ impl Draft {
     pub fn version(&self) -> DraftVersion {
         let marks: Vec<_> = self.marks.iter().map(|mark| (&mark.shape, &mark.tweaks)).collect();
         let made = (&self.comment, self.intent, self.severity, &self.references, marks);
-        DraftVersion::named(&serde_json::json!(made).to_string())
+        let mut text = serde_json::json!(made).to_string();
+        // Added only when chosen, so that the versions in existing stores stay valid.
+        let elements = self.marks.iter().filter_map(|mark| mark.element.as_ref());
+        let targets: Vec<_> = elements.filter_map(|element| element.source_step).collect();
+        if self.scope.is_some() || !targets.is_empty() {
+            text += &serde_json::json!((self.scope, targets)).to_string();
+        }
+        DraftVersion::named(&text)
     }
 
     /// Every picture that it names.

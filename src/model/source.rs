@@ -1,4 +1,4 @@
-//! Where an element comes from in the code, and what surrounds it on the page.
+//! What a page says of an element's code, and what surrounds the element there.
 
 use super::{wire::*, *};
 
@@ -32,6 +32,56 @@ pub struct SourceFrame {
     pub tag: Option<PageWord>,
     /// The line as it was compiled, between its neighbours, to find it again after an edit.
     pub excerpt: Option<[PageLine; 3]>,
+    /// Where a framework records no lines: the tag, then those around it in the same template.
+    #[serde(default, deserialize_with = "first::<8, _, _>", skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<Vec<RenderedTag>>"))]
+    pub written: Vec<RenderedTag>,
+    /// Where a plain function rendered the tag: short hashes of the words in its code.
+    #[serde(
+        default,
+        deserialize_with = "first::<200, _, _>",
+        skip_serializing_if = "Vec::is_empty"
+    )]
+    #[cfg_attr(test, ts(as = "Option<Vec<u16>>"))]
+    pub render: Vec<u16>,
+    /// The tag as the host found it when the element was marked.
+    pub fingerprint: Option<Fingerprint>,
+}
+
+/// A template's tag, as the framework rendered it. Untrusted.
+#[apply(wire_struct!)]
+#[derive(Default)]
+pub struct RenderedTag {
+    /// The names that the template may call it by.
+    #[serde(default, deserialize_with = "first::<4, _, _>")]
+    pub names: Vec<PageWord>,
+    /// Each prop's name, and a short hash of its value if that is plain and no secret.
+    #[serde(default, deserialize_with = "first::<60, _, _>")]
+    pub props: Vec<(PageWord, Option<u16>)>,
+    /// Short hashes of its classes.
+    #[serde(default, deserialize_with = "first::<200, _, _>")]
+    pub classes: Vec<u16>,
+    /// The numbers of the `v-if` and `v-else` branches that it is in.
+    #[serde(default, deserialize_with = "first::<8, _, _>")]
+    pub branches: Vec<u32>,
+    /// How many of its kind come before it in the enclosing tag, and how many there are.
+    pub place: Option<(u32, u32)>,
+}
+
+/// Short hashes of a tag or a line and of its neighbours, to find it again after an edit.
+#[apply(wire_struct!)]
+pub struct Fingerprint {
+    /// Of its name, its attributes and its words.
+    pub own: [u16; 3],
+    /// How many in the file were the same, itself included.
+    pub twins: u32,
+    /// Nearest first.
+    #[serde(deserialize_with = "first::<16, _, _>")]
+    pub before: Vec<u16>,
+    #[serde(deserialize_with = "first::<16, _, _>")]
+    pub after: Vec<u16>,
+    /// Of the whole file, with the item's index in it.
+    pub unchanged: (u32, u32),
 }
 
 /// What an element's markup would have in common with it. Untrusted.
@@ -64,42 +114,16 @@ pub struct SourceTrail {
     pub lineage: Vec<ElementSketch>,
     /// A Bloom filter of the page's ids, classes and texts, in hex.
     pub vocabulary: Option<PagePassage>,
+    /// The language that the page declares for the element.
+    pub lang: Option<PageWord>,
 }
 
-/// A component, and where it is called.
+/// The trail of the element that one of a note's `steps` clicked. Untrusted.
 #[apply(wire_struct!)]
-pub struct ComponentSite {
-    pub name: String,
-    pub file: Option<String>,
-    pub line: Option<u32>,
-}
-
-/// A place in a file that was checked to lie inside the project.
-#[apply(wire_struct!)]
-pub struct Source {
-    /// Relative to the project.
-    pub file: String,
-    pub line: Option<u32>,
-    pub column: Option<u32>,
-    /// Innermost first.
-    #[serde(default)]
-    pub components: Vec<ComponentSite>,
-}
-
-/// A guess from searching the project.
-#[apply(wire_struct!)]
-pub struct SourceCandidate {
-    pub file: String,
-    pub line: u32,
-}
-
-/// What is known of an element's code: a certain place, or else guesses, best first.
-#[apply(wire_struct!)]
-#[derive(Default)]
-pub struct Location {
-    pub source: Option<Source>,
-    #[serde(default)]
-    pub candidates: Vec<SourceCandidate>,
+pub struct StepTrail {
+    /// Its index in `steps`.
+    pub step: u32,
+    pub trail: SourceTrail,
 }
 
 /// A CSS rule that applies to an element.

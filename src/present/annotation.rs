@@ -93,7 +93,7 @@ pub struct MarkView {
     pub selected_text: Option<PagePassage>,
     pub source: Option<SourceView>,
     /// Guesses from a search of the project, best first.
-    pub source_candidates: Option<Vec<SourceCandidate>>,
+    pub source_candidates: Option<Vec<SourceLine>>,
     pub tweaks: Option<Vec<Tweak>>,
     /// The element under an arrow's tail.
     pub from: Option<ElementView>,

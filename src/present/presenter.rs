@@ -105,11 +105,13 @@ impl Presenter {
             element: name.map(|name| element(name, detail)),
             within: within.and_then(filled),
             selected_text: mark.quote.map(|quote| quote.exact),
-            source: location.source.map(|Source { file, line, column, components }| SourceView {
-                file,
-                line,
-                column,
-                components: detail.beyond_brief(components).and_then(listed),
+            source: location.source.map(|Source { file, line, column, components, .. }| {
+                SourceView {
+                    file,
+                    line,
+                    column,
+                    components: detail.beyond_brief(components).and_then(listed),
+                }
             }),
             source_candidates: listed(candidates),
             tweaks: listed(mark.tweaks),

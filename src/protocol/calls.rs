@@ -55,6 +55,9 @@ pub enum HostCall {
     Place {
         url: String,
         element: Box<MarkedElement>,
+        /// The sent note whose first mark it is.
+        #[cfg_attr(test, ts(optional))]
+        note: Option<NoteId>,
     },
     OpenInEditor {
         url: String,

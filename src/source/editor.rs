@@ -107,7 +107,7 @@ mod tests {
     use super::*;
 
     fn source(file: &str) -> Source {
-        Source { file: file.into(), line: Some(7), column: Some(3), components: Vec::new() }
+        Source { file: file.into(), line: Some(7), column: Some(3), ..Source::default() }
     }
 
     #[test]

@@ -12,7 +12,7 @@ use super::{
     terms::{SearchTerm, terms_of},
     translations,
 };
-use crate::model::{SourceCandidate, SourceTrail};
+use crate::model::{SourceLine, SourceTrail};
 
 const MOST_CANDIDATES: usize = 3;
 /// How many files are read closely for one element.
@@ -26,7 +26,7 @@ const LEAST_SCORE: f32 = 0.4;
 type Hit<'a> = (&'a str, Vec<usize>);
 
 /// The candidates for each element, best first.
-pub fn search(files: &Files, trails: &[SourceTrail]) -> Vec<Vec<SourceCandidate>> {
+pub fn search(files: &Files, trails: &[SourceTrail]) -> Vec<Vec<SourceLine>> {
     if trails.is_empty() {
         return Vec::new();
     }
@@ -146,7 +146,7 @@ fn rank(
     hits: &[Hit],
     trail: &SourceTrail,
     terms: &HashMap<usize, (&SearchTerm, f32)>,
-) -> Vec<SourceCandidate> {
+) -> Vec<SourceLine> {
     let held = |patterns: &[usize]| -> Vec<(&SearchTerm, f32)> {
         patterns.iter().filter_map(|pattern| terms.get(pattern).copied()).collect()
     };
@@ -160,7 +160,7 @@ fn rank(
 
     let read = shortlist.into_iter().take(SHORTLIST).filter_map(|(_, (file, patterns))| {
         let (score, line) = best_line(files.scan(file).markup(), trail, &held(patterns))?;
-        Some((score * prior(file), SourceCandidate { file: (*file).to_owned(), line }))
+        Some((score * prior(file), SourceLine { file: (*file).to_owned(), line }))
     });
     let mut ranked: Vec<_> = read.collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));

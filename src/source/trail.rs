@@ -41,7 +41,7 @@ pub fn follow(files: &Files, trail: &SourceTrail) -> Option<Source> {
         };
         let (line, column) = position.unzip();
         if let (None, Some(file)) = (&source, file.clone()) {
-            source = Some(Source { file, line, column, components: Vec::new() });
+            source = Some(Source { file, line, column, ..Source::default() });
         }
         let is_own = file.is_some();
         if let (Some(source), Some(name)) = (&mut source, &frame.component)

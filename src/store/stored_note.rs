@@ -146,6 +146,7 @@ impl StoredNote {
 
 fn outline(draft: &mut Draft) {
     draft.console.clear();
+    draft.step_trails.clear();
     for mark in &mut draft.marks {
         for element in [&mut mark.element, &mut mark.from].into_iter().flatten() {
             element.anchor = None;
