@@ -91,7 +91,7 @@ pub struct ElementSketch {
     pub tag: PageWord,
     /// Names and values, `class` among them.
     #[serde(default, deserialize_with = "first::<16, _, _>")]
-    pub attributes: Vec<(PageWord, PageLine)>,
+    pub attributes: Vec<(PageWord, PagePassage)>,
     /// Its first words.
     pub text: Option<PageWord>,
     /// The words are in one of its descendants.

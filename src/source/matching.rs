@@ -84,7 +84,8 @@ pub fn clear_winner<T>(candidates: impl Iterator<Item = (T, u32)>) -> Option<T> 
 
 fn contradicts(attribute: &Attribute, element: &ElementSketch) -> bool {
     let shown = value_of(element, if is_class(attribute.name) { "class" } else { attribute.name });
-    if !attribute.is_literal() || shown.is_some_and(|shown| shown.len() >= 300) {
+    let is_cut_short = shown.is_some_and(|shown| shown.len() >= 300 && !is_class(attribute.name));
+    if !attribute.is_literal() || is_cut_short {
         false
     } else if is_class(attribute.name) {
         !attribute.value.split_whitespace().all(|class| has_word(shown.unwrap_or(""), class))

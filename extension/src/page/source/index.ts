@@ -1,7 +1,7 @@
 // Collects the clues to an element's source. The probe's answers come from the page's world, so
 // they are validated here, and checked against the project's files in Rust.
 
-import type { SourceProbe, SourceTrail } from "../../wire.ts";
+import type { RenderedTag, SourceProbe, SourceTrail } from "../../wire.ts";
 import { ANSWER, ASK, detailOf, emit } from "./events.ts";
 import { MAX_FRAMES, type ProbedFrame } from "./frame.ts";
 import { mapsOf } from "./maps.ts";
@@ -11,6 +11,7 @@ import { sketchOf } from "./sketch.ts";
 const TIMEOUT_MS = 2000;
 /** Submit waits for the trail, and must not wait for a host that is stuck. */
 const HOST_TIMEOUT_MS = 5000;
+const MAX_ITEMS = 200;
 
 /**
  * The trail to keep on a marked element. `locate` is the host call of that name; without it, or
@@ -57,6 +58,28 @@ const words = (value: unknown): string | undefined =>
 const position = (value: unknown): number | undefined =>
   typeof value === "number" && value > 0 && value === value >>> 0 ? value : undefined;
 
+const shortNumber = (value: unknown): number => Number(value) & 0xffff;
+
+const listOf = <T>(value: unknown, read: (item: never) => T): T[] | undefined =>
+  Array.isArray(value)
+    ? (value.slice(0, MAX_ITEMS) as never[]).map((item) => read(item))
+    : undefined;
+
+function readTag({ names, props, classes, branches, place }: Record<string, unknown>): RenderedTag {
+  const [index, count] = listOf(place, shortNumber) ?? [];
+  const readProp = ([name, hash]: unknown[]): [string, number | null] => [
+    words(name) ?? "",
+    hash === null ? null : shortNumber(hash),
+  ];
+  return {
+    names: listOf(names, (name) => words(name) ?? "") ?? [],
+    props: listOf(props, readProp) ?? [],
+    classes: listOf(classes, shortNumber) ?? [],
+    branches: listOf(branches, shortNumber) ?? [],
+    place: count ? [index!, count] : undefined,
+  };
+}
+
 function readFrames(json: string): ProbedFrame[] {
   try {
     const frames: Record<string, unknown>[] = JSON.parse(json);
@@ -66,6 +89,8 @@ function readFrames(json: string): ProbedFrame[] {
       column: position(frame.column),
       component: words(frame.component),
       tag: words(frame.tag),
+      written: listOf(frame.written, readTag),
+      render: listOf(frame.render, shortNumber),
       compiled: frame.compiled === true,
       enclosing: frame.enclosing === true || undefined,
     }));

@@ -16,7 +16,8 @@ export async function sketchOf(element: Element): Promise<SourceTrail> {
   const lineage = sketchLineage(element);
   // Reading the whole page is slow, and need not delay the card.
   await nextTask();
-  return { frames: [], lineage, vocabulary: vocabularyOf(element.ownerDocument) };
+  const lang = element.closest("[lang]")?.getAttribute("lang")?.toWellFormed() || undefined;
+  return { frames: [], lineage, lang, vocabulary: vocabularyOf(element.ownerDocument) };
 }
 
 /** The element, then its ancestors. */

@@ -1,18 +1,7 @@
-// Vue records each component's file, and no lines.
+// Vue records each component's file, and no lines. What each tag was rendered with stands in.
 
 import { MAX_FRAMES, type ProbedFrame } from "../frame.ts";
-
-interface VNode {
-  /** The component whose template has it. For a slot's content, that is not the one around it. */
-  ctx?: Instance;
-  props?: { innerHTML?: string };
-}
-
-interface Instance {
-  type: { __file?: string; __name?: string; name?: string };
-  vnode: VNode;
-  parent?: Instance;
-}
+import { type Instance, renderedTags, type VNode, wordHashes } from "./vue-tags.ts";
 
 function nameOf({ type }: Instance): string {
   return type.name ?? type.__name ?? type.__file?.match(/([^/]+)\.\w+$/)?.[1] ?? "Anonymous";
@@ -22,16 +11,35 @@ export function vue(element: Element): ProbedFrame[] | undefined {
   // Long runs of static markup are set as HTML, and have no nodes of their own.
   let holder: (Element & { __vnode?: VNode }) | null = element;
   while (holder && !holder.__vnode) holder = holder.parentElement;
-  const vnode = holder?.__vnode;
+  let vnode = holder?.__vnode;
   // What `v-html` puts on the page is in no template.
   if (!vnode || (holder !== element && vnode.props?.innerHTML)) return;
 
+  const around = new Set<Instance>();
+  let inner = Reflect.get(holder!, "__vueParentComponent") as Instance | undefined;
+  for (; inner; inner = inner.parent) around.add(inner);
+
   const frames: ProbedFrame[] = [];
   let component: string | undefined;
-  let owner = vnode.ctx;
-  for (; owner && frames.length < MAX_FRAMES; owner = owner.vnode.ctx ?? owner.parent) {
-    frames.push({ file: owner.type.__file ?? "", component });
+  // Vue 3.4 makes static nodes once for all instances, outside any of them.
+  let owner: Instance | undefined = vnode.ctx ?? [...around][0];
+  while (owner && frames.length < MAX_FRAMES) {
+    const { type } = owner;
+    const file = type.__file ?? "";
+    const isFunction = !file && typeof type === "function";
+    const isDescribed = (file || isFunction) && (component || holder === element);
+    // One frame stands for a run of a library's components.
+    if (isDescribed || file || frames.at(-1)?.file !== "" || frames.at(-1)?.render) {
+      frames.push({
+        file,
+        component,
+        written: isDescribed ? renderedTags(vnode, owner, around) : undefined,
+        render: isFunction ? wordHashes(String(type)) : undefined,
+      });
+    }
     component = nameOf(owner);
+    vnode = owner.vnode;
+    owner = vnode.ctx ?? owner.parent;
   }
   return frames;
 }
