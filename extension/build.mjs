@@ -12,6 +12,7 @@ const entryPoints = {
   "chromium/probe": "src/page/source/probe.ts",
   "chromium/frame": "src/frame/main.tsx",
   "chromium/status": "src/status/main.tsx",
+  "chromium/stream": "src/stream/main.ts",
   "annotation-overlay": "src/standalone/index.ts",
 };
 const GECKO = {
@@ -20,6 +21,7 @@ const GECKO = {
   // Mozilla counts what goes to a native host as data that leaves the extension.
   data_collection_permissions: { required: ["websiteContent"] },
 };
+const CHROMIUM_ONLY = new Set(["offscreen", "tabCapture"]);
 const OPTIONS = {
   absWorkingDir: import.meta.dirname,
   bundle: true,
@@ -72,6 +74,7 @@ function copyForFirefox(from, to) {
   const manifest = JSON.parse(readFileSync(path, "utf8"));
   for (const key of ["key", "minimum_chrome_version", "externally_connectable"])
     delete manifest[key];
+  manifest.permissions = manifest.permissions.filter((name) => !CHROMIUM_ONLY.has(name));
   manifest.background = { scripts: [manifest.background.service_worker] };
   manifest.browser_specific_settings = { gecko: GECKO };
   writeFileSync(path, JSON.stringify(manifest, null, 2));

@@ -352,7 +352,11 @@ photo?: Tile, console: Array<string>,
 /**
  * What it could not do, and why, in our own words.
  */
-caveats: Array<string>, };
+caveats: Array<string>, 
+/**
+ * Whether it should be repeated when the person next sees the page.
+ */
+isProvisional?: boolean, };
 
 export type Intent = "fix" | "change" | "question" | "approve";
 
@@ -591,7 +595,16 @@ steps: Array<string>,
 /**
  * The three pictures are of one size.
  */
-before?: PictureId, after?: PictureId, difference?: PictureId, at: number, };
+before?: PictureId, after?: PictureId, difference?: PictureId, at: number, 
+/**
+ * Whether the check is repeated when the person next sees the page.
+ */
+isProvisional?: boolean, };
+
+/**
+ * How a picture falls short of an exact screenshot.
+ */
+export type Quality = "approximate";
 
 /**
  * Selected text, with the words around it.
@@ -863,7 +876,11 @@ base64: string,
 /**
  * What it shows, in CSS pixels.
  */
-area: Rect, };
+area: Rect, 
+/**
+ * Absent for an exact screenshot of the tab.
+ */
+quality?: Quality, };
 
 export type ToExtension = { "type": "welcome", protocol: number, version: string, build: string, counts: Counts, } | { "type": "agents", agents: Array<AgentInfo>, } | { "type": "changed", notes: Array<Note>, removed: Array<NoteId>, counts: Counts, } | { "type": "request", id: number, deadline: number, request: TabRequest, } | { "type": "reply", id: number, outcome: Outcome, } | { "type": "error", failure: Failure, };
 

@@ -25,6 +25,15 @@ pub struct Tile {
     pub base64: String,
     /// What it shows, in CSS pixels.
     pub area: Rect,
+    /// Absent for an exact screenshot of the tab.
+    pub quality: Option<Quality>,
+}
+
+/// How a picture falls short of an exact screenshot.
+#[apply(wire_word!)]
+pub enum Quality {
+    /// The browser's own pixels, with softer edges, as in a frame of a hidden tab's video.
+    Approximate,
 }
 
 #[apply(wire_word!)]
@@ -66,6 +75,8 @@ pub struct Inspection {
     /// What it could not do, and why, in our own words.
     #[serde(default, deserialize_with = "counted::<8, _, _>")]
     pub caveats: Vec<PageLine>,
+    /// Whether it should be repeated when the person next sees the page.
+    pub is_provisional: Option<bool>,
 }
 
 #[apply(wire_word!)]
@@ -122,6 +133,8 @@ pub struct Proof {
     pub after: Option<PictureId>,
     pub difference: Option<PictureId>,
     pub at: Millis,
+    /// Whether the check is repeated when the person next sees the page.
+    pub is_provisional: Option<bool>,
 }
 
 impl Proof {

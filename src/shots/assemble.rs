@@ -58,7 +58,7 @@ mod tests {
 
     #[test]
     fn a_capture_without_a_readable_picture_is_an_error() {
-        let damaged = Tile { base64: "AAAA".into(), area: rect(0, 0, 8, 8) };
+        let damaged = Tile { base64: "AAAA".into(), area: rect(0, 0, 8, 8), quality: None };
         assert!(assemble(&capture(vec![], None)).is_err());
         assert!(assemble(&capture(vec![damaged], None)).is_err());
     }

@@ -75,6 +75,7 @@ pub fn judge(
         after: compared.after,
         difference: compared.difference,
         at: now(),
+        is_provisional: inspection.is_provisional.filter(|is| *is),
     };
     proof.summary = summary::summary(&proof, is_described, &others);
     Ok(Judged { proof, pictures: compared.files })

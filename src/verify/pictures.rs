@@ -49,6 +49,7 @@ pub fn compare(
     let shift = (element.x - now.x, element.y - now.y);
     let seen = Rect { x: photo.area.x + shift.0, y: photo.area.y + shift.1, ..photo.area };
     let Some(framed) = element.grown(MARGIN).intersection(seen) else { return Ok(compared) };
+    let quality = photo.quality;
     let photo = Canvas::of_tile(photo)?;
 
     let Some((crop, bytes)) = crop.filter(|(crop, bytes)| fits_a_screen(crop, bytes)) else {
@@ -71,7 +72,7 @@ pub fn compare(
     // Resampled pixels all differ a little, so at another density no difference is computed.
     if is_comparable {
         let focus = if is_picked { was.union(element) } else { area };
-        let difference = shots::difference(&before, &after, focus);
+        let difference = shots::difference(&before, &after, focus, quality.is_none());
         compared.share = difference.share;
         compared.difference = compared.add_picture(difference.picture)?;
     }

@@ -77,16 +77,6 @@ test("each capture is new, without the overlay, however fast they are asked for"
   await tab.find("[role=toolbar]");
 });
 
-test("a hidden tab gives a reason, and never the picture of the tab in front", async (t) => {
-  const { world, browser, url, tab } = await startShop(t);
-  const agent = await world.agent();
-  await browser.annotate(`${url}about`);
-  await assert.rejects(agent.call("capture_page", { url }), /not visible.*switch to it/);
-
-  await tab.page.bringToFront();
-  assert.equal((await agent.call("capture_page", { url })).tabUrl, url);
-});
-
 test("a tab stays open through a reload, and closes on going to another origin", async (t) => {
   const { world, tab, url } = await startShop(t);
   const agent = await world.agent();

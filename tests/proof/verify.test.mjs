@@ -124,14 +124,13 @@ test("it scrolls the element into view and back, in the page and in a scroller",
   assert.equal(await tab.page.locator("#list").evaluate((list) => list.scrollTop), 45);
 });
 
-test("it checks the note's own tab, and a hidden one answers without a picture", async (t) => {
+test("it checks the note's own tab, though another is in front", async (t) => {
   const { tab, verify } = await scene.noteOn(t, SAVE, "button");
   await tab.update(SAVE.replace(">Save<", ">Store<"));
   await scene.open(t, SAVE);
   const result = await verify();
   assert.deepEqual(changesOf(result).text, ["Save", "Store"]);
-  assert.equal(result.afterPath, undefined);
-  assert.match(result.caveats.join(), /not visible/);
+  assert.ok(result.changedPixels > 0);
 });
 
 test("a tab that has gone on to another route is neither reloaded nor searched", async (t) => {

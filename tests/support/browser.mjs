@@ -14,14 +14,28 @@ export const LOOPBACK_ONLY = [
   "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ];
 
-/** Chromium with the shipped extension. Other `options` go to Playwright. */
-export async function launchBrowser(profile, extension, { args = [], ...options }) {
+/** Playwright's flags that keep a hidden tab running at full speed. */
+const NO_THROTTLING = [
+  "--disable-background-timer-throttling",
+  "--disable-backgrounding-occluded-windows",
+  "--disable-renderer-backgrounding",
+];
+
+/**
+ * Chromium with the shipped extension. With `realVisibility` a tab behind another is hidden, as it
+ * is for a person. Other `options` go to Playwright.
+ */
+export async function launchBrowser(
+  profile,
+  extension,
+  { args = [], realVisibility = false, ...options },
+) {
   turnOnDeveloperMode(profile);
   const context = await chromium.launchPersistentContext(profile, {
     executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
     headless: true,
     viewport: null,
-    ignoreDefaultArgs: ["--disable-extensions"],
+    ignoreDefaultArgs: ["--disable-extensions", ...(realVisibility ? NO_THROTTLING : [])],
     args: [
       `--load-extension=${extension}`,
       "--enable-unsafe-extension-debugging",
@@ -48,6 +62,7 @@ export async function launchBrowser(profile, extension, { args = [], ...options 
     /** Opens `url` in a new tab, which the extension has not touched. */
     async open(url) {
       const page = await context.newPage();
+      if (realVisibility) await stopFocusEmulation(page);
       await page.goto(url);
       return tabOf(browser, page);
     },
@@ -88,6 +103,13 @@ export async function launchBrowser(profile, extension, { args = [], ...options 
   };
   await browser.worker();
   return browser;
+}
+
+/** Playwright keeps every page visible and focused. Only its own session can turn that off. */
+function stopFocusEmulation(page) {
+  // oxlint-disable-next-line no-underscore-dangle -- Playwright has no public way to that session
+  const session = page._connection.toImpl(page).delegate._mainFrameSession._client;
+  return session.send("Emulation.setFocusEmulationEnabled", { enabled: false });
 }
 
 /** As a person must, to load an unpacked extension. Without it, a reload disables the extension. */

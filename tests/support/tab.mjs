@@ -22,10 +22,30 @@ export async function tabOf(browser, page) {
 
   const resolve = async (node) => (await cdp.send("DOM.resolveNode", node)).object.objectId;
 
+  let inFront;
+  page.on("close", () => inFront?.page.close().catch(() => {}));
+
   const tab = {
     page,
     cdp,
     press: () => browser.press(page),
+
+    /** Puts another tab in front of it, and gives that. Needs a browser with `realVisibility`. */
+    async hide() {
+      // A real pointer leaves the page with it.
+      await page.mouse.move(-1, -1);
+      inFront ??= await browser.open("about:blank");
+      await inFront.page.bringToFront();
+      await until(tab.isHidden, "the tab to be hidden");
+      return inFront;
+    },
+
+    async show() {
+      await page.bringToFront();
+      await until(async () => !(await tab.isHidden()), "the tab to be visible");
+    },
+
+    isHidden: () => page.evaluate(() => document.hidden),
 
     /** Waits until the toolbar shows and the panel can take a comment. */
     async ready() {

@@ -3,6 +3,7 @@
 
 import type { Role } from "../shared/messages.ts";
 import { scripts } from "./content-scripts.ts";
+import { serveOffscreen } from "./offscreen.ts";
 import { serveFrame } from "./serve-frame.ts";
 import { serveOverlay } from "./serve-overlay.ts";
 import { serveStatus } from "./serve-status.ts";
@@ -10,10 +11,14 @@ import { openedTabs, tabsLoaded, updateTab } from "./tabs.ts";
 
 export function acceptPort(port: chrome.runtime.Port): void {
   const { id, url, tab, frameId } = port.sender ?? {};
-  if (id !== chrome.runtime.id || !url || tab?.id === undefined) return;
+  if (id !== chrome.runtime.id || !url) return;
   const [role, secret] = port.name.split(":") as [Role, string?];
   const { protocol, pathname } = new URL(url);
   const ownPage = protocol === location.protocol ? pathname : undefined;
+  if (tab?.id === undefined) {
+    if (role === "stream" && ownPage === "/stream.html") serveOffscreen(port);
+    return;
+  }
 
   if (role === "overlay" && secret && !ownPage && frameId === 0) {
     void serveOverlay(port, secret, tab, url);

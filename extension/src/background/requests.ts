@@ -1,16 +1,19 @@
 // Handles agents' requests: finds the tab, checks access, and forwards to its content script.
 
 import { AppError, failureOf, outcomeOf } from "../shared/errors.ts";
+import type { PageRequest } from "../shared/messages.ts";
 import { publicUrl } from "../shared/secrets.ts";
 import type { BrowserRequest, TabRequest } from "../wire.ts";
 import { showNotice } from "./badge.ts";
 import {
+  type ContentScript,
   ensureScript,
   nextScript,
   openAndInject,
   scripts,
   unscriptable,
 } from "./content-scripts.ts";
+import { whileDrawing } from "./hidden-tabs.ts";
 import { sendToHost } from "./host.ts";
 import { ownBuild } from "./identity.ts";
 import { mayAccess, openedTabs, tabsLoaded } from "./tabs.ts";
@@ -47,7 +50,19 @@ async function perform(request: TabRequest, deadline: number): Promise<unknown> 
   const tabId = tab.id!;
   if (!mayAccess(tab)) throw await refuse(tab, action);
 
-  let script = await (openedTabs.has(tabId) ? ensureScript(tabId) : openAndInject(tabId, tab.url!));
+  const script = await (openedTabs.has(tabId)
+    ? ensureScript(tabId)
+    : openAndInject(tabId, tab.url!));
+  const work = () => askPage(script, { ...request, action }, deadline);
+  return action.method === "setMode" ? work() : whileDrawing(script, work);
+}
+
+async function askPage(
+  script: ContentScript,
+  request: TabRequest & { action: PageRequest },
+  deadline: number,
+): Promise<unknown> {
+  const [{ tabId }, { action }] = [script, request];
   if (
     action.method === "inspect" &&
     action.reload &&

@@ -10,6 +10,7 @@ import { database, originOf, type OutboxItem } from "./database.ts";
 import { receipt, withdrawNote } from "./delivery.ts";
 import { draftsOf, dropDraft, saveDraft } from "./drafts.ts";
 import { hitTest, secretsInFrames } from "./frame-hit-test.ts";
+import { isInView } from "./hidden-tabs.ts";
 import { callHost } from "./host.ts";
 import { browserId } from "./identity.ts";
 import { enqueue, outboxLoaded } from "./outbox.ts";
@@ -52,7 +53,7 @@ export async function serveOverlay(
   ]);
   if (!open) return;
   overlay.notify("start", preferences ?? {}, drafts, openedTabs.get(script.tabId) ?? null);
-  handlers.resolve(handlersFor(script, new TabCapture(script.tabId, tab.windowId)));
+  handlers.resolve(handlersFor(script, new TabCapture(script, tab.windowId)));
   scripts.set(script.tabId, script);
   shareState(script.origin);
   const page = sharePage(script, url);
@@ -82,6 +83,7 @@ function handlersFor(script: ContentScript, capture: TabCapture): Handlers<Worke
     },
     hitTest: (path, at) => hitTest(tabId, path, at),
     captureTab: () => capture.captureTab(),
+    isInView: () => isInView(tabId),
     secretsInFrames: () => secretsInFrames(tabId),
     readShot: (shot) => capture.readShot(shot),
     frame: (shot, framing) => capture.frame(shot, framing),

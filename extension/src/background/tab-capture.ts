@@ -3,14 +3,18 @@
 import { AppError, hiddenTab } from "../shared/errors.ts";
 import { randomId } from "../shared/ids.ts";
 import type { Framed, Framing, Shot } from "../shared/shot.ts";
-import type { Crop, Draft, Picture, Rect } from "../wire.ts";
+import type { Crop, Draft, Picture, Quality, Rect } from "../wire.ts";
+import type { ContentScript } from "./content-scripts.ts";
 import { keepPicture } from "./drafts.ts";
+import { frameOf, isCaptured } from "./hidden-tabs.ts";
 import { Overview } from "./overview.ts";
 import { type Image, Painting, scaleForMarks } from "./painting.ts";
 
 /** The browser allows two screenshots in this time, except after a user gesture. */
 const QUOTA_MS = 1000;
 const MIN_WAIT_MS = 40;
+
+type Taken = { shotId: string; quality?: Quality };
 
 let switches = 0;
 let lastTwo = [0, 0];
@@ -25,14 +29,23 @@ export class TabCapture {
   #overview: Overview | undefined;
 
   constructor(
-    private tabId: number,
+    private script: ContentScript,
     private windowId: number,
   ) {}
 
-  async captureTab(): Promise<{ shotId: string } | { waitMs: number }> {
+  async captureTab(): Promise<Taken | { waitMs: number }> {
+    const { tabId } = this.script;
+    if (!isCaptured(tabId)) return this.#screenshot();
+    // The front tab of a covered window gives exact pixels, now that it draws.
+    const { active } = await chrome.tabs.get(tabId);
+    const exact = active && (await this.#screenshot().catch(() => undefined));
+    return exact || { ...this.#hold(await frameOf(this.script)), quality: "approximate" };
+  }
+
+  async #screenshot(): Promise<Taken | { waitMs: number }> {
     const [switchesBefore, startedAt] = [switches, Date.now()];
     // Not awaited first: the user's gesture, which lifts the quota, ends with this task.
-    const before = chrome.tabs.get(this.tabId);
+    const before = chrome.tabs.get(this.script.tabId);
     const picture = chrome.tabs.captureVisibleTab(this.windowId, { format: "png" }).catch(String);
     const { active, windowId } = await before;
     if (!active) throw hiddenTab();
@@ -50,7 +63,11 @@ export class TabCapture {
       throw new AppError("hidden", `The browser could not take a picture (${result}). ${advice}`);
     }
     lastTwo = [lastTwo[1]!, startedAt];
-    this.#held = { shotId: randomId(), base64: result.slice(result.indexOf(",") + 1) };
+    return this.#hold(result.slice(result.indexOf(",") + 1));
+  }
+
+  #hold(base64: string): Taken {
+    this.#held = { shotId: randomId(), base64 };
     return { shotId: this.#held.shotId };
   }
 

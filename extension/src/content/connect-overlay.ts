@@ -21,6 +21,7 @@ import { whyNotDisturb } from "../verify/do-not-disturb.ts";
 import { watchFormEdits } from "../verify/form-edits.ts";
 import { inspect } from "../verify/inspect.ts";
 import { FramedPanel } from "./framed-panel.ts";
+import { setMarker } from "./marker.ts";
 import { Screenshotter } from "./screenshotter.ts";
 import { SiteMirror } from "./site.ts";
 
@@ -33,6 +34,7 @@ export function connectOverlay(onEnd: () => void): void {
   const deferred = new DeferredVerifications(
     () => contextUntil(Infinity),
     (note, inspection) => backend.callHost("prove", { note, inspection }),
+    () => worker.call("isInView"),
   );
   const site = new SiteMirror((state) => {
     overlay.setSite(state);
@@ -76,8 +78,16 @@ export function connectOverlay(onEnd: () => void): void {
         return { enabled: overlay.shown, tabUrl: tab.url };
       },
       handlePanelEvent: (event) => panel?.handle(event),
+      view: () => ({
+        isHidden: document.hidden,
+        width: innerWidth,
+        height: innerHeight,
+        pixelRatio: devicePixelRatio,
+      }),
+      setMarker,
     },
     () => {
+      setMarker(false);
       stopWatchingForms();
       stopWatchingPasswords();
       deferred.update([]);
@@ -105,6 +115,7 @@ export function connectOverlay(onEnd: () => void): void {
     screenshot: (measure) =>
       screenshotter.take("page", measure, async (shot, measured) => ({
         base64: await readShot(shot),
+        quality: shot.quality,
         measured,
       })),
   });

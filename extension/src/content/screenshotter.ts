@@ -29,7 +29,8 @@ export class Screenshotter {
     const [used] = await this.#enqueue(async () => {
       for (;;) {
         const { result, measured, ...shot } = await this.#attempt(keep, measure);
-        if ("shotId" in result) return [use({ id: result.shotId, ...shot }, measured)] as const;
+        if ("shotId" in result)
+          return [use({ id: result.shotId, quality: result.quality, ...shot }, measured)] as const;
         await sleep(result.waitMs);
       }
     });

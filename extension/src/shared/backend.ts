@@ -10,6 +10,7 @@ import type {
   PersonAction,
   Point,
   Site,
+  Tile,
 } from "../wire.ts";
 import type { FrameHit } from "./frame-hit.ts";
 import type { Panel, PanelAction } from "./panel.ts";
@@ -167,7 +168,7 @@ export type ShotContent = "marks" | "page";
 /** What an agent's request may use of the page's overlay. */
 export interface RequestContext {
   /** A PNG without the overlay and its previews, and what `measure` returned at that moment. */
-  screenshot<T>(measure: () => T): Promise<{ base64: string; measured: T }>;
+  screenshot<T>(measure: () => T): Promise<Omit<Tile, "area"> & { measured: T }>;
   /** Whether the user is in the middle of a mark or a comment. */
   readonly busy: boolean;
   /** Why the page may be neither reloaded nor scrolled now, if there is a reason. */

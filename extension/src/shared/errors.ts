@@ -12,7 +12,8 @@ export class AppError extends Error implements Failure {
 
 export function hiddenTab(): AppError {
   const advice = "Ask the person to switch to it, or call open_page.";
-  return new AppError("hidden", `The tab is not visible, so it cannot be photographed. ${advice}`);
+  const cause = "The tab is not visible, and the browser would not draw it for a picture.";
+  return new AppError("hidden", `${cause} ${advice}`);
 }
 
 export function failureOf(error: unknown): Failure {

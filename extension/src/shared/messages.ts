@@ -9,6 +9,7 @@ import type {
   Note,
   NoteId,
   Point,
+  Quality,
   Site,
 } from "../wire.ts";
 import type {
@@ -24,13 +25,13 @@ import type {
 } from "./backend.ts";
 import type { FrameHit, FrameSecrets } from "./frame-hit.ts";
 import type { PanelAction, PanelServices, PanelView } from "./panel.ts";
-import type { Framed, Framing, Shot } from "./shot.ts";
+import type { Framed, Framing, PageView, Shot } from "./shot.ts";
 import type { Theme } from "./theme.ts";
 
 /** A port's name is its role, and for the first two the secret that pairs them: `overlay:1f…`. */
-export type Role = "overlay" | "frame" | "status" | "keys";
+export type Role = "overlay" | "frame" | "status" | "keys" | "stream";
 
-type PageRequest = Exclude<BrowserRequest, { method: "ping" }>;
+export type PageRequest = Exclude<BrowserRequest, { method: "ping" }>;
 
 export interface WorkerForOverlay {
   hitTest(path: string, at: Point): FrameHit | undefined;
@@ -39,7 +40,9 @@ export interface WorkerForOverlay {
   saveDraft(saved: SavedDraft): void;
   dropDraft(id: NoteId): void;
   /** Takes a screenshot, or returns how long the browser's rate limit requires waiting. */
-  captureTab(): { shotId: string } | { waitMs: number };
+  captureTab(): { shotId: string; quality?: Quality } | { waitMs: number };
+  /** False if the page counts as visible only because its video is captured. */
+  isInView(): boolean;
   /** A shot, in base64. */
   readShot(shot: Shot): string;
   frame(shot: Shot, framing: Framing): Framed;
@@ -72,6 +75,18 @@ export interface OverlayForWorker {
   mayReload(url: string): boolean;
   answer(request: PageRequest, deadline: number): BrowserAnswers[PageRequest["method"]];
   handlePanelEvent(event: PanelEvent): void;
+  view(): PageView;
+  setMarker(isShown: boolean): void;
+}
+
+/** The offscreen document, which reads the video of hidden tabs. */
+export interface StreamForWorker {
+  start(tabId: number, streamId: string, view: PageView): void;
+  stop(tabId: number): void;
+  /** Answers once a frame shows the marker. */
+  findMarker(tabId: number, view: PageView): void;
+  /** The next frame without the marker, as a PNG in base64. */
+  picture(tabId: number, view: PageView): string;
 }
 
 /** What the frame shows. */

@@ -1,6 +1,6 @@
 // What the page and the service worker tell each other about a screenshot.
 
-import type { Crop, MarkKind, NoteId, PictureId, Point, Rect } from "../wire.ts";
+import type { Crop, MarkKind, NoteId, PictureId, Point, Quality, Rect } from "../wire.ts";
 
 /** A picture of the viewport that the service worker holds for a moment. In CSS pixels. */
 export interface Shot {
@@ -8,6 +8,15 @@ export interface Shot {
   width: number;
   /** Where secret fields were. They are painted over before any use. */
   secrets: Rect[];
+  quality?: Quality;
+}
+
+/** The state of a page's viewport. Its size is in CSS pixels. */
+export interface PageView {
+  isHidden: boolean;
+  width: number;
+  height: number;
+  pixelRatio: number;
 }
 
 /** A mark, where it was in a shot. */

@@ -16,8 +16,8 @@ const pageBox = (): Element => document.scrollingElement ?? document.documentEle
 const viewOfPage = (): Rect => ({ x: scrollX, y: scrollY, w: innerWidth, h: innerHeight });
 
 async function tile(context: RequestContext): Promise<Tile> {
-  const { base64, measured } = await context.screenshot(viewOfPage);
-  return { base64, area: measured };
+  const { measured, ...picture } = await context.screenshot(viewOfPage);
+  return { ...picture, area: measured };
 }
 
 function refuseIfBusy(context: RequestContext): void {
@@ -98,9 +98,11 @@ async function captureElement(
     return { x: left + scrollX, y: top, w: right - left, h: bottom - top };
   };
   if (isTall) return { clip: onPage(), tiles: await tilesDown(element, onPage(), context) };
-  const { base64, measured } = await context.screenshot(() => [viewOfPage(), onPage()] as const);
+  const { measured, ...picture } = await context.screenshot(
+    () => [viewOfPage(), onPage()] as const,
+  );
   const [area, clip] = measured;
-  if (clip.w >= 1 && clip.h >= 1) return { tiles: [{ base64, area }], clip };
+  if (clip.w >= 1 && clip.h >= 1) return { tiles: [{ ...picture, area }], clip };
   throw new AppError("notFound", "This element lies outside the page. Ask the person to open it.");
 }
 

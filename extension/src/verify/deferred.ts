@@ -1,4 +1,5 @@
-// Verifications that had to wait, since their element was in a closed dialog or on another page.
+// Verifications that had to wait, since their element was in a closed dialog or on another page,
+// or since no picture could be had.
 
 import { findAll, isInItsView } from "../page/find.ts";
 import { isShown, observeChanges } from "../page/tree.ts";
@@ -6,14 +7,15 @@ import type { RequestContext } from "../shared/backend.ts";
 import { isSamePath } from "../shared/page-path.ts";
 import type { Inspection, Note, NoteId } from "../wire.ts";
 import { inspect } from "./inspect.ts";
+import { shareInView } from "./scrolling.ts";
 
 /** After a change, so that a busy page costs a few searches a second and no more. */
 const DELAY_MS = 300;
 /** CSS alone can open a menu, and then only input tells of it. */
-const INPUT = ["pointerover", "pointerup", "focusin", "toggle", "visibilitychange"];
+const INPUT = ["pointerover", "pointerup", "focusin", "toggle", "scrollend", "visibilitychange"];
 
 const isWaiting = ({ proof, marks }: Note): boolean =>
-  proof?.verdict === "notShown" && !!marks[0]?.element;
+  !!proof?.isProvisional || (proof?.verdict === "notShown" && !!marks[0]?.element);
 
 /** Watches the page only while a verification is waiting. */
 export class DeferredVerifications {
@@ -24,6 +26,7 @@ export class DeferredVerifications {
   constructor(
     private context: () => RequestContext,
     private prove: (note: NoteId, inspection: Inspection) => Promise<unknown>,
+    private isInView: () => Promise<boolean>,
   ) {}
 
   /** Call with the site's notes whenever they change, and with none to stop. */
@@ -51,21 +54,32 @@ export class DeferredVerifications {
 
   async #verifyVisible(): Promise<void> {
     const context = this.context();
-    const here = this.#waiting.filter(
-      ({ url }) => !document.hidden && isSamePath(url, context.url),
-    );
-    const found = await findAll(here.map(({ marks }) => marks[0]!.element!));
+    const here = this.#waiting.filter(({ url }) => isSamePath(url, context.url));
+    if (here.length === 0 || document.hidden || !(await this.isInView())) return;
+    const all = await findAll(here.flatMap(({ marks }) => marks[0]!.element ?? []));
+    const found = here.map(({ marks }) => marks[0]!.element && all.shift()?.element);
     for (const [index, note] of here.entries()) {
-      const element = found[index]?.element;
-      if (!element || !isShown(element)) continue;
-      if (note.url !== context.url && !isInItsView(note.marks[0]!.element!, element, note.url))
+      const needsPicture = !!note.proof?.isProvisional && note.proof.verdict !== "notShown";
+      const element = found[index];
+      if (!(needsPicture ? await canPhotograph(element) : isBack(note, element, context.url)))
         continue;
       const inspection = await inspect(note, context, {
         noScrollReason: "the person is using the page",
       });
       if (inspection.findings[0]!.presence === "notShown") continue;
+      if (needsPicture && !inspection.photo) continue;
       await this.prove(note.id, inspection);
       this.#waiting = this.#waiting.filter((other) => other !== note);
     }
   }
+}
+
+function isBack({ url, marks }: Note, element: Element | undefined, pageUrl: string): boolean {
+  if (!element || !isShown(element)) return false;
+  return url === pageUrl || isInItsView(marks[0]!.element!, element, url);
+}
+
+/** Without an element, the picture is of the mark's place. */
+async function canPhotograph(element: Element | undefined): Promise<boolean> {
+  return !element || (!element.matches(":hover") && (await shareInView(element)) > 0);
 }

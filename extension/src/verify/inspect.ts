@@ -20,11 +20,13 @@ import type { RequestContext } from "../shared/backend.ts";
 import { failureOf } from "../shared/errors.ts";
 import { isSamePath } from "../shared/page-path.ts";
 import type { Finding, Inspection, Mark, Note, Rect, Tile } from "../wire.ts";
+import { finishAnimations } from "./animations.ts";
 import { isHovered, withoutHover } from "./hover.ts";
 import { reveal, scrollPageTo, shareInView, WHOLE, withScrollRestored } from "./scrolling.ts";
 import { settle } from "./settle.ts";
 
-const HIDDEN = "There is no picture, since the tab is not visible.";
+const HIDDEN =
+  "There is no picture, since the tab is not visible. It will be taken when the person is back.";
 const REPLACED =
   "An entry with all new words stands in its place. If the fix reworded all of it, that is the one.";
 
@@ -107,7 +109,7 @@ async function screenshotOf(
     const mayUnhover = element && isHovered(element) && !layerOf(element) && !noScrollReason();
     const rehover = mayUnhover ? await withoutHover() : undefined;
     try {
-      const { base64, measured } = await context.screenshot(() => ({
+      const { measured, ...picture } = await context.screenshot(() => ({
         finding: {
           ...findingFor(note.marks[0]!, found),
           rect: element ? rectOf(element) : oldPlace(note),
@@ -116,7 +118,7 @@ async function screenshotOf(
         area: { x: 0, y: 0, w: innerWidth, h: innerHeight },
       }));
       const { area, ...seen } = measured;
-      return { photo: { base64, area }, ...seen };
+      return { photo: { ...picture, area }, ...seen };
     } catch (error) {
       if (failureOf(error).code === "hidden") return HIDDEN;
       throw error;
@@ -156,6 +158,7 @@ async function inspectNote(
   }
   const marked = note.marks.flatMap(({ element }) => element ?? []);
   const isSettled = await settle(context.deadline, () => !marked[0] || find(marked[0]) !== null);
+  if (document.hidden) finishAnimations();
   if (!isSettled) caveats.push("The page was still changing.");
   if (!isOnPage(note, context.url)) {
     caveats.push("The tab shows another page than the note was made on.");
@@ -171,7 +174,7 @@ async function inspectNote(
   const picture = await screenshotOf(note, found[0]!, context, noScrollReason);
   if (typeof picture === "string") {
     caveats.push(picture);
-    return report(findings);
+    return { ...report(findings), isProvisional: picture === HIDDEN };
   }
   if (picture.hovered) caveats.push("The pointer was on it, so hover styles may pass for changes.");
   return report(findings.with(0, picture.finding), picture.photo);
