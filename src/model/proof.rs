@@ -8,7 +8,7 @@ use super::{wire::*, *};
 #[apply(wire_struct!)]
 pub struct Snapshot {
     pub text: PagePassage,
-    pub attributes: BTreeMap<String, PageLine>,
+    pub attributes: BTreeMap<String, PagePassage>,
     pub styles: BTreeMap<String, PageLine>,
     pub tag: Option<PageWord>,
     /// Its box as it would be with nothing scrolled.

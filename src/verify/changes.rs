@@ -8,6 +8,8 @@ use crate::model::*;
 const SMALLEST_MOVE: f64 = 0.5;
 /// Characters shown on each side of what changed in a long text.
 const CONTEXT: usize = 40;
+/// Notes from earlier releases hold only this many characters of an element's classes.
+const EARLIER_CLASS_LENGTH: usize = 300;
 
 /// `None` unless the element was described both then and now.
 pub fn between(mark: &Mark, finding: &Finding) -> Option<Vec<Change>> {
@@ -26,7 +28,7 @@ pub fn between(mark: &Mark, finding: &Finding) -> Option<Vec<Change>> {
     changes.extend(change(ChangeKind::Tag, "tag", old.tag.as_deref(), new.tag.as_deref()));
     let is_known = |change: &Change| old.rest.is_some() || !is_within_query(change);
     let attributes = in_maps(ChangeKind::Attribute, &old.attributes, &new.attributes);
-    changes.extend(attributes.filter(is_known));
+    changes.extend(attributes.filter(is_known).filter_map(only_differing_classes));
     if changes.is_empty() && old.rest.as_ref().zip(new.rest.as_ref()).is_some_and(|(a, b)| a != b) {
         let property = "text or attributes, past what was recorded".into();
         changes.push(Change { kind: ChangeKind::Text, property, from: None, to: None });
@@ -60,10 +62,28 @@ fn is_within_query(Change { property, from, to, .. }: &Change) -> bool {
     is_address && from == to && from != Some("")
 }
 
-fn in_maps<'a>(
+/// Of a long list of classes, those that went and those that came.
+fn only_differing_classes(whole: Change) -> Option<Change> {
+    let (Some(from), Some(to), "class") = (&whole.from, &whole.to, &*whole.property) else {
+        return Some(whole);
+    };
+    if from.len().max(to.len()) <= 2 * CONTEXT {
+        return Some(whole);
+    }
+    let is_cut = from.chars().count() == EARLIER_CLASS_LENGTH;
+    let to: String =
+        to.chars().take(if is_cut { EARLIER_CLASS_LENGTH } else { usize::MAX }).collect();
+    let only_in = |one: &str, other: &str| {
+        let own = one.split(' ').filter(|class| !other.split(' ').any(|same| same == *class));
+        [ELLIPSIS].into_iter().chain(own).collect::<Vec<_>>().join(" ")
+    };
+    change(ChangeKind::Attribute, "class", Some(&only_in(from, &to)), Some(&only_in(&to, from)))
+}
+
+fn in_maps<'a, const N: usize>(
     kind: ChangeKind,
-    old: &'a BTreeMap<String, PageLine>,
-    new: &'a BTreeMap<String, PageLine>,
+    old: &'a BTreeMap<String, PageText<N>>,
+    new: &'a BTreeMap<String, PageText<N>>,
 ) -> impl Iterator<Item = Change> + 'a {
     let names: BTreeSet<_> = old.keys().chain(new.keys()).collect();
     names.into_iter().filter_map(move |name| {

@@ -51,6 +51,23 @@ fn judged(note: &Note, inspection: Inspection) -> Judged {
 }
 
 #[test]
+fn a_long_list_of_classes_is_compared_whole_and_reported_by_what_differs() {
+    let shared: String = (0..60).map(|number| format!("base-{number} ")).collect();
+    let changes = |from: &str, to: &str| {
+        let (mut note, mut now) = (note("Buy"), inspection("Buy", BUTTON, 0));
+        let then = note.draft.marks[0].element.as_mut().unwrap().snapshot.as_mut();
+        for (snapshot, classes) in [(then, from), (now.findings[0].snapshot.as_mut(), to)] {
+            snapshot.unwrap().attributes.insert("class".into(), classes.into());
+        }
+        let changes = judged(&note, now).proof.changes.into_iter();
+        changes.map(|it| format!("{} > {}", it.from.unwrap(), it.to.unwrap())).collect::<Vec<_>>()
+    };
+    let (narrow, wide) = (format!("{shared}px-4"), format!("{shared}px-8 grow"));
+    assert_eq!(changes(&narrow, &wide), ["… px-4 > … px-8 grow"]);
+    assert!(changes(&narrow[..300], &narrow).is_empty(), "as an earlier release kept it");
+}
+
+#[test]
 fn scrolling_is_no_change() {
     let Judged { proof, .. } = judged(&note("Buy"), inspection("Buy", BUTTON, 25));
     assert_eq!((proof.verdict, proof.changed_pixels), (Verdict::Unchanged, Some(0.0)));

@@ -28,7 +28,7 @@ async function start(t, pages = {}) {
     await tab.submit();
     return (await agent.call("watch_annotations", { detail: "full" })).annotations[0];
   }
-  return { world, origin, tab, send };
+  return { world, origin, agent, tab, send };
 }
 
 test("a full note has the rules that apply, the styles, the role and the name", async (t) => {
@@ -110,4 +110,19 @@ test("debug data that is broken, or names another origin, costs neither the note
   }, other);
   const note = await send(".pay");
   assert.deepEqual([note.comment, note.source, requests], ["Look", undefined, []]);
+});
+
+test("the classes that a caller adds to a long list reach the agent, and verify names them", async (t) => {
+  const shared = Array.from({ length: 60 }, (_, number) => `base-${number}`).join(" ");
+  const page = `<!doctype html><button class="${shared} md:px-4">Pay</button>`;
+  const { agent, tab, send } = await start(t, { "/": page });
+  const note = await send("button");
+  assert.equal(note.classes.at(-1), "md:px-4");
+  assert.match(note.html, /^<button class="… base-\d+ .* md:px-4">/);
+  await tab.page.$eval("button", (button) => button.classList.replace("md:px-4", "md:px-8"));
+  const { changes } = await agent.call("verify", { annotationId: note.id });
+  assert.deepEqual(
+    changes.map(({ property, from, to }) => [property, from, to]),
+    [["class", "… md:px-4", "… md:px-8"]],
+  );
 });

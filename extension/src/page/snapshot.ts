@@ -2,7 +2,7 @@
 
 import { clip } from "../shared/text.ts";
 import type { Snapshot } from "../wire.ts";
-import { publicAttributes, withoutSecrets } from "./context/public.ts";
+import { keptLengthOf, publicAttributes, withoutSecrets } from "./context/public.ts";
 import { djb2 } from "./hash.ts";
 import { placeOf } from "./place.ts";
 import { attributesOf, wordsOf } from "./text.ts";
@@ -38,7 +38,7 @@ export function snapshotOf(element: Element): Snapshot {
   const rest = all.map(([, value], index) => value.slice(index < ATTRIBUTES_KEPT ? 300 : 0));
   const attributes = all
     .slice(0, ATTRIBUTES_KEPT)
-    .map(([name, value]) => [clip(name, 100), clip(value, 300)]);
+    .map(([name, value]) => [clip(name, 100), clip(value, keptLengthOf(name))]);
   return {
     tag: element.localName,
     place: placeOf(element),

@@ -40,14 +40,17 @@ export function withoutSecrets(url: string): string {
     .replace(/(?=[\w-]*\d)\w{20,}[\w.-]*|\b[\da-f]{8}-[\da-f-]{27}/gi, "…");
 }
 
-export function publicAttributes(element: Element, length = 300): [string, string][] {
+/** Utility classes make long lists, and those that a caller adds come last. */
+export const keptLengthOf = (attribute: string): number => (attribute === "class" ? 2000 : 300);
+
+export function publicAttributes(element: Element, length?: number): [string, string][] {
   return attributesOf(element)
     .filter(([name]) => PUBLIC_ATTRIBUTE.test(name))
     .map(([name, value]) => [
       name,
       clip(
         ADDRESSES.test(name) ? withoutSecrets(squeeze(value)) : maskSecrets(squeeze(value)),
-        length,
+        length ?? keptLengthOf(name),
       ),
     ]);
 }
