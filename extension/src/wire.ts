@@ -744,6 +744,14 @@ file: string,
  */
 line?: number, column?: number, 
 /**
+ * Until source maps are applied: the line and column that the compiled call itself names.
+ */
+literal?: [number, number], 
+/**
+ * Until then too: the place in the script tells the file, and no longer the line.
+ */
+outdated?: boolean, 
+/**
  * The component that is called here. Absent where the element itself is written.
  */
 component?: string, 

@@ -26,6 +26,10 @@ pub struct SourceFrame {
     /// Both count from 1.
     pub line: Option<u32>,
     pub column: Option<u32>,
+    /// Until source maps are applied: the line and column that the compiled call itself names.
+    pub literal: Option<(u32, u32)>,
+    /// Until then too: the place in the script tells the file, and no longer the line.
+    pub outdated: Option<bool>,
     /// The component that is called here. Absent where the element itself is written.
     pub component: Option<PageWord>,
     /// The tag that calls the component, where that is not its name.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use percent_encoding::percent_decode_str;
-use sourcemap::DecodedMap;
+use sourcemap::{DecodedMap, Token};
 use url::Url;
 
 use crate::model::{SourceFrame, SourceProbe, SourceTrail};
@@ -21,35 +21,68 @@ pub fn trace(probe: SourceProbe) -> SourceTrail {
             let unmapped = SourceFrame { line: None, column: None, ..frame.clone() };
             *frame = map.as_ref().and_then(|map| original(frame, map)).unwrap_or(unmapped);
         }
+        (frame.literal, frame.outdated) = (None, None);
         frame.file = path_of(&frame.file).into();
     }
     trail
 }
 
 fn original(frame: &SourceFrame, map: &DecodedMap) -> Option<SourceFrame> {
-    let token = map.lookup_token(frame.line?.checked_sub(1)?, frame.column?.checked_sub(1)?)?;
-    let (source, line) = (token.get_source()?, token.get_src_line());
+    let generated_line = frame.line?.checked_sub(1)?;
+    // A frame without a column is for a map that has none.
+    let generated_column = frame.column.map_or(Some(0), |column| column.checked_sub(1))?;
+    let token = map.lookup_token(generated_line, generated_column)?;
+    let text =
+        |line: u32| token.get_source_view().and_then(|view| view.get_line(line.checked_sub(1)?));
+    let is_tag = |(line, column): (u32, u32)| {
+        let letter = |text: &str| text.encode_utf16().nth(column.checked_sub(1)? as usize);
+        text(line).and_then(letter) == Some(b'<'.into())
+    };
+
+    let mapped = (token.get_src_line().checked_add(1)?, token.get_src_col().checked_add(1)?);
+    // For a line that it does not cover, a map answers with an earlier one.
+    let is_covered =
+        !matches!(map, DecodedMap::Regular(_)) || token.get_dst_line() == generated_line;
+    let is_current = is_covered && frame.outdated != Some(true);
+    let is_exact = is_current && frame.column.is_some();
+    let (line, column, is_in_text) = match frame.literal {
+        // A literal is off where another tool changed the file before the JSX compiler.
+        Some(literal) if !(is_exact && is_tag(mapped)) => {
+            (Some(literal.0), Some(literal.1), is_current && is_tag(literal))
+        }
+        _ if is_exact => (Some(mapped.0), Some(mapped.1), true),
+        _ if is_current => {
+            // The line is that of the tag's first prop, which may stand below its name.
+            let is_name = text(mapped.0 - 1).is_some_and(ends_with_tag_name);
+            (Some(mapped.0 - u32::from(is_name)), None, true)
+        }
+        _ => (None, None, false),
+    };
+    let excerpt = line.filter(|&line| is_in_text && text(line).is_some()).map(|line| {
+        [line - 1, line, line.saturating_add(1)].map(|line| text(line).unwrap_or("").trim().into())
+    });
+    let file = file_of(&token, &frame.file)?.into();
+    Some(SourceFrame { file, line, column, excerpt, ..frame.clone() })
+}
+
+fn ends_with_tag_name(line: &str) -> bool {
+    line.trim_end().rsplit_once('<').is_some_and(|(_, name)| {
+        !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '.' | '-'))
+    })
+}
+
+fn file_of(token: &Token, script: &str) -> Option<String> {
+    let source = token.get_source()?;
     let compiled_from = token.sourcemap().get_file().filter(|file| {
         // Vite gives the source's bare name, and its absolute path as the map's file.
         file.strip_suffix(source).is_some_and(|directory| directory.ends_with('/'))
     });
-    let file = match (compiled_from, Url::parse(&frame.file)) {
+    Some(match (compiled_from, Url::parse(script)) {
         (Some(file), _) => file.to_owned(),
         (None, Ok(script)) if !is_absolute(source) => {
             script.join(source).map_or_else(|_| source.to_owned(), String::from)
         }
         _ => source.to_owned(),
-    };
-    let excerpt = token.get_source_view().map(|view| {
-        [line.checked_sub(1), Some(line), line.checked_add(1)]
-            .map(|line| line.and_then(|line| view.get_line(line)).unwrap_or("").trim().into())
-    });
-    Some(SourceFrame {
-        file: file.into(),
-        line: line.checked_add(1),
-        column: token.get_src_col().checked_add(1),
-        excerpt,
-        ..frame.clone()
     })
 }
 
@@ -67,7 +100,9 @@ fn path_of(name: &str) -> String {
         let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
         return decode(&decode(&module));
     }
-    let Some((scheme, rest)) = name.split_once("://") else { return name };
+    let Some((scheme, rest)) = name.split_once("://") else {
+        return name.strip_prefix("[project]/").unwrap_or(&name).to_owned();
+    };
     let (_host, path) = rest.split_once('/').unwrap_or_default();
     let path = percent_decode_str(path.split('?').next().unwrap_or(path)).decode_utf8_lossy();
     let absolute = if scheme == "file" { Some(&*path) } else { path.strip_prefix("@fs/") };
@@ -87,9 +122,12 @@ mod tests {
     use crate::model::ScriptMap;
 
     fn traced(json: &str) -> SourceFrame {
+        traced_from(json, SourceFrame { column: Some(1), ..<_>::default() })
+    }
+
+    fn traced_from(json: &str, frame: SourceFrame) -> SourceFrame {
         let script = "http://localhost:5173/src/App.tsx?t=1";
-        let frame =
-            SourceFrame { file: script.into(), line: Some(1), column: Some(1), ..<_>::default() };
+        let frame = SourceFrame { file: script.into(), line: Some(1), ..frame };
         let trail = SourceTrail { frames: vec![frame], ..<_>::default() };
         let maps = vec![ScriptMap { script: script.into(), json: json.into() }];
         trace(SourceProbe { trail, maps }).frames.remove(0)
@@ -102,6 +140,27 @@ mod tests {
         );
         assert_eq!((&*frame.file, frame.line, frame.column), ("src/App.tsx", Some(2), Some(3)));
         assert_eq!(frame.excerpt, Some(["a".into(), "<p>".into(), "c".into()]));
+    }
+
+    #[test]
+    fn the_compilers_own_place_is_used_where_the_map_names_no_tag() {
+        let place = |mappings: &str, column, literal, outdated| {
+            let json = serde_json::json!({
+                "version": 3,
+                "sources": ["App.tsx"],
+                "sourcesContent": ["  <i/>\n  <p\n    id={a}>"],
+                "mappings": mappings,
+            });
+            let frame = SourceFrame { column, literal, outdated, ..<_>::default() };
+            let frame = traced_from(&json.to_string(), frame);
+            (frame.line, frame.column, frame.excerpt.is_some())
+        };
+        let paragraph = (Some(2), Some(3), true);
+        assert_eq!(place("AACE", Some(1), Some((21, 3)), None), paragraph);
+        assert_eq!(place("AAAA", None, Some((2, 3)), None), paragraph);
+        assert_eq!(place("AAEA", None, None, None), (Some(2), None, true));
+        assert_eq!(place("AAAE", Some(1), Some((5, 3)), Some(true)), (Some(5), Some(3), false));
+        assert_eq!(place("AAAE", Some(1), None, Some(true)), (None, None, false));
     }
 
     #[test]
@@ -121,6 +180,7 @@ mod tests {
             ("webpack://shop/./src/App.jsx?91c2", "./src/App.jsx"),
             ("webpack-internal:///(rsc)/./app/(shop)/page.tsx", "app/(shop)/page.tsx"),
             ("http://a/_0v._.js?id=%255Bproject%255D/src/A.jsx+%255Bapp%255D+(es)", "src/A.jsx"),
+            ("[project]/app/page.tsx", "app/page.tsx"),
             ("turbopack:///[project]/app/page.tsx", "app/page.tsx"),
         ] {
             assert_eq!(path_of(name), path);

@@ -3,6 +3,11 @@
 
 /** On an element: where was it made? The detail is the question's id. */
 export const ASK = "annotation-overlay-ask";
+/**
+ * On an element: what are its first frames? The detail is how many. It is answered at once, with
+ * no id, or not at all.
+ */
+export const ASK_NOW = "annotation-overlay-ask-now";
 /** On the element's document, followed by the question's id. The detail is frames, as JSON. */
 export const ANSWER = "annotation-overlay-answer-";
 /** On the window: start (`"on"`) or stop (`"off"`) reporting errors. */

@@ -2,9 +2,9 @@
 // they are validated here, and checked against the project's files in Rust.
 
 import type { RenderedTag, SourceProbe, SourceTrail } from "../../wire.ts";
-import { ANSWER, ASK, detailOf, emit } from "./events.ts";
+import { ANSWER, ASK, ASK_NOW, detailOf, emit } from "./events.ts";
 import { MAX_FRAMES, type ProbedFrame } from "./frame.ts";
-import { mapsOf } from "./maps.ts";
+import { withMaps } from "./maps.ts";
 import { sketchOf } from "./sketch.ts";
 
 /** A page without a probe never answers. */
@@ -21,24 +21,31 @@ export async function trailOf(
   element: Element,
   locate?: (probe: SourceProbe) => Promise<SourceTrail>,
 ): Promise<SourceTrail> {
-  // The probe cannot see into a closed shadow root, and would answer for its host.
-  const isOpen = (element.getRootNode() as ShadowRoot).mode !== "closed";
   const [sketch, probed] = await Promise.all([
     sketchOf(element),
-    locate && isOpen ? ask(element) : [],
+    locate && isOpen(element) ? ask(element) : [],
   ]);
   if (!locate || probed.length === 0) return sketch;
 
-  const maps = await mapsOf(probed.filter((frame) => frame.compiled).map((frame) => frame.file));
-  const frames = probed.map((frame) =>
-    frame.compiled && !maps.some((map) => map.script === frame.file)
-      ? { file: frame.file, component: frame.component }
-      : frame,
-  );
+  const { frames, maps } = await withMaps(probed);
   const trail = { ...sketch, frames, enclosing: probed[0]?.enclosing };
   const late = new Promise<never>((_, reject) => setTimeout(reject, HOST_TIMEOUT_MS));
   const located = Promise.race([locate({ trail, maps }), late]);
   return located.catch(() => (maps.length > 0 ? sketch : trail));
+}
+
+/** The probe cannot see into a closed shadow root, and would answer for its host. */
+const isOpen = (element: Element): boolean =>
+  (element.getRootNode() as ShadowRoot).mode !== "closed";
+
+/** An element's first frames, from the frameworks that can answer at once. */
+export function framesNow(element: Element, wanted = MAX_FRAMES): ProbedFrame[] {
+  let frames: ProbedFrame[] = [];
+  const handle = (event: Event): void => void (frames = readFrames(detailOf(event)));
+  element.ownerDocument.addEventListener(ANSWER, handle);
+  if (isOpen(element)) emit(element, ASK_NOW, String(wanted));
+  element.ownerDocument.removeEventListener(ANSWER, handle);
+  return frames;
 }
 
 function ask(element: Element): Promise<ProbedFrame[]> {
@@ -80,6 +87,11 @@ function readTag({ names, props, classes, branches, place }: Record<string, unkn
   };
 }
 
+function lineAndColumn(value: unknown): [number, number] | undefined {
+  const [line, column] = listOf(value, position) ?? [];
+  return line && column ? [line, column] : undefined;
+}
+
 function readFrames(json: string): ProbedFrame[] {
   try {
     const frames: Record<string, unknown>[] = JSON.parse(json);
@@ -92,6 +104,10 @@ function readFrames(json: string): ProbedFrame[] {
       written: listOf(frame.written, readTag),
       render: listOf(frame.render, shortNumber),
       compiled: frame.compiled === true,
+      literal: lineAndColumn(frame.literal),
+      literalFile: words(frame.literalFile),
+      tagPath: words(frame.tagPath),
+      outdated: frame.outdated === true || undefined,
       enclosing: frame.enclosing === true || undefined,
     }));
   } catch {

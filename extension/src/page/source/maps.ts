@@ -1,50 +1,84 @@
-// Gets the source maps of a page's own scripts, from its own origin and nowhere else.
+// Pairs the frames that lie in compiled scripts with source maps, for the host to apply.
 
-import type { ScriptMap } from "../../wire.ts";
+import type { ScriptMap, SourceFrame } from "../../wire.ts";
+import { callAt } from "./compiled-jsx.ts";
+import type { ProbedFrame } from "./frame.ts";
+import { type MappedScript, mappedScript } from "./scripts.ts";
 
-const TIMEOUT_MS = 8000;
 /** Leaves room in one message to the host. */
 const MAX_CHARACTERS = 24_000_000;
-const MAP_COMMENT = "//# sourceMappingURL=";
+/** Lines on each side of a call by which it is found again in a rebuilt script. */
+const CONTEXT_LINES = [200, 20];
+/** With one segment on each line, a map has no commas in its mappings. */
+const WITHOUT_COLUMNS = /"mappings":\s*"[^",]+"/;
 
-/** The maps that could be had, in the order of their scripts. */
-export async function mapsOf(scripts: string[]): Promise<ScriptMap[]> {
-  const maps = await Promise.all(
-    [...new Set(scripts)].map(async (script) => ({
-      script,
-      json: await mapOf(script).catch(() => ""),
-    })),
-  );
+export async function withMaps(
+  probed: ProbedFrame[],
+): Promise<{ frames: SourceFrame[]; maps: ScriptMap[] }> {
+  const names = [...new Set(probed.filter(({ compiled }) => compiled).map(({ file }) => file))];
+  const loaded = await Promise.all(names.map((name) => mappedScript(name).catch(() => undefined)));
+  const scripts = new Map<string, MappedScript>();
   let room = MAX_CHARACTERS;
-  return maps.filter(({ json }) => json && (room -= json.length) > 0);
-}
-
-async function mapOf(script: string): Promise<string> {
-  if (!script.startsWith("http")) {
-    // Next.js serves the maps of server components and of evaluated modules here.
-    const server = /^\w+:\/\/React\/[^/]+\/(.*)\?\d+$/.exec(script)?.[1];
-    const filename = server?.includes("?id=") ? decodeURI(server) : (server ?? script);
-    return read(`/__nextjs_source-map?${new URLSearchParams({ filename })}`, "no-store");
+  for (const [index, script] of loaded.entries()) {
+    if (script?.map && (room -= script.map.length) > 0) scripts.set(names[index]!, script);
   }
-  // Turbopack evaluates a hot update under its chunk's address, where another script is served.
-  if (script.includes("?id=")) return "";
-  // The cache holds the script that ran; after an edit the server has another.
-  const code = await read(script, "force-cache");
-  const at = code.lastIndexOf(MAP_COMMENT);
-  if (at < 0) return "";
-  const address = code.slice(at + MAP_COMMENT.length).split(/\s/, 1)[0] ?? "";
-  return address.startsWith("data:")
-    ? new TextDecoder().decode(Uint8Array.from(atob(address.split(",")[1] ?? ""), byteOf))
-    : read(new URL(address, script).href, "no-store");
+  const frames = probed.map((found) => {
+    if (!found.compiled) return found;
+    const script = scripts.get(found.file);
+    const frame = withLiteral(found, script?.lines);
+    // The MDX compiler maps only the code in a document, and not its Markdown.
+    const isMapped = script && !/\.mdx?$/.test(frame.literalFile ?? "");
+    return (isMapped && inMap(frame, script)) || withoutMap(frame);
+  });
+  const used = [...scripts].filter(([name]) => frames.some(({ file }) => file === name));
+  return { frames, maps: used.map(([script, { map }]) => ({ script, json: map })) };
 }
 
-const byteOf = (character: string): number => character.charCodeAt(0);
+/** The probe reads components alone, and the script also has the functions that they call. */
+function withLiteral(frame: ProbedFrame, lines: string[] | undefined): ProbedFrame {
+  const { line, column, outdated } = frame;
+  const call = lines && line && column && !outdated ? callAt(lines, line, column) : undefined;
+  return call ? { ...frame, literal: call.place, literalFile: call.file } : frame;
+}
 
-async function read(address: string, cache: RequestCache): Promise<string> {
-  const response = await fetch(new URL(address, location.href), {
-    mode: "same-origin",
-    cache,
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  });
-  return response.ok ? response.text() : "";
+/** A line of generated code is worse than none. */
+function withoutMap({ file, literal, literalFile, component }: ProbedFrame): SourceFrame {
+  const isChunk = /^http[^?]*\.js$/.test(file);
+  // Only a file can be given for the literal's place, and a bundle is none.
+  if (!literal || (isChunk && !literalFile)) return { file: literalFile ?? file, component };
+  return { file: literalFile ?? file, line: literal[0], column: literal[1], component };
+}
+
+/** The frame, at the place where the map describes its call. */
+function inMap(frame: ProbedFrame, { map, lines, rebuilt }: MappedScript): SourceFrame | undefined {
+  if (!lines || !frame.line || !frame.column) return frame;
+  const moved = rebuilt === undefined ? 0 : shiftIn(rebuilt, lines, frame.line - 1);
+  if (moved === undefined) return undefined;
+  const isByLine = WITHOUT_COLUMNS.test(map) && !map.includes('"sections"');
+  if (!isByLine) return { ...frame, line: frame.line + moved };
+  const line = lineOfTag(lines, frame.line, frame.column);
+  const outdated = frame.outdated || !line || undefined;
+  return { ...frame, line: (line ?? frame.line) + moved, column: undefined, outdated };
+}
+
+/** By how many lines an edit elsewhere in a bundle has moved the line at `index`. */
+function shiftIn(rebuilt: string, lines: string[], index: number): number | undefined {
+  for (const context of CONTEXT_LINES) {
+    const first = Math.max(0, index - context);
+    const around = lines.slice(first, index + context).join("\n");
+    const at = rebuilt.indexOf(around);
+    if (around && at >= 0 && at === rebuilt.lastIndexOf(around))
+      return rebuilt.slice(0, at).split("\n").length - 1 - first;
+  }
+}
+
+/**
+ * A map without columns places each line by the code that it starts with. Before a call that may
+ * be the end of another tag, while the next line starts with the call's own first prop.
+ */
+function lineOfTag(lines: string[], line: number, column: number): number | undefined {
+  const [own = "", next = ""] = lines.slice(line - 1, line + 1);
+  if (/^\s*(\/\*.*?\*\/\s*)?(\(0, ?)?[\w$.[\]"]*\)?$/.test(own.slice(0, column - 1))) return line;
+  const startsWithChild = /^\s*children: [^[].*jsx/.test(next);
+  return own.endsWith("{") && !startsWithChild ? line + 1 : undefined;
 }

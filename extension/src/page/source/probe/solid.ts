@@ -47,13 +47,14 @@ export async function solid(element: Element): Promise<ProbedFrame[] | undefined
   if (!("Solid$$" in window)) return;
   // These modules have run already, so importing them again does nothing but hand them over.
   const scripts = (performance.getEntriesByType("resource") as PerformanceResourceTiming[])
-    .filter(({ initiatorType, name }) => initiatorType === "script" && name.startsWith(origin))
+    .filter(({ initiatorType }) => initiatorType === "script")
     .map(({ name }) => name);
   const address = scripts.find((script) => script.includes("/deps/solid-js.js"));
   if (!address) return;
   const library: Solid = await import(address);
   const modules = await Promise.all(
     scripts
+      .filter((script) => script.startsWith(`${new URL(address).origin}/`))
       .filter((script) => /\.[jt]sx(\?|$)/.test(script))
       .map((script) => import(script).catch(() => ({}))),
   );

@@ -9,6 +9,7 @@ export interface VNode {
   /** The component whose template has it. For a slot's content, that is not the one around it. */
   ctx?: Instance;
   key?: unknown;
+  patchFlag: number;
   el?: Node;
   props?: Record<string, unknown>;
   children?: unknown;
@@ -30,6 +31,8 @@ export interface Instance {
 const MAX_DEPTH = 8;
 const MAX_WORDS = 200;
 const PRIVATE_PROP = /value$|pass|secret|token|key$/i;
+/** The patch flags of the fragment that `v-for` makes. */
+const LIST = 128 | 256;
 /** These put no tag of their own between a template's tags. */
 const TRANSPARENT = /^(Base)?(Transition|KeepAlive|Teleport|Suspense)$/;
 
@@ -109,4 +112,26 @@ export function renderedTags(vnode: VNode, owner: Instance, around: Set<Instance
     [branches, level] = [[], childrenOf(node)];
   }
   return tags.slice(0, MAX_DEPTH);
+}
+
+/** The way to a tag through its owner's template. The rounds of a `v-for` have the same. */
+export function tagPathOf(
+  vnode: VNode,
+  owner: Instance,
+  around: Set<Instance>,
+): string | undefined {
+  const path = pathTo(vnode, owner.subTree, around);
+  const steps = path?.map((node, depth) => {
+    const parent = path[depth - 1];
+    const isFragment = typeof node.type === "symbol";
+    // Of another component's nodes only its slots count. Their keys are `_` and their names.
+    if ((node.ctx ?? owner) !== owner) {
+      return isFragment && String(node.key).startsWith("_") ? shortHash(String(node.key)) : [];
+    }
+    if (parent && parent.patchFlag > 0 && parent.patchFlag & LIST) return "each";
+    const index = parent ? childrenOf(parent).indexOf(node) : 0;
+    const branch = typeof node.key === "number" ? node.key : "";
+    return `${index} ${branch} ${isFragment ? "" : namesOf(node, owner)[0]}`;
+  });
+  return steps?.flat().join("/");
 }

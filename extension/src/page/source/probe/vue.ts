@@ -1,13 +1,13 @@
 // Vue records each component's file, and no lines. What each tag was rendered with stands in.
 
 import { MAX_FRAMES, type ProbedFrame } from "../frame.ts";
-import { type Instance, renderedTags, type VNode, wordHashes } from "./vue-tags.ts";
+import { type Instance, renderedTags, tagPathOf, type VNode, wordHashes } from "./vue-tags.ts";
 
 function nameOf({ type }: Instance): string {
   return type.name ?? type.__name ?? type.__file?.match(/([^/]+)\.\w+$/)?.[1] ?? "Anonymous";
 }
 
-export function vue(element: Element): ProbedFrame[] | undefined {
+export function vue(element: Element, wanted = MAX_FRAMES): ProbedFrame[] | undefined {
   // Long runs of static markup are set as HTML, and have no nodes of their own.
   let holder: (Element & { __vnode?: VNode }) | null = element;
   while (holder && !holder.__vnode) holder = holder.parentElement;
@@ -23,7 +23,7 @@ export function vue(element: Element): ProbedFrame[] | undefined {
   let component: string | undefined;
   // Vue 3.4 makes static nodes once for all instances, outside any of them.
   let owner: Instance | undefined = vnode.ctx ?? [...around][0];
-  while (owner && frames.length < MAX_FRAMES) {
+  while (owner && frames.length < wanted) {
     const { type } = owner;
     const file = type.__file ?? "";
     const isFunction = !file && typeof type === "function";
@@ -34,6 +34,7 @@ export function vue(element: Element): ProbedFrame[] | undefined {
         file,
         component,
         written: isDescribed ? renderedTags(vnode, owner, around) : undefined,
+        tagPath: isDescribed ? tagPathOf(vnode, owner, around) : undefined,
         render: isFunction ? wordHashes(String(type)) : undefined,
       });
     }
