@@ -1,7 +1,6 @@
 // Builds the overlay's UI, and moves the focus between it and the page.
 
 import { rectOf } from "../page/rects.ts";
-import { shownWordsOf } from "../page/text.ts";
 import { type Backend, EMPTY_SITE, type ShotContent } from "../shared/backend.ts";
 import { createCommands } from "./commands.ts";
 import { freeze } from "./freeze.ts";
@@ -17,7 +16,7 @@ import type { TabSession } from "./notes/tab-session.ts";
 import type { State } from "./state.ts";
 import { Dock } from "./ui/dock.ts";
 import { setAttributes, show } from "./ui/dom.ts";
-import { captionOf, Feedback } from "./ui/feedback.ts";
+import { Feedback } from "./ui/feedback.ts";
 import { createHelp } from "./ui/help.ts";
 import { createLayer } from "./ui/layer.ts";
 import { MarksView } from "./ui/marks.ts";
@@ -25,7 +24,6 @@ import { PanelController } from "./ui/panel-controller.ts";
 import { createPill } from "./ui/pill.ts";
 import { createToolbar } from "./ui/toolbar.ts";
 
-const MAX_STEPS = 5;
 /** How long marking may wait for the page's pins. */
 const PINS_FIRST_MS = 100;
 
@@ -212,15 +210,9 @@ export class OverlayView {
     if (this.state.marking && !this.state.card && !isLeftToMenu) this.#shield.focus();
   }
 
-  /** Records how the user reached what they marked. Never records a field's value. */
   #recordPageClick(event: MouseEvent): void {
     if (!this.state.shown) return;
     const hit = event.composedPath()[0] as Element;
-    const clicked = hit.closest?.("a, button, summary, label, [role]") ?? hit;
-    if (!clicked.localName) return;
-    const isField = clicked.matches("input, textarea, select, :read-write");
-    const words = clicked.ariaLabel ?? (isField ? "" : shownWordsOf(clicked, 40));
-    const step = `click ${captionOf(clicked)}${words && ` "${words}"`}`;
-    this.editor.steps = [...this.editor.steps, step].slice(-MAX_STEPS);
+    if (hit.localName) this.editor.steps.record(hit);
   }
 }

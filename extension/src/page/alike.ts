@@ -100,8 +100,7 @@ export function isLike(element: Element): (other: Element) => boolean {
 }
 
 /** Every shown element that is like this one, itself included. */
-export function* lookAlikes(element: Element): Steps<Element[]> {
-  const isAlike = isLike(element);
+export function* lookAlikes(element: Element, isAlike = isLike(element)): Steps<Element[]> {
   const found: Element[] = [];
   for (const other of queryDeep(CSS.escape(element.localName), yield* findRoots())) {
     if (other === element || (!isIgnored(other) && isAlike(other) && isShown(other)))

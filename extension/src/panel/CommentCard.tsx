@@ -15,10 +15,10 @@ import { usePanel } from "./context.ts";
 import { Button, ErrorNotice, Icon, IconButton } from "./controls.tsx";
 import { ElsewhereNotice } from "./ElsewhereNotice.tsx";
 import { Field, LengthNotice } from "./Field.tsx";
-import { NoteHeading } from "./Heading.tsx";
 import { isComposing, isPlainEnter } from "./keys.ts";
 import { INTENTS, SEVERITIES } from "./labels.ts";
 import { readReference, References } from "./pictures.tsx";
+import { SourceHeading } from "./SourceHeading.tsx";
 import { TweakControls } from "./tweaks/index.tsx";
 
 type Written = Pick<Draft, "comment" | "intent" | "severity" | "references">;
@@ -103,7 +103,12 @@ export function CommentCard(view: CommentView): JSX.Element {
       onDrop={(event) => takeFiles(event, event.dataTransfer)}
       onDragOver={(event) => event.dataTransfer?.types.includes("Files") && event.preventDefault()}
     >
-      <NoteHeading draft={draft} location={view.location} />
+      <SourceHeading
+        draft={draft}
+        location={view.location}
+        expectsChain={view.expectsChain}
+        editable
+      />
       <div class="body">
         <ElsewhereNotice elsewhere={view.elsewhere} />
         <Field
@@ -144,7 +149,8 @@ export function CommentCard(view: CommentView): JSX.Element {
             <Button
               class="chip"
               aria-pressed={alike.chosen}
-              action={{ type: "alike", id, chosen: !alike.chosen }}
+              title={alike.step === undefined ? undefined : "Those that this line of code makes"}
+              action={{ type: "alike", id, chosen: !alike.chosen, step: alike.step }}
             >
               <Icon path={icons.layers} />
               All {alike.count} like it

@@ -2,9 +2,8 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import * as icons from "../shared/icons.ts";
-import { baseName } from "../shared/text.ts";
-import type { Draft, Location } from "../wire.ts";
-import { Button, Icon, IconButton } from "./controls.tsx";
+import type { Draft } from "../wire.ts";
+import { Icon, IconButton } from "./controls.tsx";
 import { type BadgeContent, subjectOf } from "./labels.ts";
 
 export function Heading({ children }: { children: ComponentChildren }): JSX.Element {
@@ -16,8 +15,9 @@ export function Heading({ children }: { children: ComponentChildren }): JSX.Elem
   );
 }
 
-export function NoteHeading(props: { draft: Draft; location?: Location }): JSX.Element {
-  const { draft, location } = props;
+/** `children` make its second line. */
+export function NoteHeading(props: { draft: Draft; children?: ComponentChildren }): JSX.Element {
+  const { draft, children } = props;
   const { tag, words } = subjectOf(draft);
   return (
     <Heading>
@@ -28,7 +28,7 @@ export function NoteHeading(props: { draft: Draft; location?: Location }): JSX.E
           <bdi class="clipped">{words}</bdi>
           {draft.marks.length > 1 && <span class="muted">+{draft.marks.length - 1}</span>}
         </div>
-        {location && <SourceLink location={location} />}
+        {children}
       </div>
     </Heading>
   );
@@ -48,29 +48,5 @@ export function Badge({ label, tone, icon }: BadgeContent): JSX.Element {
       <Icon path={icon} />
       <span class="clipped">{label}</span>
     </span>
-  );
-}
-
-function SourceLink({ location }: { location: Location }): JSX.Element | null {
-  const [guess] = location.candidates;
-  const source =
-    location.source ?? (guess && { file: guess.file, line: guess.line, components: [] });
-  if (!source) return null;
-  const line = source.line ? `:${source.line}` : "";
-  const component = location.source?.components[0]?.name;
-  return (
-    <Button
-      class="source"
-      title={`Open ${source.file}${line} in your editor`}
-      action={{ type: "openInEditor", source }}
-    >
-      <Icon path={icons.code} />
-      <span class="clipped">
-        {!location.source && "Perhaps "}
-        {baseName(source.file)}
-        {line}
-        {component && <span class="muted"> · {component}</span>}
-      </span>
-    </Button>
   );
 }

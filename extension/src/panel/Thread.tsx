@@ -8,7 +8,8 @@ import type { ThreadView } from "../shared/panel.ts";
 import type { MessageKind, Note, NoteId } from "../wire.ts";
 import { Button, ErrorNotice, IconButton, Notice, useFirstFocus } from "./controls.tsx";
 import { ElsewhereNotice } from "./ElsewhereNotice.tsx";
-import { Badge, NoteHeading } from "./Heading.tsx";
+import { Badge } from "./Heading.tsx";
+import { SourceHeading } from "./SourceHeading.tsx";
 import { ago, badgeOf } from "./labels.ts";
 import { Message, Opening } from "./Message.tsx";
 import { MissingNotice } from "./MissingNotice.tsx";
@@ -37,7 +38,7 @@ export function Thread(view: ThreadView): JSX.Element {
   return (
     <div class="sheet">
       {review && <ReviewBar {...review} />}
-      <NoteHeading draft={note} location={location} />
+      <SourceHeading draft={note} location={location} />
       <div class="status-row">
         <span role="status">
           <Badge {...badgeOf(note)} />

@@ -55,8 +55,13 @@ export interface CommentView {
   /** Whether this edits a note that was sent. */
   sent: boolean;
   location?: Location;
-  /** How many elements are like the marked one, itself included, and whether all are marked. */
-  alike?: { count: number; chosen: boolean };
+  /** A framework made the element, so a component chain is likely to follow. */
+  expectsChain: boolean;
+  /**
+   * How many elements are like the marked one, itself included, and whether all are marked. With
+   * `step`, they are those that the code at that step of the chain makes.
+   */
+  alike?: { count: number; chosen: boolean; step?: number };
   tweaks?: TweakField[];
   refusal?: string;
 }
@@ -103,14 +108,19 @@ export interface PickerView extends Pick<SiteState, "route" | "agents" | "connec
 
 export type PanelView = CommentView | ThreadView | QueuedView | ListView | PickerView;
 
-export type DraftChange = Partial<Pick<Draft, "comment" | "intent" | "severity" | "references">>;
+export type DraftChange = Partial<
+  Pick<Draft, "comment" | "intent" | "severity" | "references" | "scope">
+>;
 
 export type PanelAction =
   /** On each keystroke. Spread it over the draft: a key that is there and undefined clears. */
   | { type: "change"; id: NoteId; change: DraftChange }
   | { type: "recolor"; id: NoteId; color: string }
   | { type: "tweak"; id: NoteId; action: TweakAction }
-  | { type: "alike"; id: NoteId; chosen: boolean }
+  /** `step` is the one in the view's `alike`. */
+  | { type: "alike"; id: NoteId; chosen: boolean; step?: number }
+  /** Makes a step of the component chain the note's source. */
+  | { type: "target"; id: NoteId; step: number }
   /** An arrow key, while the field is empty. */
   | { type: "walk"; id: NoteId; to: Direction }
   /** Enter. For a sent note, this is when the edit goes out. */

@@ -7,6 +7,7 @@ import { describe, describeQuickly, nameOf } from "../../page/describe.ts";
 import { keepIndex, prepareIndex } from "../../page/find.ts";
 import { quoteOf } from "../../page/quote.ts";
 import { trailOf } from "../../page/source/index.ts";
+import { madeBySameCode } from "../../page/source/same-code.ts";
 import { tweaked, tweaksFor, withoutPreviews } from "../../page/tweaks/index.ts";
 import { viewportNow } from "../../page/viewport.ts";
 import type { Backend } from "../../shared/backend.ts";
@@ -20,6 +21,7 @@ import {
   type NoteId,
   type Shape,
   type SourceProbe,
+  type SourceTrail,
   type Tweak,
 } from "../../wire.ts";
 import { namedFromInside } from "../hit/cross-origin.ts";
@@ -28,6 +30,7 @@ import type { State } from "../state.ts";
 import { sketchOf } from "../tools/select.ts";
 import type { Sketch } from "../tools/tool.ts";
 import { NotePictures } from "./pictures.ts";
+import { RecentSteps } from "./recent-steps.ts";
 import { hasContent, type NoteStore } from "./store.ts";
 
 /** Of many marks made at once, these get their styles and source. */
@@ -53,6 +56,7 @@ function markOf(sketch: Sketch, color: string, inDetail: boolean, due: number): 
     encloses: encloses.slice(0, LIMITS.enclosed).map(nameOf),
     enclosesOmitted: encloses.slice(LIMITS.enclosed).length || undefined,
     quote: range && quoteOf(range),
+    sameSource: sketch.sameSource,
     tweaks: [],
   };
 }
@@ -61,6 +65,19 @@ function* afterPause<T>(value: T): Steps<T> {
   yield;
   return value;
 }
+
+/** What the user said of the code of a note's first element does not hold for another element. */
+function withOtherFirstMark(draft: Draft): Draft {
+  const marks = draft.marks.map((mark) =>
+    mark.sameSource ? { ...mark, sameSource: undefined } : mark,
+  );
+  return { ...draft, marks, scope: undefined };
+}
+
+const withTarget = (mark: Mark, sourceStep: number | undefined): Mark => ({
+  ...mark,
+  element: { ...mark.element!, sourceStep },
+});
 
 /** New words only replace the same old words. */
 function sharedTweaks(element: Element, tweaks: Tweak[]): Tweak[] {
@@ -71,8 +88,7 @@ function sharedTweaks(element: Element, tweaks: Tweak[]): Tweak[] {
 }
 
 export class MarkEditor {
-  /** The user's last clicks on the page. */
-  steps: string[] = [];
+  readonly steps = new RecentSteps((element) => this.#trailOf(element));
   #unfinished = new Set<Promise<unknown>>();
   #pictures: NotePictures;
   /** What the user asked for, by the tweaks that are left of it on the element that a mark moved to. */
@@ -99,6 +115,7 @@ export class MarkEditor {
     this.#splice(draft, draft.marks.length, 0, fresh.slice(0, 1), [
       this.#markFor(draft, fresh[0]!),
     ]);
+    if (!draft.marks.length && draft.steps.length) this.#trackPending(this.#traceSteps(draft.id));
     this.state.selectNote(draft.id);
     if (fresh.length > 1) this.#addInSlices(draft.id, afterPause(fresh.slice(1)));
     return draft.id;
@@ -117,8 +134,10 @@ export class MarkEditor {
     this.#wanted.set(tweaks, wanted);
     moved.tweaks = twin && !wanted.length ? twin.tweaks : tweaks;
     const marks = draft.marks.filter((one) => one === mark || one !== twin);
+    const keepsFirst = marks[0] === draft.marks[0] && marks[0] !== mark;
+    const changed = keepsFirst ? { ...draft, marks } : withOtherFirstMark({ ...draft, marks });
     this.store.checkpoint();
-    this.#splice({ ...draft, marks }, marks.indexOf(mark), 1, [sketch], [moved]);
+    this.#splice(changed, marks.indexOf(mark), 1, [sketch], [moved]);
     this.state.selectNote(draft.id);
   }
 
@@ -133,7 +152,7 @@ export class MarkEditor {
       return draft.marks.map((mark, at) => {
         const element = placed[at]?.anchor.element;
         if (at === 0) return { ...mark, tweaks };
-        const follows = mark.type === "select" && element && isAlike(element);
+        const follows = mark.type === "select" && element && (mark.sameSource || isAlike(element));
         return follows ? { ...mark, tweaks: sharedTweaks(element, tweaks) } : mark;
       });
     });
@@ -145,9 +164,32 @@ export class MarkEditor {
   erase(draft: Draft, marks: Mark[]): void {
     const left = draft.marks.filter((mark) => !marks.includes(mark));
     if (!left.length) return this.store.discard([draft.id], { silently: !hasContent(draft) });
+    const [first, next] = [draft.marks[0]!, left[0]!];
+    const successor = this.tracker.of(draft.id)[draft.marks.indexOf(next)]?.anchor.element;
     this.store.checkpoint();
-    this.store.put({ ...draft, marks: left });
+    if (next.sameSource && successor) {
+      // It stands for the line of code from now on.
+      const promoted = { ...withTarget(next, first.element?.sourceStep), sameSource: undefined };
+      this.store.put({ ...draft, marks: left.with(0, promoted) });
+      this.#trackPending(this.#trace(draft.id, next, "element", successor));
+    } else {
+      const rest = { ...draft, marks: left };
+      this.store.put(next === first ? rest : withOtherFirstMark(rest));
+    }
     this.#pictures.take(draft.id);
+  }
+
+  /** Makes a step of the component chain the note's source. "All like it" then means others. */
+  retarget(draft: Draft, step: number): void {
+    if (this.#adding.has(draft.id)) return;
+    const marks = draft.marks.filter(({ sameSource }) => !sameSource);
+    this.store.checkpoint();
+    this.store.put({
+      ...draft,
+      scope: undefined,
+      marks: marks.with(0, withTarget(marks[0]!, step)),
+    });
+    if (marks.length < draft.marks.length) this.#pictures.take(draft.id);
   }
 
   recolor(draft: Draft, color: string): void {
@@ -156,23 +198,33 @@ export class MarkEditor {
     this.#pictures.take(draft.id);
   }
 
-  /** Marks every element like the note's first one, or only that one again. */
-  chooseAlike(draft: Draft, chosen: boolean): void {
+  /**
+   * Marks every element like the note's first one, or only that one again. `step` is that of its
+   * source, if that is known.
+   */
+  chooseAlike(draft: Draft, chosen: boolean, step: number | undefined): void {
     const elements = this.tracker.of(draft.id).map(({ anchor }) => anchor.element);
     const [first] = elements;
     if (!first || this.#adding.has(draft.id)) return;
+    const isSameCode = madeBySameCode(first, step);
     if (!chosen) {
-      const isAlike = isLike(first);
+      const isAlike = isSameCode ?? isLike(first);
       const others = draft.marks.filter((_, at) => at > 0 && elements[at] && isAlike(elements[at]));
       return this.erase(draft, others);
     }
     this.store.checkpoint();
-    this.#addInSlices(draft.id, this.#othersLike(draft, first, new Set(elements)));
+    this.#addInSlices(draft.id, this.#othersLike(draft, first, new Set(elements), isSameCode));
   }
 
-  *#othersLike(draft: Draft, first: Element, marked: Set<unknown>): Steps<Sketch[]> {
-    const others = (yield* lookAlikes(first)).filter((one) => !marked.has(one));
-    return this.#fitting(draft, others).map(sketchOf);
+  *#othersLike(
+    draft: Draft,
+    first: Element,
+    marked: Set<unknown>,
+    isSameCode?: (other: Element) => boolean,
+  ): Steps<Sketch[]> {
+    const others = (yield* lookAlikes(first, isSameCode)).filter((one) => !marked.has(one));
+    const sameSource = isSameCode && true;
+    return this.#fitting(draft, others).map((other) => ({ ...sketchOf(other), sameSource }));
   }
 
   /** Resolves once every mark has its pictures and its source. */
@@ -191,7 +243,7 @@ export class MarkEditor {
       marks: [],
       viewport: viewportNow(),
       references: [],
-      steps: this.steps,
+      steps: this.steps.words,
       console: problems(),
     };
   }
@@ -215,10 +267,10 @@ export class MarkEditor {
   #markFor(draft: Draft, sketch: Sketch, inDetail = true, due = Infinity): Mark {
     const { color = this.state.preferences.color, tweaks = [] } = draft.marks[0] ?? {};
     const first = tweaks.length ? this.tracker.of(draft.id)[0]?.anchor.element : undefined;
-    const { element, type } = sketch;
-    const follows = first && element && type === "select" && isLike(first)(element);
+    const { element, type, sameSource } = sketch;
+    const follows = first && element && type === "select" && (sameSource || isLike(first)(element));
     return withoutPreviews(() => ({
-      ...markOf(sketch, color, inDetail, due),
+      ...markOf(sketch, color, inDetail && !sameSource, due),
       tweaks: follows ? sharedTweaks(element, tweaks) : [],
     }));
   }
@@ -263,9 +315,10 @@ export class MarkEditor {
   ): void {
     for (const [index, mark] of marks.entries()) {
       this.tracker.expect(mark, sketches[index]!);
-      const { element, inside } = sketches[index]!;
+      const { element, inside, from } = sketches[index]!;
       if (element && !inside && mark.element!.context)
-        this.#trackPending(this.#trace(draft.id, mark, element));
+        this.#trackPending(this.#trace(draft.id, mark, "element", element));
+      if (from) this.#trackPending(this.#trace(draft.id, mark, "from", from));
     }
     // A mark on empty space is positioned relative to the note's scroll offset.
     const viewport = draft.marks.length === replaced ? viewportNow() : draft.viewport;
@@ -279,14 +332,23 @@ export class MarkEditor {
     void work.catch(() => {}).then(() => this.#unfinished.delete(work));
   }
 
-  async #trace(id: NoteId, mark: Mark, element: Element): Promise<void> {
+  async #trace(id: NoteId, mark: Mark, end: "element" | "from", element: Element): Promise<void> {
+    const trail = await this.#trailOf(element);
+    this.store.amend(id, mark, (now) => ({ ...now, [end]: now[end] && { ...now[end], trail } }));
+  }
+
+  async #traceSteps(id: NoteId): Promise<void> {
+    const stepTrails = await this.steps.trails();
+    this.store.amendDraft(id, (draft) => ({ ...draft, stepTrails }));
+  }
+
+  #trailOf(element: Element): Promise<SourceTrail> {
     const { url, site } = this.state;
     const locate = (probe: SourceProbe) => this.backend.callHost("locate", { url, probe });
     // Wrapped, so that previews are off only while it reads the element, and not while it waits.
     const [tracing] = withoutPreviews(
       () => [trailOf(element, site.connection.state === "none" ? undefined : locate)] as const,
     );
-    const trail = await tracing;
-    this.store.amend(id, mark, (now) => ({ ...now, element: { ...now.element!, trail } }));
+    return tracing;
   }
 }

@@ -244,11 +244,15 @@ export class NoteStore {
 
   /** Adds late data, such as a crop, to a mark in the drafts and in the undo history. */
   amend(id: NoteId, mark: Mark, change: (mark: Mark) => Mark): void {
-    const amended = (draft: Draft): Draft => {
-      if (draft.id !== id) return draft;
-      const marks = draft.marks.map((one) => (markKey(one) === markKey(mark) ? change(one) : one));
-      return { ...draft, marks };
-    };
+    this.amendDraft(id, (draft) => ({
+      ...draft,
+      marks: draft.marks.map((one) => (markKey(one) === markKey(mark) ? change(one) : one)),
+    }));
+  }
+
+  /** As `amend`, for the note as a whole. */
+  amendDraft(id: NoteId, change: (draft: Draft) => Draft): void {
+    const amended = (draft: Draft): Draft => (draft.id === id ? change(draft) : draft);
     const inStep = (step: SavedDraft[]): SavedDraft[] =>
       step.map((saved) => ({ ...saved, draft: amended(saved.draft) }));
     this.#past = this.#past.map(inStep);

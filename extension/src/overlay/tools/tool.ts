@@ -14,6 +14,8 @@ export interface Sketch {
   range?: Range;
   /** What is meant within `element`, when that is a frame from another origin. */
   inside?: FrameHit;
+  /** As on a mark. */
+  sameSource?: boolean;
 }
 
 /** Where a mark is now. */

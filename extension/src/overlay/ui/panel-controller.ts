@@ -1,20 +1,19 @@
 // Builds the panel's view, and positions the panel beside its note.
 
-import { lookAlikes } from "../../page/alike.ts";
 import { rectOf } from "../../page/rects.ts";
 import { tweakFields } from "../../page/tweaks/index.ts";
 import type { Backend, SavedDraft } from "../../shared/backend.ts";
 import { isOpen } from "../../shared/display-status.ts";
 import type { Elsewhere, Panel, PanelView, TweakField } from "../../shared/panel.ts";
 import { Signal } from "../../shared/signal.ts";
-import { inSlices } from "../../shared/slices.ts";
-import { LIMITS, type Location, type Rect, type Tweak } from "../../wire.ts";
+import { LIMITS, type Rect, type Tweak } from "../../wire.ts";
 import { areaOf, clamp, grow, least, overlapOf, unionOf } from "../geometry.ts";
 import { pinRect } from "../marks/pin-position.ts";
 import type { PlacedMark, Tracker } from "../marks/tracker.ts";
 import type { Cards } from "../notes/cards.ts";
 import type { NoteStore, PageNote } from "../notes/store.ts";
 import type { State } from "../state.ts";
+import { CodeLookup } from "./code-lookup.ts";
 import { trimForPanel } from "./trim-for-panel.ts";
 
 const GAP = 8;
@@ -23,8 +22,7 @@ const REFOCUS_PAUSE_MS = 100;
 /** Details of the open note's element that arrive after the card opens. */
 interface CardDetails {
   key: string;
-  location?: Location;
-  alike?: Element[];
+  code: CodeLookup;
   tweaked?: { tweaks: Tweak[]; fields: TweakField[] };
 }
 
@@ -157,7 +155,7 @@ export class PanelController {
   /** A note of another page has no `placed` marks. */
   #noteView(pageNote: PageNote, placed: PlacedMark[]): PanelView {
     const { url, draft, note, editable, refusal } = pageNote;
-    const { location, alike } = this.#lookUp(pageNote, placed[0]);
+    const { location, alike, expectsChain } = this.#lookUp(pageNote, placed[0]);
     const elsewhere = this.#elsewhere(pageNote);
     if (editable) {
       const element = placed[0]?.anchor.element;
@@ -171,9 +169,11 @@ export class PanelController {
         elsewhere,
         refusal,
         location,
+        expectsChain,
         alike: alike && {
-          count: alike.length,
-          chosen: isFull || alike.every((one) => marked.has(one)),
+          count: alike.elements.length,
+          chosen: isFull || alike.elements.every((one) => marked.has(one)),
+          step: alike.step,
         },
         tweaks: element && this.#tweakFields(element, placed[0]!.mark.tweaks),
       };
@@ -209,31 +209,13 @@ export class PanelController {
   }
 
   /** The card opens at once, and these follow. */
-  #lookUp(pageNote: PageNote, placed: PlacedMark | undefined): CardDetails {
-    const [key, mark] = [placed?.key ?? pageNote.draft.id, pageNote.draft.marks[0]!];
-    const element = placed?.anchor.element;
-    if (this.#details?.key !== key) this.#details = { key };
-    const details = this.#details;
-    const learn = (more: Partial<CardDetails>): void =>
-      void (Object.assign(details, more), this.onDetails.emit());
-    if (pageNote.editable && mark.type === "select" && element && !("alike" in details)) {
-      details.alike = undefined;
-      setTimeout(() =>
-        inSlices(lookAlikes(element), (alike) => alike.length > 1 && learn({ alike })),
-      );
+  #lookUp(pageNote: PageNote, placed: PlacedMark | undefined): CodeLookup {
+    const key = placed?.key ?? pageNote.draft.id;
+    if (this.#details?.key !== key) {
+      const code = new CodeLookup(this.state, this.backend, () => this.onDetails.emit());
+      this.#details = { key, code };
     }
-    if (
-      mark.element?.trail &&
-      this.state.site.connection.state === "connected" &&
-      !("location" in details)
-    ) {
-      details.location = undefined;
-      // Without an answer the card only lacks its line of code.
-      this.backend.callHost("place", { url: this.state.url, element: mark.element }).then(
-        (location) => learn({ location }),
-        () => {},
-      );
-    }
-    return details;
+    this.#details.code.update(pageNote, placed?.anchor.element);
+    return this.#details.code;
   }
 }

@@ -22,5 +22,5 @@ export function trimForPanel<D extends Draft>(draft: D): D {
           }
         : undefined,
   });
-  return { ...draft, marks: draft.marks.map(shown) };
+  return { ...draft, stepTrails: undefined, marks: draft.marks.map(shown) };
 }

@@ -1,0 +1,13 @@
+// Places in the project's files, as cards name and open them.
+
+import type { PanelAction } from "../shared/panel.ts";
+import type { Source } from "../wire.ts";
+
+export type Place = Pick<Source, "file" | "line" | "column">;
+
+export const spell = ({ file, line }: Place): string => (line ? `${file}:${line}` : file);
+
+export const openAction = ({ file, line, column }: Place): PanelAction => ({
+  type: "openInEditor",
+  source: { file, line, column, components: [] },
+});
