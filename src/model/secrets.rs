@@ -66,7 +66,7 @@ impl Rule {
 
     fn parameter(name: &str) -> Self {
         let find = format!("({SEPARATOR}(?:{name}){EQUALS})({VALUE})");
-        Self::new(|text| ["=", "3D", "3d"].iter().any(|sign| text.contains(sign)), find)
+        Self::new(|text| memchr::memchr2(b'=', b'%', text.as_bytes()).is_some(), find)
     }
 
     fn only(self, pattern: &'static str) -> Self {
