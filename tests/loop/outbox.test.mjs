@@ -71,6 +71,23 @@ test("with the store locked nothing is called sent, and the cause is named", asy
   await tab.gone(".undelivered");
 });
 
+test("a Submit that ends late does not hide the question that an agent asked meanwhile", async (t) => {
+  const { world, browser, tab, send } = await startShop(t);
+  const agent = await world.agent();
+  await send({ "#title": "First" });
+  await tab.press();
+  await tab.comment("#buy", "Second");
+  await tab.gone(".toast");
+  const unlock = await lockStore(world);
+  await tab.page.keyboard.press("Control+Enter");
+  await until(async () => (await storedIn(browser, "outbox")).length === 1);
+  await agent.call("set_annotation_mode", { enabled: true, message: "Which one?" });
+  unlock();
+
+  await tab.find(".toast", /1 note/);
+  await tab.find(".agent-question", /Which one\?/);
+});
+
 test("a note that keeps failing holds up no other, in its Submit or a later one", async (t) => {
   const { browser, tab, stored, send } = await startShop(t);
   const heal = await breakCallsWith(browser, "Bad", "error");

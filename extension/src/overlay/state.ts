@@ -36,6 +36,8 @@ export class State {
   readonly frozen: boolean = false;
   readonly help: boolean = false;
   readonly sending: boolean = false;
+  /** Whether the toolbar was asked for during this Submit, which must then not hide it. */
+  readonly isShownAgain: boolean = false;
   /** Whether the user hid the pins and the pill. An agent's next message shows them again. */
   readonly pinsHidden: boolean = false;
   readonly tool: MarkKind = "select";
@@ -73,7 +75,8 @@ export class State {
     return this.card?.kind === "note" ? this.card.id : undefined;
   }
 
-  setShown = (shown: boolean): void => this.#set(shown ? { shown } : TOOLBAR_CLOSED);
+  setShown = (shown: boolean): void =>
+    this.#set(shown ? { shown, isShownAgain: true } : TOOLBAR_CLOSED);
   toggleToolbar = (): void => this.setShown(!this.shown);
   selectTool = (tool: MarkKind): void => this.#set({ tool, browsing: false });
   toggleBrowsing = (): void => this.#set({ browsing: !this.browsing, frozen: false });
@@ -85,7 +88,8 @@ export class State {
   selectNote = (current?: NoteId): void => this.#set({ current });
   navigate = (url: string): void => this.#set({ url, current: undefined });
   closeCard = (): void => this.#set({ card: undefined });
-  beginSubmit = (): void => this.#set({ sending: true, card: undefined, help: false });
+  beginSubmit = (): void =>
+    this.#set({ sending: true, isShownAgain: false, card: undefined, help: false });
   endSubmit = (): void => this.#set({ sending: false });
   showToast = (text: string, undo?: () => void): void => this.#set({ toast: { text, undo } });
   setToast = (toast: Toast): void => this.#set({ toast });

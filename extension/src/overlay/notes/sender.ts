@@ -41,7 +41,8 @@ export class Sender {
       // The dock says why the others wait.
       if (news) this.state.showToast(news);
       // The user may have begun the next note meanwhile.
-      if (this.store.siteDrafts.length === 0) this.state.setShown(false);
+      if (this.store.siteDrafts.length === 0 && !this.state.isShownAgain)
+        this.state.setShown(false);
       this.state.setPinsHidden(false);
     } catch (error) {
       this.state.warn(error);
