@@ -93,6 +93,18 @@ test("a page whose sandbox forbids scripts can be marked", async () => {
   assert.deepEqual([selector, comment], ["#it", "1 word"]);
 });
 
+test("a frame that never finishes loading does not hold up the toolbar", async () => {
+  const tab = await fixture.visit((request, response) => {
+    response.writeHead(200, { "content-type": "text/html" });
+    if (request.url.endsWith("?frame")) response.write("<p>Loading".padEnd(2000));
+    else response.end(`${BUTTON}<iframe name="slow"></iframe>`);
+  });
+  await tab.page.evaluate(() => void open("?frame", "slow"));
+  await tab.page.frameLocator("iframe").getByText("Loading").waitFor();
+  await tab.open();
+  await markAndSubmit(tab);
+});
+
 test("where the overlay cannot run, the button says why", async () => {
   const svg = `<svg xmlns="http://www.w3.org/2000/svg"/>`;
   for (const [page, reason, credentials = ""] of [

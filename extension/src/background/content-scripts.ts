@@ -81,11 +81,15 @@ export function nextScript(tabId: number): Promise<ContentScript> {
 export async function inject(tabId: number, retries = GRANT_RETRIES): Promise<void> {
   const target = { tabId };
   const everyFrame = { tabId, allFrames: true };
+  // The overlay works without source lines, so it does not wait for a frame that is slow to load.
+  chrome.scripting
+    .executeScript({ target: everyFrame, files: ["probe.js"], world: "MAIN" })
+    .catch(() => {});
   const [type, pageScript] = await Promise.allSettled([
     chrome.scripting.executeScript({ target, func: describeDocument }),
     chrome.scripting.executeScript({ target, func: () => true, world: "MAIN" }),
-    // The overlay works without source lines, so this one may fail.
-    chrome.scripting.executeScript({ target: everyFrame, files: ["probe.js"], world: "MAIN" }),
+    // It loads while the document is checked, and does nothing until it is started.
+    chrome.scripting.executeScript({ target, files: ["overlay.js"] }),
   ]);
   if (
     type.status === "rejected" &&
@@ -107,13 +111,22 @@ export async function inject(tabId: number, retries = GRANT_RETRIES): Promise<vo
   const isScriptless = ran && !ran.result && ran.documentId === found.documentId;
   // Unless the origin is opaque, another window's script could type into an inline panel.
   if (isScriptless && !found.result.isOpaque) throw new AppError("unavailable", NO_SCRIPTS);
-  const injection = isScriptless
-    ? {
-        target: { tabId, documentIds: [found.documentId] },
-        files: ["inline-panel.js", "overlay.js"],
-      }
-    : { target, files: ["overlay.js"] };
-  await chrome.scripting.executeScript(injection).catch(() => Promise.reject(unscriptable()));
+  if (isScriptless) {
+    const checked = { tabId, documentIds: [found.documentId] };
+    await chrome.scripting.executeScript({ target: checked, files: ["inline-panel.js"] });
+  }
+  const start = chrome.scripting.executeScript({ target, func: startLoadedOverlay });
+  if ((await start.catch(() => []))[0]?.result) return;
+  // The tab has loaded another document meanwhile.
+  if (retries === 0) throw unscriptable();
+  return inject(tabId, retries - 1);
+}
+
+/** Runs in the tab. Says whether the overlay was there. */
+function startLoadedOverlay(): boolean {
+  const start = Reflect.get(globalThis, Symbol.for("annotation-overlay.start"));
+  start?.();
+  return Boolean(start);
 }
 
 /** Runs in the tab. */
