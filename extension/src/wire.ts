@@ -299,6 +299,10 @@ export type Fingerprint = {
  */
 own: [number, number, number], 
 /**
+ * It is of a line, and not of a tag.
+ */
+isLine: boolean, 
+/**
  * How many in the file were the same, itself included.
  */
 twins: number, 
@@ -307,9 +311,13 @@ twins: number,
  */
 before: Array<number>, after: Array<number>, 
 /**
+ * Others of the same name, from further off.
+ */
+namesakes: Array<number>, 
+/**
  * Of the whole file, with the item's index in it.
  */
-unchanged: [number, number], };
+unchanged: [number, number], takenAt: number, };
 
 export type FromExtension = { "type": "hello", protocol: number, browser: BrowserId, browserName: string, } | { "type": "tabs", tabs: Array<OpenedTab>, focusedAt: number, } | { "type": "call", id: number, call: HostCall, } | { "type": "reply", id: number, outcome: Outcome, };
 

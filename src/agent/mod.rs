@@ -34,7 +34,10 @@ use crate::{
 };
 pub use crate::{
     model::AgentAction,
-    present::{Annotation, Detail, ElementView, MarkView, MessageView, Pixels, SourceView},
+    present::{
+        Annotation, DefinitionView, Detail, ElementView, MarkView, MessageView, Pixels, SourceView,
+        TailView,
+    },
     store::NoteRef,
 };
 

@@ -20,8 +20,10 @@ use crate::{
 };
 
 const BATCH_WINDOW: Duration = Duration::from_secs(3);
-/// Room for a mark's source line, which is looked up after the note is taken.
+/// Room for a mark's locations, which are looked up after the note is taken.
 const LOCATION_BYTES: usize = 400;
+/// More room, for the code and the components of an element that a framework knows.
+const CODE_BYTES: usize = 600;
 
 #[derive(Debug, Clone, Default, Deserialize, schemars::JsonSchema, clap::Args)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
@@ -128,7 +130,9 @@ impl Agent {
             |stored: &StoredNote| presenter.annotation(&stored.note, stored.located.as_ref());
         let mut bytes = 0;
         let fits = |stored: &StoredNote| {
-            bytes += json_length(&present(stored)) + LOCATION_BYTES * stored.note.draft.marks.len();
+            let marks = stored.note.draft.marks.iter().filter(|mark| mark.same_source.is_none());
+            let each = LOCATION_BYTES + if detail > Detail::Brief { CODE_BYTES } else { 0 };
+            bytes += json_length(&present(stored)) + each * marks.count();
             bytes <= RESULT_BYTES
         };
         let Taken { mut notes, undo_log, more } =

@@ -72,10 +72,23 @@ fn mark_lines(mark: &MarkView) -> Vec<String> {
         None => field(&word(&mark.kind), format!("empty space at {}", word(&mark.position))),
     }];
     lines.extend(mark.selected_text.as_ref().map(|text| field("quote", quoted(text).trim_start())));
-    lines.extend(mark.from.as_ref().map(|from| field("from", &from.selector)));
-    lines.extend(mark.source.as_ref().map(|SourceView { file, line, .. }| {
-        field("source", line.map_or_else(|| file.clone(), |line| format!("{file}:{line}")))
+    let place = |file: &str, line: Option<u32>| {
+        line.map_or_else(|| file.to_owned(), |line| format!("{file}:{line}"))
+    };
+    lines.extend(mark.from.as_ref().map(|from| {
+        let source = from.source.as_ref().map(|at| format!(" at {}", place(&at.file, at.line)));
+        field("from", format!("{}{}", from.element.selector, source.unwrap_or_default()))
     }));
+    if let Some(SourceView { file, line, defined_at, .. }) = &mark.source {
+        let alike = mark.alike.map(|count| format!(", {count} marked")).unwrap_or_default();
+        lines.push(field("source", format!("{}{alike}", place(file, *line))));
+        lines.extend(defined_at.as_ref().map(|at| {
+            let uses = if at.uses == 1 { "use" } else { "uses" };
+            field("defined", format!("{}, {} {uses}", place(&at.file, at.line), at.uses))
+        }));
+    }
+    lines.extend(mark.text_at.as_ref().map(|at| field("words", place(&at.file, Some(at.line)))));
+    lines.extend(mark.source_warning.as_ref().map(|warning| field("warning", warning)));
     let guesses = mark.source_candidates.iter().flatten();
     lines.extend(guesses.map(|guess| field("perhaps", format!("{}:{}", guess.file, guess.line))));
     lines.extend(mark.tweaks.iter().flatten().map(|Tweak { property, from, to, .. }| {
@@ -91,6 +104,7 @@ impl Readable for Annotation {
             self.change.as_ref().map(word),
             self.intent.as_ref().map(word),
             self.severity.as_ref().map(word),
+            self.scope.as_ref().map(word),
         ];
         let labels: Vec<_> = labels.into_iter().flatten().collect();
         let mut lines =

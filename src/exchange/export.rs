@@ -13,9 +13,9 @@ use super::{
 };
 use crate::{
     model::*,
-    present::locate_all,
+    present::locate_drafts,
     project::Scope,
-    store::{Batch, Depth, Filter, Pictures, Session, Store, StoredNote},
+    store::{Batch, Depth, Filter, Located, Pictures, Session, Store, StoredNote},
 };
 
 /// Notes in memory at once. Each batch costs one search of the project.
@@ -50,7 +50,7 @@ pub(super) struct ExportedNote {
     pub title: String,
     pub note: Note,
     /// One for each mark, or none.
-    pub locations: Vec<Location>,
+    pub located: Option<Located>,
     /// False for a draft.
     pub is_sent: bool,
 }
@@ -156,28 +156,27 @@ impl<'a> Batches<'a> {
     }
 
     pub fn add(&mut self, title: &str, stored: StoredNote, is_sent: bool) -> Result<()> {
-        let locations = stored.located.map(|located| located.marks).unwrap_or_default();
         self.waiting.push(ExportedNote {
             title: title.into(),
             note: stored.note,
-            locations,
+            located: stored.located,
             is_sent,
         });
         if self.waiting.len() < BATCH { Ok(()) } else { self.flush() }
     }
 
     fn flush(&mut self) -> Result<()> {
-        let mut unlocated: BTreeMap<Project, Vec<&mut ExportedNote>> = BTreeMap::new();
-        for exported in
-            self.waiting.iter_mut().filter(|one| self.locates && one.locations.is_empty())
-        {
-            if let Some(project) = exported.note.project.clone().or(self.scope.project()) {
-                unlocated.entry(project).or_default().push(exported);
+        let mut by_project: BTreeMap<Project, Vec<_>> = BTreeMap::new();
+        for ExportedNote { note, located, .. } in self.waiting.iter_mut().filter(|_| self.locates) {
+            match note.project.clone().or(self.scope.project()) {
+                Some(project) => {
+                    by_project.entry(project).or_default().push((&note.draft, located))
+                }
+                None => *located = None,
             }
         }
-        for (project, notes) in unlocated {
-            let found = locate_all(&project, notes.iter().map(|exported| &exported.note.draft));
-            notes.into_iter().zip(found).for_each(|(exported, own)| exported.locations = own.marks);
+        for (project, drafts) in by_project {
+            locate_drafts(&project, drafts);
         }
         for exported in self.waiting.drain(..) {
             if self.page.replace(exported.note.url.clone()).as_ref() != Some(&exported.note.url) {

@@ -1,7 +1,7 @@
 //! What Markdown and the report say about a note. Each format only has to keep text as text.
 
 use super::export::ExportedNote;
-use crate::model::*;
+use crate::{model::*, store::Part};
 
 /// Guesses beyond these are noise to a reader.
 const GUESSES: usize = 2;
@@ -33,7 +33,7 @@ impl Fact {
 }
 
 /// What was marked, and where it is in the code.
-pub fn of_marks(ExportedNote { note, locations, .. }: &ExportedNote) -> Vec<Fact> {
+pub fn of_marks(ExportedNote { note, located, .. }: &ExportedNote) -> Vec<Fact> {
     let mut facts = Vec::new();
     for (index, mark) in note.draft.marks.iter().enumerate() {
         facts.push(match &mark.element {
@@ -43,7 +43,10 @@ pub fn of_marks(ExportedNote { note, locations, .. }: &ExportedNote) -> Vec<Fact
         });
         facts.extend(mark.quote.iter().map(|quote| Fact::new("Selected text", &quote.exact)));
         facts.extend(mark.from.iter().map(|from| Fact::element("Arrow from", &from.name)));
-        facts.extend(locations.get(index).into_iter().flat_map(of_location));
+        let location = located.as_ref().and_then(|located| located.of(Part::Mark(index)));
+        facts.extend(location.and_then(of_location));
+        let words = location.and_then(|location| location.text_at.as_ref());
+        facts.extend(words.map(|at| Fact::new("Text at", format!("{}:{}", at.file, at.line))));
         facts.extend(mark.tweaks.iter().map(|Tweak { property, from, to, variable }| {
             Fact::change("Wanted", property, Some(from), Some(to))
                 .and(", which is ", variable.as_deref())

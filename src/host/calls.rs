@@ -10,12 +10,14 @@ use super::{Host, Peer};
 use crate::{
     exchange,
     model::*,
+    present::locate_drafts,
     project::{Scope, is_missing, origin_of},
     protocol::*,
     relay,
     settings::Settings,
-    setup, source,
-    store::{Depth, Extent, Store},
+    setup,
+    source::{self, Code, Subject},
+    store::{Depth, Extent, Part, Store, StoredNote},
     verify, webhooks,
 };
 
@@ -71,9 +73,9 @@ impl Host {
             HostCall::Picture { id } => Outcome::of(self.store.pictures().pack(&id)),
             HostCall::Locate { url, probe } => {
                 let trail = source::trace(probe);
-                Outcome::of(self.learn(&url, &trail).map(|()| trail))
+                Outcome::of(self.learn(&url, &trail).and_then(|()| self.fingerprinted(&url, trail)))
             }
-            HostCall::Place { url, element, .. } => Outcome::of(self.place(&url, element)),
+            HostCall::Place { url, element, note } => Outcome::of(self.place(&url, element, note)),
             HostCall::OpenInEditor { url, source } => {
                 Outcome::of(self.open_in_editor(&url, &source))
             }
@@ -234,9 +236,36 @@ impl Host {
         Ok(self.router.project(url)?.or(only))
     }
 
-    fn place(&self, url: &str, element: Box<MarkedElement>) -> Result<Location> {
-        self.code_of(url)?
-            .map_or(Ok(Location::default()), |project| self.place_in(&project, element))
+    /// The agent may edit a file between the mark and the note's first read.
+    fn fingerprinted(&self, url: &str, trail: SourceTrail) -> Result<SourceTrail> {
+        let project = self.code_of(url)?;
+        Ok(match project.as_ref().and_then(Project::local_path).and_then(Code::of) {
+            Some(code) => code.fingerprinted(trail),
+            None => trail,
+        })
+    }
+
+    /// A sent note's places are followed from where its agent was told that they are.
+    fn place(
+        &self,
+        url: &str,
+        element: Box<MarkedElement>,
+        note: Option<NoteId>,
+    ) -> Result<Location> {
+        let Some(project) = self.code_of(url)? else { return Ok(Location::default()) };
+        let is_same = |stored: &StoredNote| {
+            let sent = stored.note.draft.marks[0].element.as_ref();
+            let is_same = |sent: &MarkedElement| {
+                (&sent.trail, sent.source_step) == (&element.trail, element.source_step)
+            };
+            project.local_path().is_some() && sent.is_some_and(is_same)
+        };
+        let sent = note.and_then(|id| self.store.note(&id, Depth::Whole).ok()).filter(is_same);
+        let Some(StoredNote { note, mut located, .. }) = sent else {
+            return self.place_in(&project, element);
+        };
+        locate_drafts(&project, vec![(&note.draft, &mut located)]);
+        Ok(located.and_then(|located| located.of(Part::Mark(0)).cloned()).unwrap_or_default())
     }
 
     pub(super) fn place_in(
@@ -246,7 +275,8 @@ impl Host {
     ) -> Result<Location> {
         match (project, project.on_own_machine()) {
             (Project::Local(root), _) => {
-                Ok(source::locate(root, &[&element]).pop().unwrap_or_default())
+                let found = Code::of(root).map(|code| code.locate(&[&Subject::of(&element)]));
+                Ok(found.and_then(|mut all| all.pop()).unwrap_or_default())
             }
             (Project::Remote(machine, _), Some(project)) => self.forward(
                 machine,

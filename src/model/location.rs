@@ -3,7 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use super::wire::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Fingerprint, wire::*};
 
 /// A component, and where it is called.
 #[apply(wire_struct!)]
@@ -85,4 +87,26 @@ pub struct Location {
 pub enum EditScope {
     This,
     Everywhere,
+}
+
+/// A location, with what it takes to notice an edit and to follow it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tracked {
+    pub location: Location,
+    pub files: Vec<TrackedFile>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct TrackedFile {
+    pub file: String,
+    /// Its length and its time of change.
+    pub stamp: Option<(u64, u64)>,
+    pub lines: Vec<TrackedLine>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct TrackedLine {
+    pub line: u32,
+    pub column: Option<u32>,
+    pub fingerprint: Fingerprint,
 }

@@ -77,6 +77,8 @@ pub struct RenderedTag {
 pub struct Fingerprint {
     /// Of its name, its attributes and its words.
     pub own: [u16; 3],
+    /// It is of a line, and not of a tag.
+    pub is_line: bool,
     /// How many in the file were the same, itself included.
     pub twins: u32,
     /// Nearest first.
@@ -84,8 +86,12 @@ pub struct Fingerprint {
     pub before: Vec<u16>,
     #[serde(deserialize_with = "first::<16, _, _>")]
     pub after: Vec<u16>,
+    /// Others of the same name, from further off.
+    #[serde(deserialize_with = "first::<16, _, _>")]
+    pub namesakes: Vec<u16>,
     /// Of the whole file, with the item's index in it.
     pub unchanged: (u32, u32),
+    pub taken_at: Millis,
 }
 
 /// What an element's markup would have in common with it. Untrusted.

@@ -3,7 +3,7 @@
 //! `comment`, and the `text` of the person's messages, are the person's words. All other text
 //! came from the page.
 
-use std::path::PathBuf;
+use std::{collections::BTreeMap, path::PathBuf};
 
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_with::skip_serializing_none;
@@ -57,6 +57,8 @@ pub struct Annotation {
     pub comment: Option<String>,
     pub intent: Option<Intent>,
     pub severity: Option<Severity>,
+    /// With `everywhere`, the change belongs at `source.definedAt`.
+    pub scope: Option<EditScope>,
     /// Left out of a brief note that is pending.
     pub status: Option<Status>,
     pub url: PageUrl,
@@ -77,7 +79,8 @@ pub struct Annotation {
     pub screenshot_path: Option<PathBuf>,
     pub session_id: Option<SessionId>,
     pub viewport: Option<Viewport>,
-    pub steps: Option<Vec<PageLine>>,
+    /// The clicks that led to the element, each followed by its source where that is known.
+    pub steps: Option<Vec<String>>,
     pub console: Option<Vec<PageLine>>,
 }
 
@@ -92,11 +95,17 @@ pub struct MarkView {
     pub within: Option<PageText<80>>,
     pub selected_text: Option<PagePassage>,
     pub source: Option<SourceView>,
+    /// Where the element's words are, if not at `source`.
+    pub text_at: Option<SourceLine>,
+    /// How many elements the person marked that `source` makes, this one included.
+    pub alike: Option<usize>,
+    /// Says so if the project was too large to search whole.
+    pub source_warning: Option<String>,
     /// Guesses from a search of the project, best first.
     pub source_candidates: Option<Vec<SourceLine>>,
     pub tweaks: Option<Vec<Tweak>>,
     /// The element under an arrow's tail.
-    pub from: Option<ElementView>,
+    pub from: Option<TailView>,
     pub region: Option<ElementView>,
     pub encloses: Option<Vec<ElementView>>,
     pub encloses_omitted: Option<usize>,
@@ -123,11 +132,32 @@ pub struct ElementView {
 
 #[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct TailView {
+    #[serde(flatten)]
+    pub element: ElementView,
+    pub source: Option<SourceView>,
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct SourceView {
     pub file: String,
     pub line: Option<u32>,
     pub column: Option<u32>,
+    pub defined_at: Option<DefinitionView>,
+    pub code: Option<String>,
+    pub props: Option<BTreeMap<String, serde_json::Value>>,
     pub components: Option<Vec<ComponentSite>>,
+}
+
+/// The element's tag inside a shared component, and how many places call that component.
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct DefinitionView {
+    pub file: String,
+    pub line: Option<u32>,
+    pub uses: u32,
 }
 
 #[skip_serializing_none]

@@ -1,57 +1,140 @@
-//! Where notes are in the code.
+//! Where notes are in the code now.
+//!
+//! A note is located when it is first read, so that this never delays a submission. The answer is
+//! stored with the state of its files. A later read checks that state, and follows any edit.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::{BTreeMap, VecDeque},
+    sync::{Mutex, PoisonError},
+    time::{Duration, Instant},
+};
 
 use anyhow::Result;
 
 use crate::{
     model::*,
     project::Scope,
-    source,
-    store::{Depth, Located, Store, StoredNote},
+    source::{Code, Subject},
+    store::{Depth, Located, Part, Store, StoredNote},
 };
 
-/// Fills in where each note is in the code of its project, or else of `scope`. Says whether it had
-/// to look. This runs when a note is first read, so that it never delays a submission.
+/// A new file can change an answer without a change to the files that it names.
+const REMEMBERED_FOR: Duration = Duration::from_secs(2);
+const MOST_REMEMBERED: usize = 32;
+
+/// The latest answers, so that many notes on one element cost one search over several results.
+static REMEMBERED: Mutex<VecDeque<(Project, Subject, Tracked, Instant)>> =
+    Mutex::new(VecDeque::new());
+
+/// Sets where each note is in the code of its project, or else of `scope`. Says whether there is
+/// something new to store.
 pub fn locate(store: &Store, notes: &mut [StoredNote], scope: &Scope) -> Result<bool> {
-    let mut unlocated: BTreeMap<Project, Vec<&mut StoredNote>> = BTreeMap::new();
+    let mut by_project: BTreeMap<Project, Vec<&mut StoredNote>> = BTreeMap::new();
     for stored in notes {
-        let known = stored.located.as_ref().map(|located| &located.project);
-        if let Some(project) = stored.note.project.clone().or_else(|| scope.project())
-            && known != Some(&project)
-        {
-            unlocated.entry(project).or_default().push(stored);
+        if let Some(project) = stored.note.project.clone().or_else(|| scope.project()) {
+            by_project.entry(project).or_default().push(stored);
         }
     }
-    let had_to_look = !unlocated.is_empty();
-    for (project, mut outlines) in unlocated {
-        let ids: Vec<_> = outlines.iter().map(|stored| stored.note.draft.id.clone()).collect();
-        let whole = store.notes(&ids, Depth::Whole)?;
-        let found = locate_all(&project, whole.iter().map(|stored| &stored.note.draft));
-        for (StoredNote { note, sequence, .. }, located) in whole.iter().zip(found) {
+    let mut is_new = false;
+    for (project, mut outlines) in by_project {
+        let unlocated = outlines.iter().filter(|stored| !is_in(&project, &stored.located));
+        let ids: Vec<_> = unlocated.map(|stored| stored.note.draft.id.clone()).collect();
+        let whole = if ids.is_empty() { Vec::new() } else { store.notes(&ids, Depth::Whole)? };
+        let key = |stored: &StoredNote| (stored.sequence, stored.note.revision);
+        let drafts = outlines.iter_mut().filter_map(|stored| {
             // The person may have edited or deleted one meanwhile.
-            let key = (*sequence, note.revision);
-            if let Some(same) = outlines.iter_mut().find(|s| (s.sequence, s.note.revision) == key) {
-                same.located = Some(located);
-            }
-        }
+            let draft = match whole.iter().find(|whole| key(whole) == key(stored)) {
+                Some(whole) => &whole.note.draft,
+                None => is_in(&project, &stored.located).then_some(&stored.note.draft)?,
+            };
+            Some((draft, &mut stored.located))
+        });
+        is_new |= locate_drafts(&project, drafts.collect());
     }
-    Ok(had_to_look)
+    Ok(is_new)
 }
 
-/// Where each draft's marks are in the code of `project`. Blocks while it reads files.
-pub fn locate_all<'a>(
-    project: &Project,
-    drafts: impl Iterator<Item = &'a Draft> + Clone,
-) -> Vec<Located> {
-    let marks = drafts.clone().flat_map(|draft| &draft.marks);
-    let elements: Vec<_> = marks.filter_map(|mark| mark.element.as_ref()).collect();
-    let found = project.local_path().map(|root| source::locate(root, &elements));
-    let mut locations = found.into_iter().flatten();
-    let located = |draft: &Draft| {
-        let of = |mark: &Mark| mark.element.as_ref().and_then(|_| locations.next());
-        let marks = draft.marks.iter().map(of).map(Option::unwrap_or_default).collect();
-        Located { project: project.clone(), marks }
+fn is_in(project: &Project, located: &Option<Located>) -> bool {
+    located.as_ref().is_some_and(|located| located.project == *project && located.parts.is_some())
+}
+
+/// As [`locate`], for drafts that are whole unless they are located in `project` already.
+pub fn locate_drafts(project: &Project, drafts: Vec<(&Draft, &mut Option<Located>)>) -> bool {
+    let code = project.local_path().and_then(Code::of);
+    let (known, new): (Vec<_>, Vec<_>) = drafts.into_iter().partition(|(_, at)| is_in(project, at));
+    let is_new = !new.is_empty();
+    let (parts, subjects): (Vec<_>, Vec<_>) = new
+        .iter()
+        .enumerate()
+        .flat_map(|(index, (draft, _))| {
+            subjects(draft).map(move |(part, one)| ((index, part), one))
+        })
+        .unzip();
+    let found = code.as_ref().map(|code| find(project, code, &subjects));
+    let mut found = parts.into_iter().zip(found.into_iter().flatten()).peekable();
+    for (index, (_, located)) in new.into_iter().enumerate() {
+        let own = std::iter::from_fn(|| found.next_if(|((of, _), _)| *of == index));
+        let parts = Some(own.map(|((_, part), tracked)| (part, tracked)).collect());
+        *located =
+            Some(Located { project: project.clone(), parts, is_provisional: code.is_none() });
+    }
+    let known = known.into_iter().filter_map(|(_, located)| located.as_mut());
+    let has_moved = code.as_ref().is_some_and(|code| follow(code, known.collect()));
+    (is_new && code.is_some()) || has_moved
+}
+
+fn subjects(draft: &Draft) -> impl Iterator<Item = (Part, Subject)> {
+    let marks = draft.marks.iter().enumerate().filter(|(_, mark)| mark.same_source != Some(true));
+    let elements = marks.flat_map(|(index, mark)| {
+        let tail = mark.from.as_ref().and_then(|from| from.trail.as_ref());
+        let element = mark.element.as_ref().map(|one| (Part::Mark(index), Subject::of(one)));
+        element.into_iter().chain(tail.map(|trail| (Part::Tail(index), Subject::of_trail(trail))))
+    });
+    let steps = draft.step_trails.iter();
+    elements.chain(steps.map(|one| (Part::Step(one.step as usize), Subject::of_trail(&one.trail))))
+}
+
+fn find(project: &Project, code: &Code, subjects: &[Subject]) -> Vec<Tracked> {
+    let remembered = || REMEMBERED.lock().unwrap_or_else(PoisonError::into_inner);
+    remembered().retain(|(.., at)| at.elapsed() < REMEMBERED_FOR);
+    let recall = |subject: &Subject| {
+        let all = remembered();
+        let known = all.iter().rfind(|known| known.0 == *project && known.1 == *subject);
+        known.map(|known| known.2.clone()).filter(|tracked| code.is_current(tracked))
     };
-    drafts.map(located).collect()
+    let recalled: Vec<_> = subjects.iter().map(recall).collect();
+    let mut unknown: Vec<&Subject> = Vec::new();
+    for (subject, _) in subjects.iter().zip(&recalled).filter(|(_, known)| known.is_none()) {
+        if !unknown.contains(&subject) {
+            unknown.push(subject);
+        }
+    }
+    let found: Vec<_> = code.locate(&unknown).into_iter().map(|at| code.track(at)).collect();
+    let mut all = remembered();
+    for (&subject, tracked) in unknown.iter().zip(&found).take(MOST_REMEMBERED) {
+        all.push_back((project.clone(), subject.clone(), tracked.clone(), Instant::now()));
+    }
+    let surplus = all.len().saturating_sub(MOST_REMEMBERED);
+    all.drain(..surplus);
+    let answer = |(subject, recalled): (&Subject, Option<Tracked>)| {
+        let index = || unknown.iter().position(|&other| other == subject);
+        recalled.or_else(|| Some(found[index()?].clone())).unwrap_or_default()
+    };
+    subjects.iter().zip(recalled).map(answer).collect()
+}
+
+/// Says whether any has changed and is worth storing.
+fn follow(code: &Code, mut all: Vec<&mut Located>) -> bool {
+    let parts = all.iter_mut().enumerate().flat_map(|(index, located)| {
+        located.parts.iter_mut().flatten().map(move |(_, tracked)| (index, tracked))
+    });
+    let (notes, mut outdated): (Vec<_>, Vec<_>) =
+        parts.filter(|(_, one)| !code.is_current(one)).unzip();
+    if outdated.is_empty() {
+        return false;
+    }
+    for (&index, is_whole) in notes.iter().zip(code.follow(&mut outdated)) {
+        all[index].is_provisional |= !is_whole;
+    }
+    notes.iter().any(|&index| !all[index].is_provisional)
 }

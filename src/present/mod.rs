@@ -6,7 +6,7 @@ mod presenter;
 
 pub use self::annotation::*;
 pub(crate) use self::{
-    locate::{locate, locate_all},
+    locate::{locate, locate_drafts},
     presenter::Presenter,
 };
 

@@ -8,12 +8,15 @@ use super::*;
 use crate::{
     model::*,
     source,
-    store::{Located, Pictures, Store},
+    store::{Located, Part, Pictures, Store},
 };
 
 /// What the further marks of one note, or the messages that its reader may do without,
 /// may take of a result.
 const LIST_BYTES: usize = 10_000;
+
+const PARTIAL_SEARCH: &str = "The project has too many files to search them all, so a place or a \
+    use may be missing. Name generated folders in .gitignore or .ignore.";
 
 pub(crate) struct Presenter {
     detail: Detail,
@@ -22,15 +25,27 @@ pub(crate) struct Presenter {
     project: Option<Project>,
     /// The agent for whose client a note's lists are cut down to fit one result.
     bounded_for: Option<AgentId>,
+    shows_code: bool,
 }
 
 impl Presenter {
     pub fn new(detail: Detail, store: &Store, project: Option<Project>) -> Self {
-        Self { detail, pictures: store.pictures(), project, bounded_for: None }
+        Self {
+            detail,
+            pictures: store.pictures(),
+            project,
+            bounded_for: None,
+            shows_code: detail > Detail::Brief,
+        }
     }
 
     pub fn bounded_for(self, agent: &AgentId) -> Self {
         Self { bounded_for: Some(agent.clone()), ..self }
+    }
+
+    /// For what leaves the machine without the person's agent.
+    pub fn without_code(self) -> Self {
+        Self { shows_code: false, ..self }
     }
 
     pub fn annotation(&self, note: &Note, located: Option<&Located>) -> Annotation {
@@ -38,16 +53,33 @@ impl Presenter {
         let note = note.clone();
         let (detail, draft) = (self.detail, note.draft);
         let project = note.project.as_ref().or(self.project.as_ref());
-        let locations = located.filter(|located| Some(&located.project) == project);
-        let mut locations = locations.into_iter().flat_map(|located| located.marks.clone());
+        let located = located.filter(|located| Some(&located.project) == project);
+        let location = |part| located.and_then(|located| located.of(part));
+        let source = |part| location(part).and_then(|location| location.source.as_ref());
         let project = project.and_then(Project::local_path);
-        let other_marks = draft.marks.len() - 1;
+        // Marks of the same line are given as a count, if that line is known.
+        let is_known = source(Part::Mark(0)).is_some_and(|source| source.line.is_some());
+        let is_counted =
+            |index: usize, mark: &Mark| is_known && index > 0 && mark.same_source == Some(true);
+        let alike =
+            draft.marks.iter().enumerate().filter(|(at, mark)| is_counted(*at, mark)).count();
+        let other_marks = draft.marks.len() - 1 - alike;
         let mut named = HashSet::new();
-        let mut marks = draft.marks.into_iter().map(|mut mark| {
+        let marks = draft.marks.into_iter().enumerate().filter(|(at, mark)| !is_counted(*at, mark));
+        let mut marks = marks.map(|(index, mut mark)| {
             mark.picture.take_if(|picture| !named.insert(picture.clone()));
-            self.mark(mark, locations.next().unwrap_or_default(), project)
+            let location = location(Part::Mark(index)).cloned().unwrap_or_default();
+            self.mark(mark, location, source(Part::Tail(index)), project)
         });
         let mark = marks.next().expect("the store refuses a note without a mark");
+        let mark = MarkView { alike: (alike > 0).then_some(alike + 1), ..mark };
+        let steps =
+            draft.steps.iter().enumerate().map(|(index, step)| match source(Part::Step(index)) {
+                Some(Source { file, line: Some(line), .. }) => format!("{step} at {file}:{line}"),
+                Some(Source { file, .. }) => format!("{step} in {file}"),
+                None => step.to_string(),
+            });
+        let steps = detail.beyond_brief(steps).and_then(|steps| listed(steps.collect()));
         let marks = self.as_many_as_fit(marks);
         let messages = note.thread.len();
         let thread = self.thread(note.thread, note.update.as_ref());
@@ -61,6 +93,7 @@ impl Presenter {
             comment: filled(draft.comment),
             intent: draft.intent,
             severity: draft.severity,
+            scope: draft.scope,
             status: Some(note.status)
                 .filter(|&status| detail > Detail::Brief || status != Status::Pending),
             url: if self.bounded_for.is_some() {
@@ -80,12 +113,18 @@ impl Presenter {
             project: note.project.filter(|own| Some(own) != self.project.as_ref()),
             session_id: detail.beyond_brief(note.session_id),
             viewport: full.then_some(draft.viewport),
-            steps: listed(draft.steps).filter(|_| full),
+            steps,
             console: listed(draft.console).filter(|_| full),
         }
     }
 
-    fn mark(&self, mark: Mark, location: Location, project: Option<&Path>) -> MarkView {
+    fn mark(
+        &self,
+        mark: Mark,
+        location: Location,
+        tail: Option<&Source>,
+        project: Option<&Path>,
+    ) -> MarkView {
         let detail = self.detail;
         // With no element, the place is all that there is to go by.
         let placed = detail > Detail::Brief || mark.element.is_none();
@@ -105,17 +144,16 @@ impl Presenter {
             element: name.map(|name| element(name, detail)),
             within: within.and_then(filled),
             selected_text: mark.quote.map(|quote| quote.exact),
-            source: location.source.map(|Source { file, line, column, components, .. }| {
-                SourceView {
-                    file,
-                    line,
-                    column,
-                    components: detail.beyond_brief(components).and_then(listed),
-                }
-            }),
+            source: location.source.map(|source| source_view(source, detail, self.shows_code)),
+            text_at: location.text_at,
+            alike: None,
+            source_warning: location.partial.map(|_| PARTIAL_SEARCH.into()),
             source_candidates: listed(candidates),
             tweaks: listed(mark.tweaks),
-            from: mark.from.map(|from| element(from.name, Detail::Brief)),
+            from: mark.from.map(|from| TailView {
+                element: element(from.name, Detail::Brief),
+                source: tail.map(|source| source_view(source.clone(), Detail::Brief, false)),
+            }),
             region: mark.region.map(|name| element(name, detail)),
             encloses_omitted: encloses.as_ref().and_then(|given| omitted(enclosed, given.len())),
             encloses: encloses.and_then(listed),
@@ -158,6 +196,23 @@ impl Presenter {
             first || self.bounded_for.is_none() || used <= LIST_BYTES
         };
         items.take_while(fits).collect()
+    }
+}
+
+fn source_view(source: Source, detail: Detail, shows_code: bool) -> SourceView {
+    let Source { file, line, column, components, defined_at, code, props } = source;
+    SourceView {
+        file,
+        line,
+        column,
+        defined_at: defined_at.map(|Definition { file, line, uses, .. }| DefinitionView {
+            file,
+            line,
+            uses,
+        }),
+        code: code.filter(|_| shows_code),
+        props: props.filter(|_| shows_code),
+        components: detail.beyond_brief(components).and_then(listed),
     }
 }
 

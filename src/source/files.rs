@@ -4,20 +4,24 @@ use std::{
     collections::HashMap,
     fs::File,
     io::Read,
+    num::NonZero,
     path::{Component, Path, PathBuf, Prefix},
     sync::{
         Arc, Mutex, OnceLock, PoisonError,
         atomic::{AtomicUsize, Ordering},
         mpsc,
     },
+    thread,
+    time::UNIX_EPOCH,
 };
 
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use super::markup::Markup;
+use crate::model::Millis;
 
-/// Larger files are generated.
-const LARGEST_FILE: u64 = 512 << 10;
+/// Larger files are generated. A template can come near it with drawings written into it.
+const LARGEST_FILE: u64 = 2 << 20;
 /// Keeps a project such as a whole disk from stalling a delivery.
 const MOST_FILES: usize = 100_000;
 /// How much text is kept scanned at once.
@@ -27,7 +31,7 @@ const TEMPLATES: &str = "astro cshtml eex ejs erb ftl gohtml haml handlebars hbs
     jinja jinja2 jsp jsx leex liquid marko mdx mustache njk php pug razor slim svelte templ tera \
     tmpl tpl tsx twig vue xhtml";
 const CODE: &str = "cjs clj cljs cs elm ex gjs go gts java js kt md mjs py rb res rs scala ts";
-const DATA: &str = "json properties toml yaml yml";
+const DATA: &str = "json po properties toml yaml yml";
 const DEPENDENCIES: [&str; 4] = ["node_modules", "bower_components", "site-packages", "vendor"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -70,10 +74,26 @@ pub fn is_hidden(path: &str) -> bool {
     path.split('/').any(|step| step.starts_with('.') && !matches!(step, "." | ".."))
 }
 
+/// A file's length and time of change, which say whether it has changed. None if it is missing.
+pub type Stamp = Option<(u64, u64)>;
+
+fn is_minified(file: &str, bytes: &[u8]) -> bool {
+    kind_of(Path::new(file)) == Some(Kind::Code)
+        && bytes.len() > 5000
+        && memchr::memchr(b'\n', &bytes[bytes.len() / 2..][..2500]).is_none()
+        && !has_drawing_at(bytes, bytes.len() / 2)
+}
+
+/// Whether the line at `offset` is long only because an SVG drawing is written into it.
+fn has_drawing_at(bytes: &[u8], offset: usize) -> bool {
+    let last = |text: &str| memchr::memmem::rfind(&bytes[..offset], text.as_bytes());
+    last("<svg") > last("</svg")
+}
+
 self_cell::self_cell! {
     /// A file's text, with its tags.
     pub struct Scanned {
-        owner: String,
+        owner: (String, Stamp),
         #[covariant]
         dependent: Markup,
     }
@@ -83,12 +103,18 @@ impl Scanned {
     pub fn markup(&self) -> &Markup<'_> {
         self.borrow_dependent()
     }
+
+    /// From before the text was read.
+    pub fn stamp(&self) -> Stamp {
+        self.borrow_owner().1
+    }
 }
 
 /// Paths in and out are from the project's root, with `/` between their steps.
 pub struct Files {
     root: PathBuf,
     listing: OnceLock<Vec<String>>,
+    stamps: Mutex<HashMap<String, Stamp>>,
     /// The elements of one page come from the same few files.
     scanned: Mutex<HashMap<String, Arc<Scanned>>>,
 }
@@ -97,7 +123,12 @@ impl Files {
     pub fn of(project: &Path) -> Option<Self> {
         // A project on another machine has a relative name.
         let root = project.is_absolute().then(|| dunce::canonicalize(project).ok())??;
-        Some(Self { root, listing: OnceLock::new(), scanned: Mutex::default() })
+        Some(Self {
+            root,
+            listing: OnceLock::new(),
+            stamps: Mutex::default(),
+            scanned: Mutex::default(),
+        })
     }
 
     pub fn absolute(&self, file: &str) -> PathBuf {
@@ -143,14 +174,82 @@ impl Files {
         })
     }
 
-    /// Fills `bytes` with a file from [`Self::inside`] or [`Self::listing`]. Empties it if the file
-    /// is too large or unreadable.
-    pub fn read_into(&self, file: &str, bytes: &mut Vec<u8>) {
+    /// Whether files were listed, and there were too many to list all.
+    pub fn is_partial(&self) -> bool {
+        self.listing.get().is_some_and(|listing| listing.len() > MOST_FILES)
+    }
+
+    /// The listed files whose names start with `prefix`.
+    pub fn starting_with(&self, prefix: &str) -> &[String] {
+        let listing = self.listing();
+        let rest = &listing[listing.partition_point(|file| file.as_str() < prefix)..];
+        &rest[..rest.partition_point(|file| file.starts_with(prefix))]
+    }
+
+    /// As it was when first asked for. A link counts as missing, since it may lead anywhere.
+    pub fn stamp(&self, file: &str) -> Stamp {
+        let mut stamps = self.stamps.lock().unwrap_or_else(PoisonError::into_inner);
+        *stamps.entry(file.to_owned()).or_insert_with(|| {
+            let facts =
+                self.absolute(file).symlink_metadata().ok().filter(|facts| facts.is_file())?;
+            Some((
+                facts.len(),
+                facts.modified().ok()?.duration_since(UNIX_EPOCH).ok()?.as_nanos() as u64,
+            ))
+        })
+    }
+
+    /// Whether a file may have been written or renamed since `time`, or else one of its folders.
+    pub fn is_touched_since(&self, file: &str, or_folders: bool, time: Millis) -> bool {
+        let paths = Path::new(file).ancestors().filter(|path| !path.as_os_str().is_empty());
+        paths.take(if or_folders { usize::MAX } else { 1 }).any(|path| {
+            #[cfg(unix)]
+            let touched = self.root.join(path).metadata().map(|facts| {
+                use std::os::unix::fs::MetadataExt;
+                facts.ctime() * 1000 + facts.ctime_nsec() / 1_000_000
+            });
+            // Other systems keep no time of a rename.
+            #[cfg(not(unix))]
+            let touched = self.root.join(path).metadata().map(|_| time);
+            // The file system's clock lags by up to a tick.
+            touched.is_ok_and(|touched| touched >= time.saturating_sub(10))
+        })
+    }
+
+    /// What `look` makes of each file that is not minified, read on every core.
+    pub fn read_each<'a, T: Send>(
+        &self,
+        names: &[&'a str],
+        look: impl Fn(&'a str, &[u8]) -> Option<T> + Sync,
+    ) -> Vec<T> {
+        let read_share = |names: &[&'a str]| {
+            let mut bytes = Vec::new();
+            let found = names.iter().filter_map(|&name| {
+                self.read_into(name, &mut bytes);
+                look(name, &bytes).filter(|_| !is_minified(name, &bytes))
+            });
+            found.collect::<Vec<_>>()
+        };
+        let cores = thread::available_parallelism().map_or(1, NonZero::get).min(8);
+        thread::scope(|scope| {
+            let shares = names.chunks(names.len().div_ceil(cores).max(1));
+            let threads: Vec<_> = shares.map(|share| scope.spawn(|| read_share(share))).collect();
+            threads.into_iter().flat_map(|thread| thread.join().unwrap_or_default()).collect()
+        })
+    }
+
+    /// Fills `bytes` with a file from [`Self::inside`] or [`Self::listing`], as UTF-8. Empties it if
+    /// the file is too large or unreadable.
+    fn read_into(&self, file: &str, bytes: &mut Vec<u8>) {
         bytes.clear();
         let read = File::open(self.absolute(file))
             .and_then(|file| file.take(LARGEST_FILE).read_to_end(bytes));
         if !read.is_ok_and(|length| (length as u64) < LARGEST_FILE) {
             bytes.clear();
+        }
+        if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
+            let wide = std::mem::take(bytes);
+            encoding_rs_io::DecodeReaderBytes::new(&wide[..]).read_to_end(bytes).ok();
         }
     }
 
@@ -162,7 +261,9 @@ impl Files {
         if kept.values().map(|one| one.markup().text.len()).sum::<usize>() > SCANNED_BYTES {
             kept.clear();
         }
-        let scanned = Arc::new(Scanned::new(self.read(file), |text| Markup::scan(text)));
+        let stamp = self.stamp(file);
+        let scanned = Scanned::new((self.read(file), stamp), |(text, _)| Markup::scan(file, text));
+        let scanned = Arc::new(scanned);
         kept.insert(file.to_owned(), scanned.clone());
         scanned
     }

@@ -58,8 +58,8 @@ pub fn best_line(
         }
         let terms = support(tag.opening.start, tag.opening.end + tag.lead.len());
         let score = if match_score(markup, tag, lineage).is_some() {
-            let enclosing = std::iter::successors(markup.parent(tag), |tag| markup.parent(tag));
-            let matching = enclosing
+            let matching = markup
+                .ancestors(tag)
                 .zip(&lineage[1..])
                 .take_while(|(tag, element)| own_match_score(tag, element).is_some());
             terms + MATCHES + ANCESTOR_MATCHES * matching.count() as f32

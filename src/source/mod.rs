@@ -1,27 +1,47 @@
 //! From an element on a page to the line of code that made it.
 //!
 //! A framework's debug data gives a trail ([`trace`]). A page can forge it and an edit can outdate
-//! it, so [`locate`] states only what the project's files confirm, and otherwise searches them.
+//! it, so [`Code::locate`] states only what the project's files confirm, and otherwise searches them.
+//!
+//! `frame` checks each frame, `chain` links them, `target` picks the step to edit, and `words` finds
+//! the element's words. `tracking` then keeps the answer true through edits.
 
+mod chain;
+mod component;
 mod editor;
+mod enclosing;
+mod expression;
 mod files;
+mod fingerprint;
+mod frame;
+mod imports;
 mod line;
+mod literals;
+mod locating;
 mod maps;
+mod markdown;
 mod markup;
 mod matching;
 mod patterns;
+mod phrase;
+mod rendered;
+mod script;
 mod search;
+mod snippet;
+mod survey;
+mod target;
 mod terms;
-mod trail;
+mod tracking;
 mod translations;
 mod vocabulary;
+mod words;
 
 use std::path::{Path, PathBuf};
 
 use files::Files;
-pub use {editor::open_in_editor, maps::trace};
+pub use {editor::open_in_editor, locating::Subject, maps::trace};
 
-use crate::model::{ELLIPSIS, ElementContext, ElementSketch, Location, MarkedElement, SourceTrail};
+use crate::model::{ElementContext, Location, SourceTrail, Tracked};
 
 /// The directory of an existing file of the app's own that the trail names by absolute path.
 /// The outermost, since an inner one may be a linked library's.
@@ -34,23 +54,45 @@ pub fn home_of(trail: &SourceTrail) -> Option<PathBuf> {
         .and_then(|path| path.parent().map(Path::to_owned))
 }
 
-/// Where each element is written in the project. Blocks while it reads files.
-pub fn locate(project: &Path, elements: &[&MarkedElement]) -> Vec<Location> {
-    let mut locations = vec![Location::default(); elements.len()];
-    let Some(files) = Files::of(project) else { return locations };
+/// A project's code at one moment: it remembers what it has read. Its methods block on files.
+pub struct Code(Files);
 
-    let mut unplaced = Vec::new();
-    for (element, location) in elements.iter().zip(&mut locations) {
-        location.source = element.trail.as_ref().and_then(|trail| trail::follow(&files, trail));
-        if location.source.is_none() {
-            unplaced.push((sketch_of(element), location));
+impl Code {
+    /// None unless the project is a directory on this machine.
+    pub fn of(project: &Path) -> Option<Self> {
+        Files::of(project).map(Self)
+    }
+
+    /// The trail, with what it takes to find its tags again after an edit.
+    pub fn fingerprinted(&self, trail: SourceTrail) -> SourceTrail {
+        chain::fingerprinted(&self.0, trail)
+    }
+
+    /// Where each element is written.
+    pub fn locate(&self, subjects: &[&Subject]) -> Vec<Location> {
+        locating::locate(&self.0, subjects)
+    }
+
+    pub fn track(&self, location: Location) -> Tracked {
+        Tracked { files: tracking::track(&self.0, &location), location }
+    }
+
+    pub fn is_current(&self, tracked: &Tracked) -> bool {
+        tracking::is_current(&self.0, &tracked.files)
+    }
+
+    /// Brings locations up to date. Says for each whether all its places were found.
+    pub fn follow(&self, outdated: &mut [&mut Tracked]) -> Vec<bool> {
+        let follow =
+            |one: &mut &mut Tracked| tracking::follow(&self.0, &mut one.location, &one.files);
+        let found = outdated.iter_mut().map(follow).collect();
+        let mut locations: Vec<_> = outdated.iter_mut().map(|one| &mut one.location).collect();
+        tracking::recount(&self.0, &mut locations);
+        for one in outdated {
+            one.files = tracking::track(&self.0, &one.location);
         }
+        found
     }
-    let (trails, unplaced): (Vec<_>, Vec<_>) = unplaced.into_iter().unzip();
-    for (location, candidates) in unplaced.into_iter().zip(search::search(&files, &trails)) {
-        location.candidates = candidates;
-    }
-    locations
 }
 
 /// Names the stylesheets that a dev server gave by absolute path from the project's root, and
@@ -66,20 +108,4 @@ pub fn relative_context(project: Option<&Path>, mut context: ElementContext) -> 
         }
     }
     context
-}
-
-/// An imported note has no trail, and its name has to do.
-fn sketch_of(element: &MarkedElement) -> SourceTrail {
-    if let Some(trail) = element.trail.as_ref().filter(|trail| !trail.lineage.is_empty()) {
-        return trail.clone();
-    }
-    let name = &element.name;
-    let classes: Vec<&str> = name.classes.iter().map(|class| &**class).collect();
-    let sketch = ElementSketch {
-        tag: name.tag_name.to_lowercase().into(),
-        attributes: vec![("class".into(), classes.join(" ").into())],
-        text: name.element_text.as_deref().map(|text| text.trim_end_matches(ELLIPSIS).into()),
-        ..ElementSketch::default()
-    };
-    SourceTrail { lineage: vec![sketch], ..SourceTrail::default() }
 }

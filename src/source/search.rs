@@ -3,7 +3,7 @@
 //! One pass over the project finds which files hold which terms. Rare terms count for more. The
 //! best few files are then read closely, for a tag with the terms around it.
 
-use std::{collections::HashMap, num::NonZero, path::Path, thread};
+use std::{collections::HashMap, path::Path};
 
 use super::{
     files::{Files, Kind, kind_of},
@@ -26,7 +26,7 @@ const LEAST_SCORE: f32 = 0.4;
 type Hit<'a> = (&'a str, Vec<usize>);
 
 /// The candidates for each element, best first.
-pub fn search(files: &Files, trails: &[SourceTrail]) -> Vec<Vec<SourceLine>> {
+pub fn search(files: &Files, trails: &[&SourceTrail]) -> Vec<Vec<SourceLine>> {
     if trails.is_empty() {
         return Vec::new();
     }
@@ -45,7 +45,7 @@ pub fn search(files: &Files, trails: &[SourceTrail]) -> Vec<Vec<SourceLine>> {
     let hits = scan(files, &sources, &patterns);
     let rarity = rarities(&hits, patterns.len(), sources.len());
 
-    let rank = |(trail, terms): (&SourceTrail, &Vec<SearchTerm>)| {
+    let rank = |(trail, terms): (&&SourceTrail, &Vec<SearchTerm>)| {
         let weighed = terms.iter().filter_map(|term| {
             let pattern = patterns.binary_search(&term.pattern.as_str()).ok()?;
             Some((pattern, (term, term.weight * rarity[pattern])))
@@ -75,28 +75,13 @@ fn add_translation_keys(files: &Files, catalogues: &[&str], terms: &mut [Vec<Sea
     }
 }
 
-/// The files that hold any of the patterns, read on every core.
+/// The files that hold any of the patterns.
 fn scan<'a>(files: &Files, names: &[&'a str], patterns: &[&str]) -> Vec<Hit<'a>> {
     let Some(finder) = Patterns::new(patterns) else { return Vec::new() };
-    let scan_share = |names: &[&'a str]| {
-        let mut bytes = Vec::new();
-        let hits = names.iter().filter_map(|&name| {
-            files.read_into(name, &mut bytes);
-            let held = finder.found_in(&bytes);
-            (!held.is_empty() && !is_minified(&bytes)).then_some((name, held))
-        });
-        hits.collect::<Vec<_>>()
-    };
-    let cores = thread::available_parallelism().map_or(1, NonZero::get).min(8);
-    thread::scope(|scope| {
-        let shares = names.chunks(names.len().div_ceil(cores).max(1));
-        let threads: Vec<_> = shares.map(|share| scope.spawn(|| scan_share(share))).collect();
-        threads.into_iter().flat_map(|thread| thread.join().unwrap_or_default()).collect()
+    files.read_each(names, |name, bytes| {
+        let held = finder.found_in(bytes);
+        (!held.is_empty()).then_some((name, held))
     })
-}
-
-fn is_minified(bytes: &[u8]) -> bool {
-    bytes.len() > 5000 && !bytes[bytes.len() / 2..][..2500].contains(&b'\n')
 }
 
 /// For each pattern, from 1 if one file has it towards 0 if all do.
@@ -109,9 +94,12 @@ fn rarities(hits: &[Hit], patterns: usize, files: usize) -> Vec<f32> {
     holders.iter().map(|holders| 1.0 - holders.max(1.0).ln() / all).collect()
 }
 
-/// How likely a file is to hold a page's markup, by its name.
-fn prior(file: &str) -> f32 {
-    const UNLIKELY: [&str; 17] = [
+/// Whether a file's name says that the app does not show it.
+pub fn is_unlikely(file: &str) -> bool {
+    const UNLIKELY: [&str; 20] = [
+        "mock",
+        "seed",
+        "seeds",
         "test",
         "tests",
         "spec",
@@ -132,7 +120,12 @@ fn prior(file: &str) -> f32 {
     ];
     let is_unlikely =
         |word: &str| UNLIKELY.iter().any(|unlikely| word.eq_ignore_ascii_case(unlikely));
-    let unlikely = if file.split(['/', '.', '_']).any(is_unlikely) { 0.4 } else { 1.0 };
+    file.split(['/', '.', '_']).any(is_unlikely)
+}
+
+/// How likely a file is to hold a page's markup, by its name.
+fn prior(file: &str) -> f32 {
+    let unlikely = if is_unlikely(file) { 0.4 } else { 1.0 };
     unlikely
         * match kind_of(Path::new(file)) {
             Some(Kind::Template) => 1.0,

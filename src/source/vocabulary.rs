@@ -38,9 +38,31 @@ fn translated_text(tag: &Tag) -> Option<String> {
     (is_call && words.starts_with(char::is_uppercase)).then(|| words.to_owned())
 }
 
+/// Grows from 0 towards 1 with the number of `strings` that the page has, beyond those that the
+/// filter would hold by chance.
+pub fn share(filter: &str, strings: &[&str]) -> f32 {
+    let Some(bits) = filter
+        .chars()
+        .map(|digit| digit.to_digit(16).map(u32::count_ones))
+        .sum::<Option<u32>>()
+        .filter(|_| !filter.is_empty())
+    else {
+        return 0.0;
+    };
+    let chance = (bits as f32 / (4 * filter.len()) as f32).powi(2);
+    let present = strings.iter().filter(|word| has(filter.as_bytes(), word)).count() as f32;
+    let beyond_chance = (present - chance * strings.len() as f32).max(0.0);
+    beyond_chance / (beyond_chance + 5.0)
+}
+
+/// As in extension/src/page/hash.ts.
+pub fn djb2(text: &str) -> u32 {
+    text.encode_utf16()
+        .fold(5381, |hash: u32, unit| hash.wrapping_mul(33).wrapping_add(unit.into()))
+}
+
 fn has(filter: &[u8], word: &str) -> bool {
-    let djb2 = |hash: u32, unit| hash.wrapping_mul(33).wrapping_add(u32::from(unit));
-    let hash = word.encode_utf16().fold(5381, djb2);
+    let hash = djb2(word);
     [hash, hash >> 13].iter().all(|&half| {
         let bit = half as usize % (4 * filter.len());
         char::from(filter[bit / 4]).to_digit(16).is_some_and(|digit| digit >> (bit % 4) & 1 == 1)

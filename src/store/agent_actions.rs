@@ -87,8 +87,11 @@ impl Store {
                 else {
                     continue;
                 };
-                let is_newly_located = stored.located != shown.located;
-                stored.located.clone_from(&shown.located);
+                let is_newly_located = stored.located != shown.located
+                    && shown.located.as_ref().is_some_and(|located| !located.is_provisional);
+                if is_newly_located {
+                    stored.located.clone_from(&shown.located);
+                }
                 if !undo_log.apply(tx, &mut stored, &read)? && is_newly_located {
                     stored.save(tx.db, tx.now)?;
                 }

@@ -39,7 +39,7 @@ pub use self::{
     query::{Batch, Filter, Session},
     remote_outbox::{OutboxItem, Queued},
     sites::{Choice, Extent, SiteProject},
-    stored_note::{Depth, Located, StoredNote},
+    stored_note::{Depth, Located, Part, StoredNote},
     webhooks::{Attempt, Backlog, Delivery, WebhookEvent},
 };
 pub(crate) use self::{

@@ -7,11 +7,32 @@ use serde::{Deserialize, Serialize};
 use super::columns::{Json, project_text};
 use crate::{model::*, protocol::FailureCode};
 
-/// Where a note's marks are in the code of `project`, one location for each mark.
+/// Where a note's elements are in the code of `project`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Located {
     pub project: Project,
-    pub marks: Vec<Location>,
+    /// Absent in what earlier releases stored, which could not follow an edit.
+    pub parts: Option<Vec<(Part, Tracked)>>,
+    /// Some place was not found. This is not stored, so that an undo of the edit brings it back.
+    #[serde(skip)]
+    pub is_provisional: bool,
+}
+
+/// One of a note's elements, by the index of its mark or step.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Part {
+    Mark(usize),
+    /// Under an arrow's tail.
+    Tail(usize),
+    Step(usize),
+}
+
+impl Located {
+    pub fn of(&self, part: Part) -> Option<&Location> {
+        let found = self.parts.iter().flatten().find(|(other, _)| *other == part);
+        found.map(|(_, tracked)| &tracked.location)
+    }
 }
 
 /// How much of a note to load.

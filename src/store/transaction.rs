@@ -46,7 +46,7 @@ impl<'a> Transaction<'a> {
     pub(super) fn save(&mut self, stored: &mut StoredNote, next: Transition) -> Result<()> {
         let before = std::mem::replace(&mut stored.note, next.note);
         if stored.note.draft != before.draft {
-            stored.located = None;
+            stored.located.take_if(|_| stored.note.draft.marks != before.draft.marks);
             stored.save_draft(self.db)?;
         }
         if stored.note.session_id != before.session_id {

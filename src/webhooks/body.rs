@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::{
     model::Occasion,
-    present::{Detail, Presenter, locate_all},
+    present::{Detail, Presenter, locate_drafts},
     store::{Store, WebhookEvent},
 };
 
@@ -15,10 +15,13 @@ pub fn of(event: &WebhookEvent, store: &Store) -> Result<String> {
     // The notes of one action are on one page.
     let first = notes.first().context("A webhook event has no note")?;
     let project = first.project.as_ref();
-    let drafts = notes.iter().map(|note| &note.draft);
-    let mut places = project.map(|root| locate_all(root, drafts)).into_iter().flatten();
-    let presenter = Presenter::new(Detail::Standard, store, project.cloned());
-    let annotations = notes.iter().map(|note| presenter.annotation(note, places.next().as_ref()));
+    let mut places = vec![None; notes.len()];
+    if let Some(project) = project {
+        locate_drafts(project, notes.iter().map(|note| &note.draft).zip(&mut places).collect());
+    }
+    let presenter = Presenter::new(Detail::Standard, store, project.cloned()).without_code();
+    let annotations =
+        notes.iter().zip(&places).map(|(note, at)| presenter.annotation(note, at.as_ref()));
     let kind = match occasion {
         Occasion::Submitted => "annotation.submitted",
         Occasion::Answered => "annotation.answered",

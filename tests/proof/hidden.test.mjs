@@ -53,7 +53,11 @@ test("a long capture shows each screen fresh, and leaves the person's tab in fro
   const picture = readPng(path);
   for (const [index, color] of colors.entries()) {
     const band = { x: 2, y: index * 900 + 4, w: 100, h: 892 };
-    assert.equal(picture.count(color, band, VIDEO_ERROR), band.w * band.h, picture.at(band.x, band.y));
+    assert.equal(
+      picture.count(color, band, VIDEO_ERROR),
+      band.w * band.h,
+      picture.at(band.x, band.y),
+    );
   }
   await until(tab.isHidden, "the capture to end");
   assert.deepEqual(await activeUrl(), ["about:blank"]);

@@ -188,3 +188,25 @@ test("a search that is stuck does not delay Submit's acknowledgement", async (t)
   assert.equal(first, "acknowledged");
   assert.deepEqual(await guesses, ["Cart.jsx:2"]);
 });
+
+test("the search reads a template in UTF-16, and one with a long drawing in it", async (t) => {
+  const drawing = `<svg><path d="${"M0 0h1".repeat(120_000)}"/></svg>`;
+  const { guessesFor } = await start(t, {
+    "wide.cshtml": Buffer.from(`\ufeff${CART}`, "utf16le"),
+    "logo.html": `${drawing}\n<h1>Our shop</h1>`,
+    "icons.py": `LOGO = '${drawing}'\nFOOT = '<h2>Our terms</h2>'`,
+    "bundle.js": `${"a();".repeat(2000)}"<h1>Our shop</h1>"`,
+  });
+  assert.equal((await guessesFor(BUY))[0], "wide.cshtml:2");
+  assert.deepEqual(await guessesFor({ tag: "h1", text: "Our shop" }), ["logo.html:2"]);
+  assert.equal((await guessesFor({ tag: "h2", text: "Our terms" }))[0], "icons.py:2");
+});
+
+test("a tag is found in Pug, and on a recorded line that has no column", async (t) => {
+  const { sourceOf } = await start(t, {
+    "App.vue": `<template lang="pug">\nmain\n  button.sell Sell\n  button.buy(@click="go") Buy now\n</template>`,
+    "Twice.jsx": `${CART}${CART}`,
+  });
+  assert.equal(await sourceOf([{ file: "App.vue" }]), "App.vue:4");
+  assert.equal(await sourceOf([{ file: "Twice.jsx", line: 5 }]), "Twice.jsx:5");
+});

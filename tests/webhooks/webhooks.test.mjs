@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { PAGE, startExtension, submission } from "../core/extension.mjs";
 import { comments } from "../core/scene.mjs";
+import { noteOn, SAVE, SHOP, startProject } from "../source/project.mjs";
 import { startWorld, until } from "../support/index.mjs";
 import { configure, settled, startReceiver, statuses, table, webhookChecks } from "./receiver.mjs";
 
@@ -40,6 +41,16 @@ test("a submit, an answer and a reopening each reach each destination once, sign
   assert.deepEqual([submitted.url, submitted.project], [PAGE, shop]);
   assert.equal(submitted.annotations[0].sourceCandidates[0].file, "index.html");
   assert.deepEqual(answered.annotations[0].thread.at(-1), { role: "person", text: "The brand's" });
+});
+
+test("a webhook names the source, and has none of its code", async (t) => {
+  const { world, extension, elementOf } = await startProject(t, SHOP);
+  const receiver = await startReceiver(world);
+  configure(world, table(receiver));
+  await extension.submit(noteOn(elementOf(...SAVE)));
+  const [request] = await receiver.gets(1);
+  const { line, code, props } = request.verified().data.annotations[0].source;
+  assert.deepEqual([line, code, props], [5, undefined, undefined]);
 });
 
 test("with many hosts and servers running, each attempt is made by one", async (t) => {

@@ -39,6 +39,8 @@ export function vue(element: Element, wanted = MAX_FRAMES): ProbedFrame[] | unde
       });
     }
     component = nameOf(owner);
+    // A lazily loaded component is called through a wrapper of Vue's own.
+    if (owner.parent?.type.name === "AsyncComponentWrapper") owner = owner.parent;
     vnode = owner.vnode;
     owner = vnode.ctx ?? owner.parent;
   }

@@ -1,117 +1,95 @@
-//! Checks a trail against the project's files, and keeps what they confirm.
+//! Checks one frame of a trail against the project's files, and keeps what they confirm.
 
 use std::path::Path;
 
 use super::{
     files::{self, Files},
+    imports, markdown,
     markup::{Markup, Tag},
     matching::{clear_winner, evidence, has_words, match_score, unexplained},
+    rendered, tracking,
 };
-use crate::model::{ComponentSite, ElementSketch, PageLine, Source, SourceFrame, SourceTrail};
+use crate::model::{ElementSketch, Fingerprint, PageLine, SourceFrame};
 
-const MOST_COMPONENTS: usize = 8;
 /// Bounds the reading where many folders have a file of one name.
 const MOST_SAME_NAME: usize = 50;
 
-type Position = (u32, u32);
-
-enum Origin {
-    /// A file of the app's own, and the place in it if that is certain.
-    App(String, Option<Position>),
+pub enum Origin {
+    /// A file of the app's own, and the offset of the tag if that is certain.
+    App(String, Option<usize>),
     Library,
     Unknown,
 }
 
-/// The innermost place in the app's own code.
-pub fn follow(files: &Files, trail: &SourceTrail) -> Option<Source> {
-    let frames = if trail.enclosing == Some(true) {
-        from_author(files, trail)?
-    } else {
-        trail.frames.clone()
-    };
-    let mut source: Option<Source> = None;
-    let mut callee_is_own = false;
-    for frame in &frames {
-        let near = source.as_ref().map(|source| source.file.as_str());
-        let (file, position) = match origin(files, frame, &trail.lineage, near) {
-            Origin::App(file, position) => (Some(file), position),
-            // The next call site is in some other file than the one that we want.
-            Origin::Unknown if source.is_none() => return None,
-            Origin::Library | Origin::Unknown => (None, None),
-        };
-        let (line, column) = position.unzip();
-        if let (None, Some(file)) = (&source, file.clone()) {
-            source = Some(Source { file, line, column, ..Source::default() });
-        }
-        let is_own = file.is_some();
-        if let (Some(source), Some(name)) = (&mut source, &frame.component)
-            && (is_own || callee_is_own)
-        {
-            source.components.push(ComponentSite { name: name.to_string(), file, line });
-            if source.components.len() == MOST_COMPONENTS {
-                break;
-            }
-        }
-        callee_is_own = is_own;
-    }
-    source
-}
-
-/// Turns the components around an element into a trail. A component's children are written in one
-/// of its callers, so each step goes to the file that has the tag.
-fn from_author(files: &Files, trail: &SourceTrail) -> Option<Vec<SourceFrame>> {
-    let around = &trail.frames;
-    let scanned: Vec<_> = around
-        .iter()
-        .map(|frame| match &files_named(files, &frame.file)[..] {
-            [file] => Some(files.scan(file)),
-            _ => None,
-        })
-        .collect();
-    let nothing = Markup::scan("");
-    let markups: Vec<&Markup> =
-        scanned.iter().map(|file| file.as_ref().map_or(&nothing, |file| file.markup())).collect();
-
-    let is_library =
-        |frame: &SourceFrame| frame.file.is_empty() || files::is_dependency(&frame.file);
-    let in_library = is_library(around.first()?);
-    let is_repeat =
-        |index: usize| around[..index].iter().any(|frame| frame.file == around[index].file);
-    let matches = markups.iter().enumerate().filter_map(|(index, markup)| {
-        let best =
-            markup.tags.iter().filter_map(|tag| match_score(markup, tag, &trail.lineage)).max()?;
-        (!is_repeat(index) && (best > 0 || !in_library)).then_some((index, best))
-    });
-    let matches: Vec<_> = matches.collect();
-    let is_first = around[0].line.is_some() || (in_library && matches.is_empty());
-    let mut at = if is_first { 0 } else { clear_winner(matches.into_iter())? };
-
-    let mut frames = vec![SourceFrame { component: None, ..around[at].clone() }];
-    while let Some(name) = around.get(at + 1).and_then(|next| next.component.as_ref()) {
-        let is_new = |&index: &usize| {
-            around[at + 1..index].iter().all(|frame| frame.file != around[index].file)
-        };
-        let callers = (at + 1..around.len()).filter(is_new).filter_map(|index| {
-            let calls = markups[index].tags.iter().filter(|tag| is_call_of(tag, name));
-            Some((index, calls.map(|call| support(call, &trail.lineage)).max()?))
-        });
-        let callers: Vec<_> = callers.collect();
-        let within_library = (callers.is_empty() && is_library(&around[at + 1])).then_some(at + 1);
-        let Some(caller) = clear_winner(callers.into_iter()).or(within_library) else { break };
-        at = caller;
-        frames.push(SourceFrame { component: Some(name.clone()), ..around[at].clone() });
-    }
-    Some(frames)
-}
-
 /// Templates may write `MyCard` as `my-card`, and `DialogTitle` as `Dialog.Title`.
-fn is_call_of(tag: &Tag, component: &str) -> bool {
+pub fn is_call_of(tag: &Tag, component: &str) -> bool {
     let plain = |name: &str| name.replace(['-', '.'], "").to_lowercase();
     !tag.is_element() && plain(tag.name) == plain(component)
 }
 
-/// `near` is a file of the same app, which settles a choice between files of the same name.
-fn origin(
+/// Of the first of `frames`. `near` is a file of the same app, which settles a choice between files
+/// of the same name.
+pub fn origin(
+    files: &Files,
+    frames: &[SourceFrame],
+    lineage: &[ElementSketch],
+    near: Option<&str>,
+) -> Origin {
+    let frame = &frames[0];
+    if let Some(fingerprint) = &frame.fingerprint {
+        return by_fingerprint(files, &frame.file, fingerprint);
+    }
+    let origin = in_named_file(files, frame, lineage, near);
+    let has_no_tag =
+        |file: &str| rendered::fits(files.scan(file).markup(), frame, lineage).is_empty();
+    match &origin {
+        Origin::Library if !frame.render.is_empty() => {
+            in_script(files, frames, lineage).unwrap_or(origin)
+        }
+        // Vue names the component that was rendering, even for a tag that another file made.
+        Origin::App(file, None) if !frame.written.is_empty() && has_no_tag(file) => {
+            in_script(files, frames, lineage).unwrap_or(Origin::Unknown)
+        }
+        _ => origin,
+    }
+}
+
+fn by_fingerprint(files: &Files, name: &str, fingerprint: &Fingerprint) -> Origin {
+    let path = if Path::new(name).is_absolute() { name.into() } else { files.absolute(name) };
+    let mut named = files.inside(&path).map_or_else(|| files_named(files, name), |file| vec![file]);
+    named.retain(|file| is_own(file) && files::is_source(file.as_ref()));
+    if named.len() > 1 {
+        named.retain(|file| {
+            super::fingerprint::find(files.scan(file).markup(), fingerprint).is_some()
+        });
+    }
+    match (tracking::find(files, named.first().map(|file| &**file), name, fingerprint), &named[..])
+    {
+        (_, [_, _, ..]) | (None, []) => Origin::Unknown,
+        (Some((file, offset)), _) => Origin::App(file, Some(offset)),
+        (None, [file]) => Origin::App(file.clone(), None),
+    }
+}
+
+/// A call of `h` in a file that the frames' files import. None if there is none that fits.
+fn in_script(files: &Files, frames: &[SourceFrame], lineage: &[ElementSketch]) -> Option<Origin> {
+    let own =
+        frames.iter().filter(|frame| !frame.file.is_empty() && !files::is_dependency(&frame.file));
+    let starts: Vec<String> =
+        own.take(6).filter_map(|frame| files_named(files, &frame.file).pop()).collect();
+    let starts: Vec<&str> = starts.iter().map(String::as_str).collect();
+    let mut fits = Vec::new();
+    for (file, distance) in imports::reachable(files, &starts) {
+        let scanned = files.scan(file);
+        let calls = rendered::fits(scanned.markup(), &frames[0], lineage).into_iter();
+        let calls = calls.filter(|(tag, fit)| tag.is_scripted && fit.is_convincing());
+        fits.extend(calls.map(|(tag, fit)| ((file, tag.opening.start), fit.at_distance(distance))));
+    }
+    let origin = |(file, offset): (&str, usize)| Origin::App(file.to_owned(), Some(offset));
+    (!fits.is_empty()).then(|| rendered::best(fits).map_or(Origin::Unknown, origin))
+}
+
+fn in_named_file(
     files: &Files,
     frame: &SourceFrame,
     lineage: &[ElementSketch],
@@ -127,7 +105,7 @@ fn origin(
                 match place(files, file, frame, lineage) {
                     // An outdated map of a bundle can name the wrong file, too.
                     (_, None) if frame.excerpt.is_some() => Origin::Unknown,
-                    (file, position) => Origin::App(file, position),
+                    (file, offset) => Origin::App(file, offset),
                 }
             }
             _ => Origin::Library,
@@ -143,13 +121,13 @@ fn origin(
         .collect();
     // A name alone is enough only if it is whole, and no other file has it.
     if places.len() > 1 || path.is_absolute() || frame.excerpt.is_some() {
-        places.retain(|(_, position)| position.is_some());
+        places.retain(|(_, offset)| offset.is_some());
     }
     let nearness = |file: &str| shared(file.split('/'), near.unwrap_or("").split('/'));
     let nearest = places.iter().map(|(file, _)| nearness(file)).max();
     places.retain(|(file, _)| Some(nearness(file)) == nearest);
     match <[_; 1]>::try_from(places) {
-        Ok([(file, position)]) => Origin::App(file, position),
+        Ok([(file, offset)]) => Origin::App(file, offset),
         Err(_) => Origin::Unknown,
     }
 }
@@ -164,7 +142,7 @@ fn shared<'a>(one: impl Iterator<Item = &'a str>, other: impl Iterator<Item = &'
 
 /// The files that a name could mean. It is from the dev server's folder, which may lie below or
 /// above the project's root, or it is a path in a container.
-fn files_named(files: &Files, name: &str) -> Vec<String> {
+pub fn files_named(files: &Files, name: &str) -> Vec<String> {
     let steps: Vec<&str> =
         name.rsplit('/').take_while(|step| !matches!(*step, "." | "..")).collect();
     let Some(last) = steps.first().filter(|last| files::is_source(Path::new(last))) else {
@@ -190,16 +168,22 @@ fn place(
     file: String,
     frame: &SourceFrame,
     lineage: &[ElementSketch],
-) -> (String, Option<Position>) {
+) -> (String, Option<usize>) {
     let template = frame.line.is_none().then(|| template_of(files, &file)).flatten();
     let file = template.unwrap_or(file);
     let scanned = files.scan(&file);
     let markup = scanned.markup();
     let offset = match &frame.component {
+        _ if !frame.written.is_empty() => {
+            rendered::best(rendered::fits(markup, frame, lineage)).map(|tag| tag.opening.start)
+        }
+        None if markdown::is_markdown(&file) => {
+            block_in(markup, frame, lineage).or_else(|| element_in(markup, frame, lineage))
+        }
         None => element_in(markup, frame, lineage),
         Some(name) => call_in(markup, frame, frame.tag.as_ref().unwrap_or(name), lineage),
     };
-    (file, offset.map(|offset| markup.position(offset)))
+    (file, offset)
 }
 
 fn template_of(files: &Files, file: &str) -> Option<String> {
@@ -209,6 +193,16 @@ fn template_of(files: &Files, file: &str) -> Option<String> {
     let name = declared.split(['"', '\'', '`']).nth(1)?;
     let template = files.inside(&files.absolute(file).parent()?.join(name))?;
     (!text.contains("template:") && files::is_source(Path::new(&template))).then_some(template)
+}
+
+fn block_in(markup: &Markup, frame: &SourceFrame, lineage: &[ElementSketch]) -> Option<usize> {
+    let element = lineage.first()?;
+    match markdown::find(markup.text, element)[..] {
+        [] => recorded_offset(markup, frame)
+            .filter(|&at| markdown::starts_at(markup.text, at, element)),
+        [only] => Some(only),
+        ref blocks => blocks.iter().copied().find(|&at| Some(markup.position(at).0) == frame.line),
+    }
 }
 
 fn element_in(markup: &Markup, frame: &SourceFrame, lineage: &[ElementSketch]) -> Option<usize> {
@@ -248,7 +242,7 @@ fn is_variable(markup: &Markup, tag: &Tag) -> bool {
 }
 
 /// How much of what a call passes shows on the element or its parent.
-fn support(call: &Tag, lineage: &[ElementSketch]) -> u32 {
+pub fn support(call: &Tag, lineage: &[ElementSketch]) -> u32 {
     lineage.iter().take(2).map(|element| evidence(call, element)).max().unwrap_or(0)
 }
 
@@ -261,22 +255,26 @@ fn call_in(
     // Angular can put a component on a plain element.
     let is_call = |tag: &Tag| tag.name == name || is_call_of(tag, name);
     let calls: Vec<&Tag> = markup.tags.iter().filter(|tag| is_call(tag)).collect();
-    // An import may rename a component, so where none is of that name any component will do.
-    let recorded = recorded_tags(markup, frame)
-        .find(|tag| is_call(tag) || (calls.is_empty() && !tag.is_element()));
+    // An import may rename a component, so any will do on a confirmed line, or if none has the name.
+    let is_any = calls.is_empty() || frame.excerpt.is_some();
+    let recorded =
+        recorded_tags(markup, frame).find(|tag| is_call(tag) || (is_any && !tag.is_element()));
     let best = || clear_winner(calls.iter().map(|&call| (call, support(call, lineage))));
     recorded.or_else(best).map(|tag| tag.opening.start).or_else(|| recorded_code(markup, frame))
 }
 
 /// The tags that the frame may point at. Compilers give the `<` or the name, but Astro's gives
-/// what follows the opening.
+/// what follows the opening. With no column, it is any tag on the line.
 fn recorded_tags<'a>(markup: &'a Markup, frame: &SourceFrame) -> impl Iterator<Item = &'a Tag<'a>> {
     let offset = recorded_offset(markup, frame);
     let is_astro = frame.file.ends_with(".astro");
     markup.tags.iter().filter(move |tag| {
         let start = tag.opening.start;
         let end = if is_astro { tag.opening.end + tag.lead.len() } else { start };
-        offset.is_some_and(|offset| (start..=end + 1).contains(&offset))
+        offset.is_some_and(|offset| match frame.column {
+            Some(_) => (start..=end + 1).contains(&offset),
+            None => markup.text.get(offset..start).is_some_and(|between| !between.contains('\n')),
+        })
     })
 }
 
@@ -288,7 +286,7 @@ fn recorded_code(markup: &Markup, frame: &SourceFrame) -> Option<usize> {
 
 /// Where the frame's place is now. With an excerpt, it follows its line through edits.
 fn recorded_offset(markup: &Markup, frame: &SourceFrame) -> Option<usize> {
-    let (line, column) = (frame.line?, frame.column?);
+    let (line, column) = (frame.line?, frame.column.unwrap_or(1));
     let Some([above, wanted, below]) = &frame.excerpt else { return markup.offset(line, column) };
     let lines: Vec<&str> = markup.text.lines().map(str::trim).collect();
     let is = |index: Option<usize>, text: &str| {

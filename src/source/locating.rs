@@ -1,0 +1,262 @@
+//! Works out the locations of a batch of elements, with one pass over the project for them all.
+
+use super::{
+    chain::{Step, chain},
+    files::Files,
+    markdown,
+    phrase::Phrase,
+    search::search,
+    snippet,
+    survey::{Callee, survey},
+    target::{Hop, hops},
+    words::{self, Spot, Wanted, Written},
+};
+use crate::model::*;
+
+const MOST_COMPONENTS: usize = 8;
+
+/// What is known of an element whose code is wanted.
+#[derive(Clone, PartialEq)]
+pub struct Subject {
+    trail: SourceTrail,
+    /// The frame that the person made the target.
+    chosen: Option<u32>,
+    /// The words of its row or card.
+    within: String,
+    /// Whether its first words are what it says, as they are not for a whole section.
+    is_worded: bool,
+    /// Whether guesses are wanted when its code is unknown.
+    is_searched: bool,
+}
+
+impl Subject {
+    pub fn of(element: &MarkedElement) -> Self {
+        let trail = sketch_of(element);
+        let length = |text: Option<&str>| text.map_or(0, str::len);
+        let own = trail.lineage.first();
+        let first = length(own.and_then(|own| own.text.as_deref()));
+        let is_worded = own.is_some_and(|own| own.nested != Some(true))
+            || length(element.name.element_text.as_deref()) <= 2 * first + 20;
+        let within = element.within.as_deref().unwrap_or("").to_owned();
+        Self { trail, chosen: element.source_step, within, is_worded, is_searched: true }
+    }
+
+    /// For an element of which only the source is wanted.
+    pub fn of_trail(trail: &SourceTrail) -> Self {
+        Self {
+            trail: trail.clone(),
+            chosen: None,
+            within: String::new(),
+            is_worded: false,
+            is_searched: false,
+        }
+    }
+}
+
+/// An imported note has no trail, and its name has to do.
+fn sketch_of(element: &MarkedElement) -> SourceTrail {
+    if let Some(trail) = element.trail.as_ref().filter(|trail| !trail.lineage.is_empty()) {
+        return trail.clone();
+    }
+    let name = &element.name;
+    let classes: Vec<&str> = name.classes.iter().map(|class| &**class).collect();
+    let sketch = ElementSketch {
+        tag: name.tag_name.to_lowercase().into(),
+        attributes: vec![("class".into(), classes.join(" ").into())],
+        text: name.element_text.as_deref().map(|text| text.trim_end_matches(ELLIPSIS).into()),
+        ..ElementSketch::default()
+    };
+    SourceTrail { lineage: vec![sketch], ..element.trail.clone().unwrap_or_default() }
+}
+
+/// An element, after what its own files say and before the pass over the project.
+struct Case<'a> {
+    subject: &'a Subject,
+    words: Option<Phrase>,
+    chain: Vec<Step>,
+    hops: Vec<Hop>,
+}
+
+impl Case<'_> {
+    fn chosen(&self) -> Option<usize> {
+        self.chain.iter().position(|step| Some(step.frame as u32) == self.subject.chosen)
+    }
+
+    /// The components whose uses matter, each as the steps of its tag and of its call.
+    fn calls(&self) -> Vec<(usize, usize)> {
+        let is_needed = |hop: &&Hop| hop.from == 0 || hop.only_if_shared;
+        match self.chosen() {
+            Some(0) => Vec::new(),
+            Some(_) => vec![(0, self.chain[0].caller.unwrap_or(1))],
+            None => self.hops.iter().filter(is_needed).map(|hop| (hop.from, hop.to)).collect(),
+        }
+    }
+
+    /// Its words, if they may have to be looked for in the project.
+    fn sought_words(&self) -> Option<&Phrase> {
+        let words = self.words.as_ref().filter(|_| self.subject.is_worded)?;
+        if self.chain.is_empty() {
+            // A framework knows the element, but no code made it, as when it is Markdown's.
+            return (!self.subject.trail.frames.is_empty()).then_some(words);
+        }
+        let furthest = self.chosen().or(self.hops.last().map(|hop| hop.to)).unwrap_or(0);
+        words::in_chain(&self.chain, furthest, words).is_none().then_some(words)
+    }
+}
+
+/// The index of `item` in `all`, to which it is added if it is new.
+fn index_in<T: PartialEq>(all: &mut Vec<T>, item: T) -> usize {
+    all.iter().position(|known| *known == item).unwrap_or_else(|| {
+        all.push(item);
+        all.len() - 1
+    })
+}
+
+pub fn locate<'a>(files: &Files, subjects: &[&'a Subject]) -> Vec<Location> {
+    let case = |&subject: &&'a Subject| {
+        let words = subject.trail.lineage.first().and_then(Phrase::of);
+        let chain = chain(files, &subject.trail);
+        Case { hops: hops(&chain, words.as_ref()), subject, words, chain }
+    };
+    let cases: Vec<Case> = subjects.iter().map(case).collect();
+
+    let (mut callees, mut phrases) = (Vec::new(), Vec::new());
+    let mut asked = Vec::new();
+    for case in &cases {
+        let callee = |(from, to): (usize, usize)| {
+            (
+                from,
+                to,
+                index_in(&mut callees, Callee::of(files, &case.chain[from], &case.chain[to])),
+            )
+        };
+        let calls: Vec<_> = case.calls().into_iter().map(callee).collect();
+        asked.push((calls, case.sought_words().map(|words| index_in(&mut phrases, words))));
+    }
+    let survey = survey(files, &callees, &phrases);
+    let answer = |(case, (calls, phrase)): (&Case, (Vec<(usize, usize, usize)>, Option<usize>))| {
+        let uses: Vec<_> = calls
+            .iter()
+            .map(|&(from, to, at)| Uses { from, to, count: survey.uses[at].max(1) })
+            .collect();
+        location(files, case, &uses, phrase.map_or(&[], |at| &survey.holders[at]))
+    };
+    let mut locations: Vec<Location> = cases.iter().zip(asked).map(answer).collect();
+
+    let unplaced = subjects
+        .iter()
+        .zip(&mut locations)
+        .filter(|(one, at)| one.is_searched && at.source.is_none());
+    let (trails, unplaced): (Vec<_>, Vec<_>) = unplaced.map(|(one, at)| (&one.trail, at)).unzip();
+    for (location, candidates) in unplaced.into_iter().zip(search(files, &trails)) {
+        location.candidates = candidates;
+    }
+    let partial = files.is_partial().then_some(true);
+    locations.into_iter().map(|location| Location { partial, ..location }).collect()
+}
+
+/// How many places call the component that has the step `from` and is called at `to`.
+struct Uses {
+    from: usize,
+    to: usize,
+    count: u32,
+}
+
+fn location(files: &Files, case: &Case, uses: &[Uses], holders: &[(&str, bool)]) -> Location {
+    let Case { subject, chain, .. } = case;
+    let uses_of = |from| uses.iter().find(|uses| uses.from == from);
+    let is_taken =
+        |hop: &&Hop| !hop.only_if_shared || uses_of(hop.from).is_some_and(|uses| uses.count > 1);
+    let passed = case.hops.iter().take_while(is_taken).last();
+    let target = case.chosen().or(passed.map(|hop| hop.to)).unwrap_or(0);
+
+    let written = case.words.as_ref().filter(|_| subject.is_worded).and_then(|words| {
+        let wanted = Wanted {
+            words,
+            chain: &chain[target..],
+            trail: &subject.trail,
+            within: &subject.within,
+        };
+        let in_chain = (!chain.is_empty()).then(|| words::in_chain(chain, target, words)).flatten();
+        in_chain.or_else(|| words::in_project(files, &wanted, holders).map(Written::At))
+    });
+    let spot = match written {
+        Some(Written::At(spot)) => Some(spot),
+        Some(Written::AtSource) | None => None,
+    };
+    if let Some(location) = spot.as_ref().and_then(|spot| in_markdown(files, case, spot)) {
+        return location;
+    }
+    let Some(step) = chain.get(target) else { return Location::default() };
+    let definition = |uses: &Uses| Definition {
+        name: chain[uses.to].name.clone(),
+        file: chain[0].file.clone(),
+        line: chain[0].position().0,
+        uses: uses.count,
+    };
+    let line_of = |(file, offset): Spot| SourceLine {
+        line: files.scan(&file).markup().position(offset).0,
+        file,
+    };
+    let shown = shown_steps(chain);
+    let site = |step: &Step| {
+        Some(ComponentSite {
+            name: step.component.clone()?,
+            file: Some(step.file.clone()),
+            line: step.position().0,
+        })
+    };
+    let outer = shown.iter().filter(|&&index| index >= target);
+    let source = Source {
+        components: outer.filter_map(|&index| site(&chain[index])).take(MOST_COMPONENTS).collect(),
+        defined_at: uses_of(0).filter(|_| target > 0).map(definition),
+        ..source_at(step)
+    };
+    Location {
+        text_at: spot.map(line_of),
+        chain: shown.iter().map(|&index| chain_step(&chain[index])).collect(),
+        step: Some(step.frame as u32),
+        source: Some(source),
+        ..Location::default()
+    }
+}
+
+/// The steps that call the app's own components. Calls of routers and providers are left out.
+fn shown_steps(chain: &[Step]) -> Vec<usize> {
+    let next = |&index: &usize| {
+        // Past a library's call, go on to the caller of the component that made it.
+        let own = chain[index..].iter().find_map(|step| step.caller);
+        own.filter(|&own| own > index)
+    };
+    std::iter::successors((!chain.is_empty()).then_some(0), next).collect()
+}
+
+fn chain_step(step: &Step) -> ChainStep {
+    let (line, column) = step.position();
+    ChainStep {
+        step: step.frame as u32,
+        name: step.name.clone(),
+        file: step.file.clone(),
+        line,
+        column,
+    }
+}
+
+fn source_at(step: &Step) -> Source {
+    let (line, column) = step.position();
+    let mut source = Source { file: step.file.clone(), line, column, ..Source::default() };
+    if let Some(offset) = step.offset {
+        snippet::fill(&mut source, step.markup(), offset);
+    }
+    source
+}
+
+/// An element that a block of Markdown made has no tag but that block.
+fn in_markdown(files: &Files, case: &Case, (file, offset): &Spot) -> Option<Location> {
+    let step = Step::new(files, file.clone(), Some(*offset), "");
+    let is_body =
+        markdown::is_markdown(file) && *offset >= markdown::front_matter(step.markup().text);
+    let has_tag = case.chain.first().is_some_and(|own| own.component.is_none());
+    (is_body && !has_tag && case.chosen().is_none())
+        .then(|| Location { source: Some(source_at(&step)), ..Location::default() })
+}

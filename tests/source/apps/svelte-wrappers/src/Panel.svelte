@@ -1,0 +1,5 @@
+<script>
+  let { children, ...rest } = $props();
+</script>
+
+<section {...rest}>{@render children()}</section>

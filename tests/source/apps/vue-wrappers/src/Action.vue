@@ -1,0 +1,7 @@
+<script setup>
+defineProps(["kind"]);
+</script>
+
+<template>
+  <button type="button"><slot /></button>
+</template>
