@@ -65,6 +65,23 @@ name: string, project?: Project,
 watching: boolean, };
 
 /**
+ * Changed elements that come from one place in the code.
+ */
+export type AlsoChanged = { 
+/**
+ * The page, if it is not the note's.
+ */
+url?: string, 
+/**
+ * The selector and the text are those of the first.
+ */
+selector: string, text?: string, count: number, source?: SourceLine, 
+/**
+ * The number of another open note that marks it, and may have asked for this change.
+ */
+note?: number, changes: Array<Change>, };
+
+/**
  * A CSS rule that applies to an element.
  */
 export type AppliedRule = { selector: string, declarations: string, 
@@ -78,16 +95,23 @@ condition?: string,
 file?: string, };
 
 /**
+ * Why a page cannot show a fix.
+ */
+export type Breakage = { cause: BreakageCause, error: string, };
+
+export type BreakageCause = "build" | "server" | "errorPage" | "crash";
+
+/**
  * What each request answers, by its method.
  */
-export type BrowserAnswers = { ping: Pong, setMode: Mode, capture: Capture, inspect: Inspection, };
+export type BrowserAnswers = { ping: Pong, setMode: Mode, capture: Capture, inspect: Inspection, survey: Surveyed, };
 
 /**
  * One run of one browser profile. Tab numbers mean something only within it.
  */
 export type BrowserId = string;
 
-export type BrowserRequest = { "method": "ping" } | { "method": "setMode", enabled: boolean, message: string | null, } | { "method": "capture", selector: string | null, fullPage: boolean, } | { "method": "inspect", note: Note, reload: boolean, };
+export type BrowserRequest = { "method": "ping" } | { "method": "setMode", enabled: boolean, message: string | null, } | { "method": "capture", selector: string | null, fullPage: boolean, } | { "method": "inspect", note: Note, reload: boolean, edit: Edit | null, } | { "method": "survey", note: NoteId, };
 
 export type Capture = { tabUrl: string, 
 /**
@@ -115,9 +139,13 @@ name: string, file: string, line?: number, column?: number, };
 /**
  * One difference.
  */
-export type Change = { kind: ChangeKind, property: string, from?: string, to?: string, };
+export type Change = { kind: ChangeKind, property: string, from?: string, to?: string, 
+/**
+ * Names the element inside the marked one that has this difference.
+ */
+inside?: string, };
 
-export type ChangeKind = "text" | "tag" | "attribute" | "style" | "box";
+export type ChangeKind = "text" | "tag" | "attribute" | "style" | "box" | "element";
 
 /**
  * One link from browser to agent, checked.
@@ -206,6 +234,11 @@ steps: Array<string>, stepTrails?: Array<StepTrail>,
 console: Array<string>, };
 
 /**
+ * The latest save of one of the project's files.
+ */
+export type Edit = { at: number, isStylesheet: boolean, };
+
+/**
  * What the person wants changed, when the element comes from a shared component.
  */
 export type EditScope = "this" | "everywhere";
@@ -288,7 +321,15 @@ quote?: string,
 /**
  * The properties of the mark's tweaks that do not have the wanted value.
  */
-unmet: Array<string>, };
+unmet: Array<string>, 
+/**
+ * What changed in the elements that the mark holds. Absent if they could not be compared.
+ */
+inside?: Array<Change>, 
+/**
+ * Whether it holds a clock or the like, whose numbers and pixels change with no edit.
+ */
+changesByItself?: boolean, problems?: Array<Problem>, };
 
 /**
  * Short hashes of a tag or a line and of its neighbours, to find it again after an edit.
@@ -364,7 +405,15 @@ caveats: Array<string>,
 /**
  * Whether it should be repeated when the person next sees the page.
  */
-isProvisional?: boolean, };
+isProvisional?: boolean, breakage?: Breakage, 
+/**
+ * Absent if the rest of the page could not be compared.
+ */
+sideEffects?: SideEffects, 
+/**
+ * A note on each of the site's other pages that can be compared, if the code has changed.
+ */
+otherPages?: Array<NoteId>, };
 
 export type Intent = "fix" | "change" | "question" | "approve";
 
@@ -532,6 +581,11 @@ export type OpenedTab = { id: number,
 url: string, openedAt: number, };
 
 /**
+ * The verdict on one of a note's elements after the first.
+ */
+export type OtherElement = { verdict: Verdict, selector: string, changes: Array<Change>, };
+
+/**
  * The answer to a call or a request.
  */
 export type Outcome = { "ok": unknown } | { "error": Failure };
@@ -567,6 +621,25 @@ build: string, };
 export type Presence = "shown" | "notShown" | "gone";
 
 /**
+ * Something that keeps a marked element from being read.
+ */
+export type Problem = { kind: ProblemKind, 
+/**
+ * The selector of what clips or overlaps it.
+ */
+by?: string, 
+/**
+ * The measurement, such as `12px at the right`.
+ */
+detail: string, 
+/**
+ * Absent if nothing is known of the page before the fix.
+ */
+isNew?: boolean, };
+
+export type ProblemKind = "clipped" | "overflowing" | "overlapping" | "lowContrast";
+
+/**
  * As text it is a path, or `via ssh devbox:/srv/shop` for a project on another machine.
  */
 export type Project = string;
@@ -596,6 +669,22 @@ tweaksHold?: boolean,
  * The properties of the tweaks that do not hold.
  */
 unmetTweaks: Array<string>, newErrors: Array<string>, 
+/**
+ * Console errors that may be older than the note.
+ */
+undatedErrors?: Array<string>, 
+/**
+ * What a broken page says is wrong.
+ */
+error?: string, 
+/**
+ * The first few, with those that did not change first.
+ */
+otherElements?: Array<OtherElement>, 
+/**
+ * Absent if the rest of the page could not be compared.
+ */
+alsoChanged?: Array<AlsoChanged>, problems?: Array<Problem>, 
 /**
  * The clicks that led the person to an element that is not shown.
  */
@@ -690,6 +779,21 @@ export type Severity = "blocking" | "important" | "suggestion";
  * The tool that made a mark, and where.
  */
 export type Shape = { "type": "arrow", "position": { start: Point, end: Point, } } | { "type": "circle", "position": Rect } | { "type": "text", "position": Point } | { "type": "freehand", "position": { points: [Point, ...Point[]], } } | { "type": "select", "position": Rect } | { "type": "textsel", "position": Rect };
+
+/**
+ * Elements of one kind that changed in the same way, as the page saw them.
+ */
+export type SideEffect = { 
+/**
+ * The first of them. Its `rect` is where it stood before, with nothing scrolled.
+ */
+element: MarkedElement, count: number, changes: Array<Change>, };
+
+export type SideEffects = { groups: Array<SideEffect>, 
+/**
+ * How many more elements changed.
+ */
+omitted: number, };
 
 /**
  * One origin's feedback. Its route can change with each `agents` message, and its notes with that.
@@ -851,6 +955,12 @@ screenshot?: PictureId,
  */
 pictures: Array<Picture>, };
 
+export type Surveyed = { tabUrl: string, breakage?: Breakage, 
+/**
+ * Absent if the page could not be compared.
+ */
+sideEffects?: SideEffects, };
+
 /**
  * A tab of a running browser.
  */
@@ -913,6 +1023,6 @@ property: string, from: string, to: string,
  */
 variable?: string, };
 
-export type Verdict = "changed" | "unchanged" | "notCompared" | "notShown" | "gone";
+export type Verdict = "changed" | "unchanged" | "notCompared" | "notShown" | "gone" | "broken";
 
 export type Viewport = { width: number, height: number, scrollX: number, scrollY: number, pixelRatio: number, colorScheme: ColorScheme, };

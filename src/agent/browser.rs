@@ -135,13 +135,24 @@ impl Agent {
             let id = id.clone();
             self.blocking(move |agent| agent.store.note(&id, Depth::Whole)).await?.note
         };
-        let action = BrowserRequest::Inspect { note: Box::new(note.clone()), reload };
-        let inspection = self.ask(Target::Note(&note), action, SLOW).await?;
+        let edit = verify::last_edit(&note).await;
+        let action = BrowserRequest::Inspect { note: Box::new(note.clone()), reload, edit };
+        let mut inspection = self.ask_about(&note, action).await?;
+        self.survey_other_pages(&note, &mut inspection).await;
         let proof =
             self.blocking(move |agent| verify::prove(&agent.store, &note, inspection)).await?;
         relay::notify_change(&self.home);
         let report = verify::report(&proof, |picture| self.store.pictures().path(picture));
         Ok(Verification { report: serde_json::to_value(report)?, proof })
+    }
+
+    /// Sends `action` to the tab that shows a note's page.
+    pub(super) async fn ask_about<T: DeserializeOwned>(
+        &self,
+        note: &Note,
+        action: BrowserRequest,
+    ) -> Result<T> {
+        self.ask(Target::Note(note), action, SLOW).await
     }
 
     /// A browser request needs no store, and must not wait for a locked one.

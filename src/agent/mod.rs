@@ -5,6 +5,7 @@ mod browser;
 mod clear;
 mod events;
 mod feedback;
+mod other_pages;
 mod read;
 mod watch;
 

@@ -202,13 +202,17 @@ impl Readable for Captured {
 impl Readable for Verification {
     fn lines(&self) -> Vec<String> {
         let Proof { summary, caveats, selector, changes, new_errors, .. } = &self.proof;
+        let Proof { error, problems, also_changed, .. } = &self.proof;
         let mut lines = vec![summary.clone()];
+        lines.extend(error.iter().map(|error| field("error", error)));
         lines.extend(caveats.iter().cloned());
         lines.extend(selector.iter().map(|selector| field("element", selector)));
-        lines.extend(changes.iter().map(|Change { kind, property, from, to }| {
+        lines.extend(changes.iter().map(|change @ Change { kind, from, to, .. }| {
             let [from, to] = [from, to].map(|value| value.as_deref().unwrap_or_default());
-            field(&word(kind), format!("{property}: {from:?} -> {to:?}"))
+            field(&word(kind), format!("{}: {from:?} -> {to:?}", change.subject()))
         }));
+        lines.extend(problems.iter().flatten().map(|problem| field("problem", problem)));
+        lines.extend(also_changed.iter().flatten().map(|other| field("also", other)));
         lines.extend(new_errors.iter().map(|error| field("error", error)));
         for name in ["before", "after"] {
             lines.extend(self.report[format!("{name}Path")].as_str().map(|path| field(name, path)));

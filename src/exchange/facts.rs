@@ -91,10 +91,17 @@ fn of_location(Location { source, candidates, .. }: &Location) -> Option<Fact> {
 
 /// What the check of the fix found.
 pub fn of_proof(proof: &Proof) -> Vec<Fact> {
-    let changes = proof.changes.iter().map(|Change { property, from, to, .. }| {
-        Fact::change("Changed", property, from.as_deref(), to.as_deref())
+    let changes = proof.changes.iter().map(|change| {
+        Fact::change("Changed", &change.subject(), change.from.as_deref(), change.to.as_deref())
     });
-    changes.chain(proof.new_errors.iter().map(|line| Fact::new("New error", line))).collect()
+    let problems = proof.problems.iter().flatten().map(ToString::to_string);
+    let others = proof.also_changed.iter().flatten().map(ToString::to_string);
+    changes
+        .chain(proof.error.iter().map(|error| Fact::new("Error", error)))
+        .chain(problems.map(|line| Fact::new("Problem", &line)))
+        .chain(others.map(|line| Fact::new("Also changed", &line)))
+        .chain(proof.new_errors.iter().map(|line| Fact::new("New error", line)))
+        .collect()
 }
 
 /// The status, then the intent and the severity if it has them.

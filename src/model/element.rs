@@ -18,6 +18,7 @@ pub struct FallbackSelector {
 
 /// Enough to name an element.
 #[apply(wire_struct!)]
+#[derive(Default)]
 pub struct ElementName {
     /// Unique on the page. ` >>> ` steps into a shadow root or a frame.
     pub selector: PagePassage,
@@ -32,6 +33,7 @@ pub struct ElementName {
 
 /// The element that a mark links to.
 #[apply(wire_struct!)]
+#[derive(Default)]
 #[serde(expecting = "an element")]
 pub struct MarkedElement {
     #[serde(flatten)]

@@ -17,12 +17,14 @@ mod project;
 mod proof;
 mod secrets;
 mod shape;
+mod side_effect;
 mod source;
 mod submission;
 
 pub use {
     claim::*, element::*, event::*, geometry::*, ids::*, lifecycle::*, location::*, mark::*,
-    note::*, page_text::*, project::*, proof::*, secrets::*, shape::*, source::*, submission::*,
+    note::*, page_text::*, project::*, proof::*, secrets::*, shape::*, side_effect::*, source::*,
+    submission::*,
 };
 
 /// Milliseconds since the Unix epoch.

@@ -1,6 +1,6 @@
 //! The check of a fix against the live page.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fmt};
 
 use super::{wire::*, *};
 
@@ -39,7 +39,7 @@ pub enum Quality {
 #[apply(wire_word!)]
 pub enum Presence {
     Shown,
-    /// It lived in a dialog or menu that is closed now.
+    /// It is hidden or not rendered now, and may come back.
     NotShown,
     Gone,
 }
@@ -59,6 +59,73 @@ pub struct Finding {
     /// The properties of the mark's tweaks that do not have the wanted value.
     #[serde(default, deserialize_with = "counted::<{ limits::TWEAKS }, _, _>")]
     pub unmet: Vec<PageWord>,
+    /// What changed in the elements that the mark holds. Absent if they could not be compared.
+    pub inside: Option<Vec<Change>>,
+    /// Whether it holds a clock or the like, whose numbers and pixels change with no edit.
+    pub changes_by_itself: Option<bool>,
+    pub problems: Option<Vec<Problem>>,
+}
+
+#[apply(wire_word!)]
+pub enum ProblemKind {
+    Clipped,
+    /// It reaches past a side of the viewport.
+    Overflowing,
+    Overlapping,
+    LowContrast,
+}
+
+/// Something that keeps a marked element from being read.
+#[apply(wire_struct!)]
+pub struct Problem {
+    pub kind: ProblemKind,
+    /// The selector of what clips or overlaps it.
+    pub by: Option<PageLine>,
+    /// The measurement, such as `12px at the right`.
+    pub detail: PageLine,
+    /// Absent if nothing is known of the page before the fix.
+    pub is_new: Option<bool>,
+}
+
+impl ProblemKind {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Clipped => "clipped",
+            Self::Overflowing => "overflowing the viewport",
+            Self::Overlapping => "overlapped",
+            Self::LowContrast => "low in contrast",
+        }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let by = self.by.as_ref().map(|by| format!(" by {by}")).unwrap_or_default();
+        write!(f, "{}{by}: {}", self.kind.in_words(), self.detail)
+    }
+}
+
+#[apply(wire_word!)]
+pub enum BreakageCause {
+    Build,
+    /// The server does not answer.
+    Server,
+    ErrorPage,
+    Crash,
+}
+
+/// Why a page cannot show a fix.
+#[apply(wire_struct!)]
+pub struct Breakage {
+    pub cause: BreakageCause,
+    pub error: PagePassage,
+}
+
+/// The latest save of one of the project's files.
+#[apply(wire_struct!)]
+pub struct Edit {
+    pub at: Millis,
+    pub is_stylesheet: bool,
 }
 
 /// What the extension saw when it looked for a note's elements again.
@@ -77,17 +144,24 @@ pub struct Inspection {
     pub caveats: Vec<PageLine>,
     /// Whether it should be repeated when the person next sees the page.
     pub is_provisional: Option<bool>,
+    pub breakage: Option<Breakage>,
+    /// Absent if the rest of the page could not be compared.
+    pub side_effects: Option<SideEffects>,
+    /// A note on each of the site's other pages that can be compared, if the code has changed.
+    pub other_pages: Option<Vec<NoteId>>,
 }
 
 #[apply(wire_word!)]
 pub enum Verdict {
     Changed,
     Unchanged,
-    /// There was neither a description nor a picture to compare.
+    /// There was nothing to compare, or the match is too doubtful.
     NotCompared,
-    /// It lived in a dialog or menu that is closed now.
+    /// It is hidden or not rendered now, and may come back.
     NotShown,
     Gone,
+    /// The page failed to build, load or render.
+    Broken,
 }
 
 #[apply(wire_word!)]
@@ -97,6 +171,8 @@ pub enum ChangeKind {
     Attribute,
     Style,
     Box,
+    /// An element was added or removed.
+    Element,
 }
 
 /// One difference.
@@ -106,6 +182,29 @@ pub struct Change {
     pub property: PageWord,
     pub from: Option<PagePassage>,
     pub to: Option<PagePassage>,
+    /// Names the element inside the marked one that has this difference.
+    pub inside: Option<PageWord>,
+}
+
+impl Change {
+    pub fn new(kind: ChangeKind, property: &str, from: Option<&str>, to: Option<&str>) -> Self {
+        let (from, to) = (from.map(Into::into), to.map(Into::into));
+        Self { kind, property: property.into(), from, to, inside: None }
+    }
+
+    /// The property, after the element that has it if that is not the marked one.
+    pub fn subject(&self) -> String {
+        let property = &self.property;
+        self.inside.as_ref().map_or(property.to_string(), |name| format!("{name} {property}"))
+    }
+}
+
+/// The verdict on one of a note's elements after the first.
+#[apply(wire_struct!)]
+pub struct OtherElement {
+    pub verdict: Verdict,
+    pub selector: PagePassage,
+    pub changes: Vec<Change>,
 }
 
 #[apply(wire_struct!)]
@@ -126,6 +225,15 @@ pub struct Proof {
     /// The properties of the tweaks that do not hold.
     pub unmet_tweaks: Vec<PageWord>,
     pub new_errors: Vec<PageLine>,
+    /// Console errors that may be older than the note.
+    pub undated_errors: Option<Vec<PageLine>>,
+    /// What a broken page says is wrong.
+    pub error: Option<PagePassage>,
+    /// The first few, with those that did not change first.
+    pub other_elements: Option<Vec<OtherElement>>,
+    /// Absent if the rest of the page could not be compared.
+    pub also_changed: Option<Vec<AlsoChanged>>,
+    pub problems: Option<Vec<Problem>>,
     /// The clicks that led the person to an element that is not shown.
     pub steps: Vec<PageLine>,
     /// The three pictures are of one size.
@@ -138,6 +246,33 @@ pub struct Proof {
 }
 
 impl Proof {
+    /// A proof made now, which says nothing but its verdict.
+    pub fn bare(verdict: Verdict) -> Self {
+        Self {
+            verdict,
+            summary: String::new(),
+            caveats: Vec::new(),
+            selector: None,
+            confidence: None,
+            changes: Vec::new(),
+            changed_pixels: None,
+            tweaks_hold: None,
+            unmet_tweaks: Vec::new(),
+            new_errors: Vec::new(),
+            undated_errors: None,
+            error: None,
+            other_elements: None,
+            also_changed: None,
+            problems: None,
+            steps: Vec::new(),
+            before: None,
+            after: None,
+            difference: None,
+            at: now(),
+            is_provisional: None,
+        }
+    }
+
     /// Every picture that it names.
     pub fn pictures(&self) -> impl Iterator<Item = &PictureId> {
         [&self.before, &self.after, &self.difference].into_iter().flatten()

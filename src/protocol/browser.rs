@@ -12,7 +12,9 @@ pub enum BrowserRequest {
     /// Photographs the viewport, one element or the whole page, without the overlay.
     Capture { selector: Option<String>, full_page: bool },
     /// Looks for a note's element again.
-    Inspect { note: Box<Note>, reload: bool },
+    Inspect { note: Box<Note>, reload: bool, edit: Option<Edit> },
+    /// Compares a page with how it was when `note` was sent from another page.
+    Survey { note: NoteId },
 }
 
 /// A request, and the tab that it is for.
@@ -31,6 +33,15 @@ pub struct BrowserAnswers {
     pub set_mode: Mode,
     pub capture: Capture,
     pub inspect: Inspection,
+    pub survey: Surveyed,
+}
+
+#[apply(wire_struct!)]
+pub struct Surveyed {
+    pub tab_url: PageUrl,
+    pub breakage: Option<Breakage>,
+    /// Absent if the page could not be compared.
+    pub side_effects: Option<SideEffects>,
 }
 
 #[apply(wire_struct!)]

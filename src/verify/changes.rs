@@ -10,6 +10,7 @@ const SMALLEST_MOVE: f64 = 0.5;
 const CONTEXT: usize = 40;
 /// Notes from earlier releases hold only this many characters of an element's classes.
 const EARLIER_CLASS_LENGTH: usize = 300;
+const INSIDE_SHOWN: usize = 12;
 
 /// `None` unless the element was described both then and now.
 pub fn between(mark: &Mark, finding: &Finding) -> Option<Vec<Change>> {
@@ -23,22 +24,39 @@ pub fn between(mark: &Mark, finding: &Finding) -> Option<Vec<Change>> {
             finding.quote.as_deref().map(|now| if Some(now) == start { &quote.exact } else { now });
         changes.extend(change(ChangeKind::Text, "selectedText", Some(&quote.exact), now));
     }
-    let (from, to) = around_the_edit(&old.text, &new.text);
-    changes.extend(change(ChangeKind::Text, "text", Some(&from), Some(&to)));
+    let has_ticked = finding.changes_by_itself == Some(true)
+        && old.text != new.text
+        && without_numbers(&old.text).eq(without_numbers(&new.text));
+    if !has_ticked {
+        let (from, to) = around_the_edit(&old.text, &new.text);
+        changes.extend(change(ChangeKind::Text, "text", Some(&from), Some(&to)));
+    }
     changes.extend(change(ChangeKind::Tag, "tag", old.tag.as_deref(), new.tag.as_deref()));
     let is_known = |change: &Change| old.rest.is_some() || !is_within_query(change);
     let attributes = in_maps(ChangeKind::Attribute, &old.attributes, &new.attributes);
     changes.extend(attributes.filter(is_known).filter_map(only_differing_classes));
     if changes.is_empty() && old.rest.as_ref().zip(new.rest.as_ref()).is_some_and(|(a, b)| a != b) {
-        let property = "text or attributes, past what was recorded".into();
-        changes.push(Change { kind: ChangeKind::Text, property, from: None, to: None });
+        let property = "text or attributes, past what was recorded";
+        changes.push(Change::new(ChangeKind::Text, property, None, None));
     }
     let styles = in_maps(ChangeKind::Style, &old.styles, &new.styles).filter(is_known);
+    // A border takes the colour of the text, also where there is none to see.
+    let has_border = new.styles.get("border-width").is_none_or(|width| &**width != "0px");
+    let styles = styles.filter(|change| has_border || &*change.property != "border-color");
     changes.extend(styles.filter(|change| change.from.is_some() && change.to.is_some()));
-    if let (Some(from), Some(to), Presence::Shown) = (old.place, new.place, finding.presence) {
+    if let (Some(from), Some(to), Presence::Shown) = (old.place, new.place, finding.presence)
+        && !has_ticked
+    {
         changes.extend(in_boxes(from, to));
     }
+    let has_new_text = changes.iter().any(|change| change.kind == ChangeKind::Text);
+    let is_news = |change: &&Change| !(has_new_text && change.kind == ChangeKind::Text);
+    changes.extend(finding.inside.iter().flatten().filter(is_news).take(INSIDE_SHOWN).cloned());
     Some(changes)
+}
+
+fn without_numbers(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|letter| !letter.is_numeric())
 }
 
 fn change(
@@ -47,12 +65,7 @@ fn change(
     from: Option<&str>,
     to: Option<&str>,
 ) -> Option<Change> {
-    (from != to).then(|| Change {
-        kind,
-        property: property.into(),
-        from: from.map(Into::into),
-        to: to.map(Into::into),
-    })
+    (from != to).then(|| Change::new(kind, property, from, to))
 }
 
 /// Whether two addresses differ only where the first format recorded nothing.

@@ -1,13 +1,20 @@
 //! Judges a fix: what the page shows now, against what the note recorded.
 
 mod changes;
+mod console;
+mod edits;
 mod pictures;
 mod report;
+mod side_effects;
 mod summary;
 
-pub use report::report;
+pub use {edits::last_edit, report::report};
 
 use crate::{model::*, protocol::FailureCode, store::Store};
+
+/// Below this, the matcher had a close second or little to go on.
+const LOW_CONFIDENCE: f64 = 0.5;
+const OTHER_ELEMENTS_SHOWN: usize = 10;
 
 /// A proof, and the new pictures that it names.
 pub struct Judged {
@@ -20,7 +27,10 @@ pub fn prove(store: &Store, note: &Note, inspection: Inspection) -> anyhow::Resu
     let files = store.pictures();
     let crop = note.draft.marks.first().and_then(|mark| mark.crop.as_ref());
     let before = crop.and_then(|crop| files.read(&crop.picture).ok());
-    let Judged { proof, pictures } = judge(note, before.as_deref(), inspection)?;
+    let seen = inspection.side_effects.as_ref();
+    let also =
+        seen.map(|seen| side_effects::also_changed(store, note, &seen.groups)).transpose()?;
+    let Judged { proof, pictures } = judge(note, before.as_deref(), inspection, also)?;
     pictures.iter().try_for_each(|(id, bytes)| files.keep(id, bytes).map(drop))?;
     store.attach_proof(&note.draft.id, proof.clone()).map(|()| proof)
 }
@@ -30,6 +40,7 @@ pub fn judge(
     note: &Note,
     before_crop: Option<&[u8]>,
     inspection: Inspection,
+    also_changed: Option<Vec<AlsoChanged>>,
 ) -> anyhow::Result<Judged> {
     let draft = &note.draft;
     let pairs: Vec<_> = draft.marks.iter().zip(&inspection.findings).collect();
@@ -37,18 +48,37 @@ pub fn judge(
         let message = "The browser said nothing of this note's marks. Reload the extension.";
         return Err(FailureCode::Invalid.because(message).into());
     };
-    let changes = changes::between(mark, finding);
+    if let Some(Breakage { cause, error }) = inspection.breakage {
+        let proof = Proof {
+            summary: summary::of_breakage(cause),
+            caveats: inspection.caveats.iter().map(ToString::to_string).collect(),
+            error: Some(error),
+            ..Proof::bare(Verdict::Broken)
+        };
+        return Ok(Judged { proof, pictures: Vec::new() });
+    }
     let compared = pictures::compare(draft, before_crop, &inspection)?;
-    let verdict = verdict_on(finding, changes.as_deref(), compared.share);
-    let is_described = changes.is_some();
-    let verdict_on_other = |&(mark, finding): &(&Mark, &Finding)| {
-        verdict_on(finding, changes::between(mark, finding).as_deref(), None)
-    };
-    let others: Vec<_> = pairs[1..]
+    let pixels = compared.share.filter(|_| finding.changes_by_itself != Some(true));
+    let first = Outcome::of(mark, finding, pixels);
+    let mut others: Vec<_> = pairs[1..]
         .iter()
-        .filter(|(mark, _)| mark.element.is_some())
-        .map(verdict_on_other)
+        .filter_map(|&(mark, finding)| {
+            let selector =
+                finding.selector.as_ref().unwrap_or(&mark.element.as_ref()?.name.selector);
+            let Outcome { verdict, changes, .. } = Outcome::of(mark, finding, None);
+            Some(OtherElement { verdict, selector: selector.clone(), changes })
+        })
         .collect();
+    let other_verdicts: Vec<_> = others.iter().map(|other| other.verdict).collect();
+    // What the fix has missed matters most.
+    others.sort_by_key(|other| other.verdict == Verdict::Changed);
+    others.truncate(OTHER_ELEMENTS_SHOWN);
+    let has_changed_others =
+        other_verdicts.iter().any(|other| matches!(other, Verdict::Changed | Verdict::Gone));
+    let verdict = match first.verdict {
+        Verdict::Unchanged | Verdict::NotCompared if has_changed_others => Verdict::Changed,
+        verdict => verdict,
+    };
 
     let mut unmet_tweaks: Vec<_> =
         pairs.iter().flat_map(|(_, found)| found.unmet.clone()).collect();
@@ -58,38 +88,64 @@ pub fn judge(
     let can_tell =
         tweaked.peek().is_some() && tweaked.all(|(_, found)| found.presence == Presence::Shown);
 
-    let is_new = |line: &&PageLine| !draft.console.contains(line);
+    let errors = console::not_in(&draft.console, &inspection.console);
+    // An imported note says nothing of what this machine's page logged before the fix.
+    let (new_errors, undated_errors) =
+        if note.tab.is_some() { (errors, Vec::new()) } else { (Vec::new(), errors) };
+    let problems = pairs.iter().flat_map(|(_, found)| found.problems.iter().flatten());
     let mut proof = Proof {
-        verdict,
-        summary: String::new(),
         caveats: summary::caveats(note, &inspection),
         selector: finding.selector.clone(),
         confidence: finding.confidence,
-        changes: changes.unwrap_or_default(),
-        changed_pixels: compared.share,
+        changes: first.changes.clone(),
+        changed_pixels: pixels,
         tweaks_hold: can_tell.then_some(unmet_tweaks.is_empty()),
         unmet_tweaks,
-        new_errors: inspection.console.iter().filter(is_new).cloned().collect(),
+        new_errors,
+        undated_errors: unless_empty(undated_errors),
+        other_elements: unless_empty(others),
+        also_changed,
+        problems: unless_empty(problems.take(OTHER_ELEMENTS_SHOWN).cloned().collect()),
         steps: if verdict == Verdict::NotShown { draft.steps.clone() } else { Vec::new() },
         before: compared.before,
         after: compared.after,
         difference: compared.difference,
-        at: now(),
         is_provisional: inspection.is_provisional.filter(|is| *is),
+        ..Proof::bare(verdict)
     };
-    proof.summary = summary::summary(&proof, is_described, &others);
+    proof.summary = summary::summary(&proof, &first, &other_verdicts);
     Ok(Judged { proof, pictures: compared.files })
 }
 
-fn verdict_on(finding: &Finding, changes: Option<&[Change]>, pixels: Option<f64>) -> Verdict {
-    let changed =
-        changes.is_some_and(|all| !all.is_empty()) || pixels.is_some_and(|share| share > 0.0);
-    match finding.presence {
-        Presence::Gone => Verdict::Gone,
-        Presence::NotShown => Verdict::NotShown,
-        Presence::Shown if changed => Verdict::Changed,
-        Presence::Shown if changes.is_none() && pixels.is_none() => Verdict::NotCompared,
-        Presence::Shown => Verdict::Unchanged,
+fn unless_empty<T>(items: Vec<T>) -> Option<Vec<T>> {
+    (!items.is_empty()).then_some(items)
+}
+
+/// What became of one mark.
+struct Outcome {
+    verdict: Verdict,
+    changes: Vec<Change>,
+    /// Whether its text, attributes, styles and box were compared.
+    is_described: bool,
+    is_doubtful: bool,
+}
+
+impl Outcome {
+    fn of(mark: &Mark, finding: &Finding, pixels: Option<f64>) -> Self {
+        let changes = changes::between(mark, finding);
+        let is_described = changes.is_some();
+        let changes = changes.unwrap_or_default();
+        let is_doubtful = finding.confidence.is_some_and(|it| it < LOW_CONFIDENCE);
+        let has_changed = !changes.is_empty() || pixels.is_some_and(|share| share > 0.0);
+        let verdict = match finding.presence {
+            Presence::Gone => Verdict::Gone,
+            Presence::NotShown => Verdict::NotShown,
+            Presence::Shown if is_doubtful => Verdict::NotCompared,
+            Presence::Shown if has_changed => Verdict::Changed,
+            Presence::Shown if !is_described && pixels.is_none() => Verdict::NotCompared,
+            Presence::Shown => Verdict::Unchanged,
+        };
+        Self { verdict, changes, is_described, is_doubtful }
     }
 }
 

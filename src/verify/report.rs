@@ -13,17 +13,22 @@ struct Report {
     found: bool,
     verdict: Verdict,
     summary: String,
+    error: Option<PagePassage>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     caveats: Vec<String>,
     selector: Option<PagePassage>,
     confidence: Option<f64>,
     changes: Vec<Change>,
     changed_pixels: Option<f64>,
+    other_elements: Option<Vec<OtherElement>>,
+    also_changed: Option<Vec<AlsoChanged>>,
+    problems: Option<Vec<Problem>>,
     tweaks_hold: Option<bool>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     unmet_tweaks: Vec<PageWord>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     new_console_errors: Vec<PageLine>,
+    console_errors: Option<Vec<PageLine>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     steps: Vec<PageLine>,
     before_path: Option<PathBuf>,
@@ -34,15 +39,20 @@ struct Report {
 pub fn report(proof: &Proof, path_of: impl Fn(&PictureId) -> Option<PathBuf>) -> impl Serialize {
     let proof = proof.clone();
     Report {
-        found: !matches!(proof.verdict, Verdict::Gone | Verdict::NotShown),
+        found: !matches!(proof.verdict, Verdict::Gone | Verdict::NotShown | Verdict::Broken),
         verdict: proof.verdict,
         summary: proof.summary,
+        error: proof.error,
         caveats: proof.caveats,
         selector: proof.selector,
         confidence: proof.confidence.map(|confidence| (confidence * 100.0).round() / 100.0),
         changes: proof.changes,
         // Rounded up, so that 0 always means none.
         changed_pixels: proof.changed_pixels.map(|share| (share * 1000.0).ceil() / 1000.0),
+        other_elements: proof.other_elements,
+        also_changed: proof.also_changed,
+        problems: proof.problems,
+        console_errors: proof.undated_errors,
         tweaks_hold: proof.tweaks_hold,
         unmet_tweaks: proof.unmet_tweaks,
         new_console_errors: proof.new_errors,

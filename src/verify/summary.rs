@@ -1,21 +1,37 @@
 //! A proof in plain sentences. They quote nothing from the page, so an agent may trust them.
 
+use super::Outcome;
 use crate::model::*;
 
-/// Below this, the matcher had a close second or little to go on.
-const LOW_CONFIDENCE: f64 = 0.5;
+pub fn of_breakage(cause: BreakageCause) -> String {
+    let what = match cause {
+        BreakageCause::Build => "The build failed",
+        BreakageCause::Server => "The page's server does not answer",
+        BreakageCause::ErrorPage => "The server answers with an error page",
+        BreakageCause::Crash => "The app crashed",
+    };
+    format!("{what}, so the fix could not be checked. It will be checked when the page works.")
+}
 
-/// `is_described` says whether text, attributes, styles and box were compared. `others` are the
-/// verdicts on the note's other elements.
-pub fn summary(proof: &Proof, is_described: bool, others: &[Verdict]) -> String {
-    let verdict = match proof.verdict {
+/// `first` is the note's first element, and `others` are the rest.
+pub fn summary(proof: &Proof, first: &Outcome, others: &[Verdict]) -> String {
+    let is_described = first.is_described;
+    let verdict = match first.verdict {
         Verdict::Unchanged if proof.changed_pixels.is_none() => {
             "Its text, attributes, styles and box are the same. Its pixels were not compared."
                 .to_owned()
         }
-        Verdict::Unchanged if is_described => "Nothing changed.".to_owned(),
+        Verdict::Unchanged if is_described => {
+            let is_all = proof.verdict == Verdict::Unchanged
+                && proof.also_changed.as_ref().is_none_or(Vec::is_empty);
+            if is_all { "Nothing changed." } else { "It has not changed." }.to_owned()
+        }
         Verdict::Unchanged => "It looks the same. Only its pixels were compared.".to_owned(),
-        Verdict::NotCompared => {
+        Verdict::NotCompared if first.is_doubtful => {
+            "The closest match may be another element, so there is no verdict. Look at the picture."
+                .to_owned()
+        }
+        Verdict::NotCompared | Verdict::Broken => {
             "Nothing could be compared, so it may or may not have changed.".to_owned()
         }
         Verdict::Gone => "The element is gone from the page.".to_owned(),
@@ -34,7 +50,12 @@ pub fn summary(proof: &Proof, is_described: bool, others: &[Verdict]) -> String 
         1 => Some("There is 1 new console error.".to_owned()),
         count => Some(format!("There are {count} new console errors.")),
     };
-    [Some(verdict), tweak, of_others(others), errors]
+    let undated = proof.undated_errors.as_ref().map(|_| {
+        "The page has console errors, which may be older than this imported note.".to_owned()
+    });
+    let problems = proof.problems.as_deref().and_then(of_problems);
+    let also = proof.also_changed.as_deref().and_then(of_side_effects);
+    [Some(verdict), tweak, of_others(others), problems, also, errors, undated]
         .into_iter()
         .flatten()
         .collect::<Vec<_>>()
@@ -45,6 +66,8 @@ fn what_changed(changes: &[Change]) -> String {
     let mut aspects: Vec<_> = changes
         .iter()
         .map(|change| match (change.kind, &*change.property) {
+            _ if change.inside.is_some() => "contents",
+            (ChangeKind::Element, _) => "contents",
             (ChangeKind::Text, _) => "text",
             (ChangeKind::Tag, _) => "tag",
             (ChangeKind::Attribute, _) => "attributes",
@@ -82,6 +105,34 @@ fn of_others(others: &[Verdict]) -> Option<String> {
     })
 }
 
+fn of_problems(problems: &[Problem]) -> Option<String> {
+    let mut states: Vec<_> = problems
+        .iter()
+        .map(|problem| {
+            let when = problem.is_new.map_or("", |is_new| if is_new { "now " } else { "still " });
+            format!("{when}{}", problem.kind.in_words())
+        })
+        .collect();
+    states.dedup();
+    let states: Vec<_> = states.iter().map(String::as_str).collect();
+    (!states.is_empty()).then(|| format!("It is {}.", listed(&states)))
+}
+
+fn of_side_effects(groups: &[AlsoChanged]) -> Option<String> {
+    let count = |is_elsewhere: bool| -> u32 {
+        let groups = groups.iter().filter(|group| group.url.is_some() == is_elsewhere);
+        groups.fold(0, |sum, group| sum.saturating_add(group.count))
+    };
+    let (here, elsewhere) = (count(false), count(true));
+    let elements = |count| format!("{count} other element{}", if count == 1 { "" } else { "s" });
+    Some(match (here, elsewhere) {
+        (0, 0) => return None,
+        (_, 0) => format!("{} changed too.", elements(here)),
+        (0, _) => format!("{} changed on other pages.", elements(elsewhere)),
+        _ => format!("{} changed too, and {elsewhere} on other pages.", elements(here)),
+    })
+}
+
 fn listed(words: &[&str]) -> String {
     match words {
         [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
@@ -104,8 +155,11 @@ pub fn caveats(note: &Note, inspection: &Inspection) -> Vec<String> {
     if then.pixel_ratio != now.pixel_ratio {
         caveats.push("Checked at another zoom or pixel density than it was marked at.".to_owned());
     }
-    if inspection.findings[0].confidence.is_some_and(|confidence| confidence < LOW_CONFIDENCE) {
-        caveats.push("This is the closest match, and may be another element.".to_owned());
+    if let Some(seen) = inspection.side_effects.as_ref().filter(|seen| seen.omitted > 0) {
+        caveats.push(format!("{} more changed elements are not listed.", seen.omitted));
+    }
+    if inspection.findings[0].changes_by_itself == Some(true) {
+        caveats.push("It changes by itself, so its numbers and pixels do not count.".to_owned());
     }
     caveats
 }

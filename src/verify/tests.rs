@@ -30,6 +30,7 @@ fn note(text: &str) -> Note {
     serde_json::from_value(json!({
         "id": "note", "number": 1, "comment": "Wider", "marks": [mark], "viewport": viewport(),
         "console": ["old error"], "url": "http://localhost/", "sessionId": "session",
+        "tab": {"browser": "browser", "tab": 1},
         "status": "pending", "revision": 1, "seen": true, "createdAt": 0, "updatedAt": 0,
     }))
     .unwrap()
@@ -47,7 +48,7 @@ fn inspection(text: &str, place: Rect, scroll: i32) -> Inspection {
 
 fn judged(note: &Note, inspection: Inspection) -> Judged {
     let crop = png(image::imageops::crop_imm(&page(BUTTON, 0), 10, 30, 40, 30).to_image());
-    judge(note, Some(&crop), inspection).unwrap()
+    judge(note, Some(&crop), inspection, None).unwrap()
 }
 
 #[test]
@@ -111,8 +112,41 @@ fn only_errors_that_the_note_lacks_are_new() {
 }
 
 #[test]
+fn an_old_error_is_known_at_another_origin_and_none_is_called_new_on_an_imported_note() {
+    let mut note = note("Buy");
+    note.draft.console = vec!["HTTP 404: https://staging.test/logo.png?v=1".into()];
+    let mut inspection = inspection("Buy", BUTTON, 0);
+    inspection.console = vec!["HTTP 404: http://localhost/logo.png?v=2".into(), "other".into()];
+    assert_eq!(judged(&note, inspection.clone()).proof.new_errors, ["other".into()]);
+    note.tab = None;
+    let Judged { proof, .. } = judged(&note, inspection);
+    assert_eq!((proof.new_errors, proof.undated_errors), (vec![], Some(vec!["other".into()])));
+}
+
+#[test]
+fn a_doubtful_match_gets_no_verdict() {
+    for text in ["Buy", "Sell"] {
+        let mut inspection = inspection(text, BUTTON, 0);
+        inspection.findings[0].confidence = Some(0.35);
+        let Judged { proof, .. } = judged(&note("Buy"), inspection);
+        assert_eq!(proof.verdict, Verdict::NotCompared);
+        assert!(proof.summary.contains("may be another element"), "{}", proof.summary);
+    }
+}
+
+#[test]
+fn the_numbers_of_a_clock_are_no_change_but_its_words_are() {
+    for (text, verdict) in [("At 10:00", Verdict::Unchanged), ("Time: 9:59", Verdict::Changed)] {
+        let mut inspection = inspection(text, BUTTON, 0);
+        inspection.findings[0].changes_by_itself = Some(true);
+        assert_eq!(judged(&note("At 9:59"), inspection).proof.verdict, verdict);
+    }
+}
+
+#[test]
 fn a_note_without_a_crop_still_gets_an_after_picture() {
-    let Judged { proof, .. } = judge(&note("Buy"), None, inspection("Buy", BUTTON, 0)).unwrap();
+    let Judged { proof, .. } =
+        judge(&note("Buy"), None, inspection("Buy", BUTTON, 0), None).unwrap();
     assert!(proof.after.is_some() && proof.before.is_none() && proof.changed_pixels.is_none());
 }
 
@@ -158,5 +192,5 @@ fn a_tweak_is_not_said_to_hold_on_a_hidden_element() {
 #[test]
 fn an_inspection_without_findings_is_an_error() {
     let inspection = Inspection { findings: Vec::new(), ..inspection("Buy", BUTTON, 0) };
-    assert!(judge(&note("Buy"), None, inspection).is_err());
+    assert!(judge(&note("Buy"), None, inspection, None).is_err());
 }

@@ -44,13 +44,15 @@ test("a fix is told as changes from and to, with three pictures", async (t) => {
   assert.equal(content.filter(({ type }) => type === "image").length, 3);
 });
 
-test("a change inside the element shows in its pixels", async (t) => {
+test("a change inside the element is named, and shows in its pixels", async (t) => {
   const card = (color) =>
     `<div id="card" style="padding: 60px; width: 100px"><hr style="margin: -40px 0 40px; border: 4px solid ${color}"></div>`;
   const { tab, verify } = await scene.noteOn(t, card("red"), "#card");
   await tab.update(card("green"));
   const result = await verify();
-  assert.deepEqual([result.verdict, result.changes], ["changed", []]);
+  assert.equal(result.summary, "Its contents changed.");
+  assert.deepEqual(changesOf(result)["border-color"], ["rgb(255, 0, 0)", "rgb(0, 128, 0)"]);
+  assert.equal(result.changes[0].inside, "hr");
   assert.ok(result.changedPixels > 0);
 });
 
@@ -205,7 +207,7 @@ test("resolving attaches the proof, and the command gives the same answer", asyn
   const { annotations } = await scene.agent.call("resolve", { annotationId: id, summary: "Green" });
   assert.match(JSON.stringify(annotations[0].proof), /Its styles changed/);
   const { stdout } = await scene.world.run(["verify", id, "--json"]);
-  assert.equal(JSON.parse(stdout).summary, "Its styles changed.");
+  assert.equal(JSON.parse(stdout).summary, "Its styles changed. It is now low in contrast.");
 });
 
 test("a drawing on empty space is compared by its pixels", async (t) => {

@@ -121,18 +121,18 @@ function turnOnDeveloperMode(profile) {
 }
 
 /** All that is in one of the extension's own stores, or all that has `key`. */
-export async function storedIn(browser, name, key) {
+export async function storedIn(browser, name, key, databaseName = "annotation-overlay") {
   return (await browser.worker()).evaluate(
-    async ([store, only]) => {
+    async ([store, only, from]) => {
       const done = (request) =>
         new Promise((resolve) =>
           request.addEventListener("success", () => resolve(request.result)),
         );
-      const database = await done(indexedDB.open("annotation-overlay"));
+      const database = await done(indexedDB.open(from));
       const all = done(database.transaction(store).objectStore(store).getAll(only));
       database.close();
       return all;
     },
-    [name, key],
+    [name, key, databaseName],
   );
 }

@@ -5,6 +5,7 @@ import { AppError } from "../shared/errors.ts";
 import type { OverlayForWorker, WorkerForOverlay } from "../shared/messages.ts";
 import { type Handlers, peerOn } from "../shared/peer.ts";
 import type { Site } from "../wire.ts";
+import { baselineOf, forgetBaselines, keepBaseline } from "./baselines.ts";
 import { type ContentScript, onStarted, onStopped, scripts } from "./content-scripts.ts";
 import { database, originOf, type OutboxItem } from "./database.ts";
 import { receipt, withdrawNote } from "./delivery.ts";
@@ -77,7 +78,11 @@ function handlersFor(script: ContentScript, capture: TabCapture): Handlers<Worke
       await saveDraft({ url: own(url), title, draft, isEdit });
       await shareDrafts(origin, script);
     },
+    keepBaseline: (label, json) => keepBaseline({ ...label, url: own(label.url) }, json),
+    baselineOf: (note, url) => baselineOf(note, own(url)),
     async dropDraft(id) {
+      const dropped = await (await database).get("drafts", id);
+      if (dropped && dropped.isEdit === undefined) void forgetBaselines([id]);
       await dropDraft(id);
       await shareDrafts(origin, script);
     },

@@ -3,6 +3,7 @@
 import type { HostConnection, SiteState } from "../shared/backend.ts";
 import { publicUrl } from "../shared/secrets.ts";
 import type { Note, NoteId, Route, Site } from "../wire.ts";
+import { forgetBaselines } from "./baselines.ts";
 import { type ContentScript, scripts, scriptsOf } from "./content-scripts.ts";
 import { originOf } from "./database.ts";
 import { draftsOf, reconcileEdits } from "./drafts.ts";
@@ -95,6 +96,7 @@ export function refreshSites(): void {
 export function shareNotes(notes: Note[], removed: NoteId[]): void {
   const accepted = notes.filter(({ status }) => status === "accepted");
   const gone = new Set([...removed, ...accepted.map(({ id }) => id)]);
+  if (gone.size > 0) void forgetBaselines([...gone]);
   for (const { origin, overlay } of scripts.values()) {
     const own = notes.filter((note) => originOf(note.url) === origin);
     if (own.length + removed.length > 0) overlay.notify("changeNotes", own, removed);

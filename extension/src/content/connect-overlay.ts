@@ -2,10 +2,10 @@
 
 import { startOverlay } from "../overlay/index.ts";
 import { currentPageUrl } from "../overlay/page-url.ts";
-import { problems, watchProblems } from "../page/context/problems.ts";
+import { watchProblems } from "../page/context/problems.ts";
 import { watchPasswordFields } from "../page/text.ts";
 import type { createInlinePanel } from "../panel/inline.tsx";
-import type { Backend, Overlay, RequestContext, TabState } from "../shared/backend.ts";
+import type { Backend, Baselines, Overlay, RequestContext, TabState } from "../shared/backend.ts";
 import { download } from "../shared/download.ts";
 import { failureOf } from "../shared/errors.ts";
 import { takeHeldKeys } from "../shared/held-keys.ts";
@@ -15,11 +15,15 @@ import { isSamePath } from "../shared/page-path.ts";
 import type { PanelServices } from "../shared/panel.ts";
 import { connectToWorker, type Peer } from "../shared/peer.ts";
 import type { Shot } from "../shared/shot.ts";
+import { watchChanges, watchUpdates } from "../verify/activity.ts";
 import { capturePage } from "../verify/capture.ts";
 import { DeferredVerifications } from "../verify/deferred.ts";
 import { whyNotDisturb } from "../verify/do-not-disturb.ts";
 import { watchFormEdits } from "../verify/form-edits.ts";
 import { inspect } from "../verify/inspect.ts";
+import { surveyPage } from "../verify/other-page.ts";
+import { serverTrouble } from "../verify/server.ts";
+import { BaselineKeeper } from "../verify/survey/baseline.ts";
 import { FramedPanel } from "./framed-panel.ts";
 import { setMarker } from "./marker.ts";
 import { Screenshotter } from "./screenshotter.ts";
@@ -31,6 +35,13 @@ export function connectOverlay(onEnd: () => void): void {
   const secret = randomId() + randomId() + randomId();
   const stopWatchingForms = watchFormEdits();
   const stopWatchingPasswords = watchPasswordFields();
+  const lifetime = new AbortController();
+  watchUpdates(lifetime.signal);
+  const baselines: Baselines = {
+    keep: (label, json) => worker.call("keepBaseline", label, json),
+    of: (note) => keeper.finished().then(() => worker.call("baselineOf", note, tab.url)),
+  };
+  const keeper: BaselineKeeper = new BaselineKeeper(() => tab.url, baselines);
   const deferred = new DeferredVerifications(
     () => contextUntil(Infinity),
     (note, inspection) => backend.callHost("prove", { note, inspection }),
@@ -39,6 +50,7 @@ export function connectOverlay(onEnd: () => void): void {
   const site = new SiteMirror((state) => {
     overlay.setSite(state);
     deferred.update(state.notes);
+    if (state.notes.length > 0) watchChanges();
   });
   let panel: FramedPanel | undefined;
   let started = false;
@@ -68,12 +80,19 @@ export function connectOverlay(onEnd: () => void): void {
       changeNotes: (notes, removed) => site.changeNotes(notes, removed),
       warn: (message, note) => overlay.warn(message, note),
       toggle: () => overlay.setMode(!overlay.shown),
-      mayReload: (url) => isSamePath(url, tab.url) && whyNotDisturb(overlay.busy) === undefined,
+      async mayReload(url) {
+        if (!isSamePath(url, tab.url) || (await serverTrouble())) return false;
+        return whyNotDisturb(overlay.busy) === undefined;
+      },
       answer(request, deadline) {
         const context = contextUntil(deadline);
         if (request.method === "capture") return capturePage(request, context);
         if (request.method === "inspect")
-          return inspect(request.note, context, { reloadRefused: request.reload });
+          return inspect(request.note, context, {
+            reloadRefused: request.reload,
+            edit: request.edit ?? undefined,
+          });
+        if (request.method === "survey") return surveyPage(request.note, context);
         overlay.setMode(request.enabled, request.message ?? undefined);
         return { enabled: overlay.shown, tabUrl: tab.url };
       },
@@ -88,6 +107,7 @@ export function connectOverlay(onEnd: () => void): void {
     },
     () => {
       setMarker(false);
+      lifetime.abort();
       stopWatchingForms();
       stopWatchingPasswords();
       deferred.update([]);
@@ -107,11 +127,10 @@ export function connectOverlay(onEnd: () => void): void {
       return tab.url;
     },
     whyNotDisturb: () => whyNotDisturb(overlay.busy),
-    problems() {
-      // Just after a reload, the overlay may not have asked for the page's errors yet.
-      watchProblems(true);
-      return problems();
-    },
+    baselines,
+    locate: (probe) => backend.callHost("locate", { url: tab.url, probe }),
+    // Just after a reload, the overlay may not have asked for the page's errors yet.
+    watchProblems: () => watchProblems(true),
     screenshot: (measure) =>
       screenshotter.take("page", measure, async (shot, measured) => ({
         base64: await readShot(shot),
@@ -138,11 +157,15 @@ export function connectOverlay(onEnd: () => void): void {
     report: (now) => worker.call("report", (tab = now)).catch(() => {}),
     savePreferences: (preferences) => worker.notify("savePreferences", preferences),
     saveDraft(saved) {
+      if (!saved.isEdit) keeper.drafted(saved.url, saved.draft);
       return worker.call("saveDraft", saved).catch((error: unknown) => {
         overlay.warn(`This draft will not survive a reload. ${failureOf(error).message}`);
       });
     },
-    dropDraft: (id) => worker.notify("dropDraft", id),
+    dropDraft(id) {
+      keeper.dropped(id);
+      worker.notify("dropDraft", id);
+    },
     photograph: (frame) =>
       screenshotter
         .take("page", frame, (shot, framing) => worker.call("frame", shot, framing))
@@ -152,7 +175,10 @@ export function connectOverlay(onEnd: () => void): void {
       const base64 = await screenshotter.take("marks", () => {}, readShot);
       download("annotations.png", Uint8Array.fromBase64(base64), "image/png");
     },
-    submit: (pages) => worker.call("submit", randomId(), pages),
+    async submit(pages) {
+      await worker.call("submit", randomId(), pages);
+      for (const { url, notes } of pages) keeper.submitted(url, notes);
+    },
     receipt: (ids) => worker.call("receipt", ids),
     withdraw: (id) => worker.call("withdraw", id),
     act: (note, action) => worker.call("act", randomId(), note, action),

@@ -10,9 +10,10 @@ import { type Entry, type EntryChange, isWhole } from "./anchor/entry.ts";
 import { changeAround, entryOf } from "./anchor/lists.ts";
 import { anchorAmong, looksSame, match } from "./anchor/match.ts";
 import { PageIndex } from "./anchor/page-index.ts";
-import { nodesWith, shortlist, surroundings } from "./anchor/shortlist.ts";
+import { atPath, nodesWith, shortlist, surroundings } from "./anchor/shortlist.ts";
 import { overlap, Phrase } from "./anchor/similarity.ts";
 import { headingAbove, isSameView, viewHeadings } from "./anchor/view.ts";
+import { isScrolledAway } from "./anchor/virtual-lists.ts";
 import { DECLARED_LAYER, isLayer, layerOf, NAMED_LAYER } from "./layers.ts";
 import { resolve } from "./selector.ts";
 import { wordsOf } from "./text.ts";
@@ -22,6 +23,8 @@ export interface Found {
   element: Element;
   /** From 0 to 1. */
   confidence: number;
+  /** Another that fits nearly as well. */
+  second?: Element;
 }
 
 interface PageAnchor extends Anchor {
@@ -104,8 +107,19 @@ class Search {
       : named && { element: named, confidence: 0 };
     const change = found && anchor && this.#changeAround(anchor, found.element);
     if (!found || change === "replaced" || change === "displaced") return null;
+    if (anchor && this.#isRecycled(anchor, found.element)) return null;
     this.#remember(found.element, marked.anchor);
     return found;
+  }
+
+  isScrolledAway({ target }: Anchor): boolean {
+    return isScrolledAway(target, atPath(this.#page, target.path));
+  }
+
+  /** Where the marked row is not rendered, only its very words can show that another is it. */
+  #isRecycled(anchor: Anchor, element: Element): boolean {
+    const [then, now] = [anchor.target, this.#page.describe(element)];
+    return (then.text !== now.text || then.item !== now.item) && this.isScrolledAway(anchor);
   }
 
   wasReplaced(marked: MarkedElement): boolean {
@@ -186,7 +200,7 @@ class Search {
       const layer = layerOf(element);
       if (layer ? !isSameLayer(anchor, layer) : best.confidence < MOVED_OUT) return null;
     }
-    return { element, confidence: best.confidence };
+    return { element, confidence: best.confidence, second: candidates[best.second ?? -1] };
   }
 }
 
@@ -301,6 +315,12 @@ export async function findAll(
 export function stillIs({ anchor }: MarkedElement, element: Element): boolean {
   const seen = lastMatches.get(element)?.get(anchor);
   return element.isConnected && !!seen && seen.words === wordsAt(element, seen.container);
+}
+
+/** Of an element that was not found: whether it is in a row that a virtual list does not render now. */
+export function isOutOfList(marked: MarkedElement): boolean {
+  const anchor = anchorIn(marked);
+  return anchor !== undefined && currentSearch().isScrolledAway(anchor);
 }
 
 /** Whether the element was in a dialog or menu that is not open now. */

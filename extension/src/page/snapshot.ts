@@ -29,7 +29,7 @@ function attributesToCompare(element: Element): [string, string][] {
   return [...publicAttributes(element, Infinity), ...settings];
 }
 
-const publicStyle = (value: string): string =>
+export const publicStyle = (value: string): string =>
   value.replace(/url\("((?:\\.|[^"\\])*)"\)/g, (_, url: string) => `url("${withoutSecrets(url)}")`);
 
 export function snapshotOf(element: Element): Snapshot {

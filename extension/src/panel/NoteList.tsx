@@ -10,7 +10,15 @@ import { ConnectionNotice } from "./ConnectionNotice.tsx";
 import { Button, Icon, IconButton, useFirstFocus } from "./controls.tsx";
 import { Exports } from "./Exports.tsx";
 import { Badge, Heading, Pin } from "./Heading.tsx";
-import { type BadgeContent, badgeOf, DRAFT, QUEUED, REFUSED, subjectOf } from "./labels.ts";
+import {
+  type BadgeContent,
+  badgeOf,
+  DRAFT,
+  QUEUED,
+  REFUSED,
+  subjectOf,
+  wasRemoved,
+} from "./labels.ts";
 
 interface ListedNote {
   url: string;
@@ -28,6 +36,9 @@ export function NoteList(view: ListView): JSX.Element {
   const all = listedNotesOf(view);
   const here = all.filter(({ draft }) => view.here.includes(draft.id));
   const pages = Map.groupBy(wholeSite ? new Set([...here, ...all]) : here, ({ url }) => url);
+  const lost = view.lost.filter(
+    (id) => !view.notes.some((note) => note.id === id && wasRemoved(note)),
+  );
   const drafts = view.drafts
     .map(({ draft }) => draft.id)
     .filter((id) => wholeSite || view.here.includes(id));
@@ -63,7 +74,7 @@ export function NoteList(view: ListView): JSX.Element {
             {wholeSite && <div class="caption clipped">{withoutOrigin(url)}</div>}
             <ul class="rows">
               {rows.map((listed) => (
-                <Row key={listed.draft.id} {...listed} lost={view.lost.includes(listed.draft.id)} />
+                <Row key={listed.draft.id} {...listed} lost={lost.includes(listed.draft.id)} />
               ))}
             </ul>
           </div>

@@ -2,24 +2,36 @@
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { counted } from "../shared/text.ts";
-import type { Change, Proof } from "../wire.ts";
+import { withoutOrigin } from "../shared/page-path.ts";
+import { baseName, counted } from "../shared/text.ts";
+import type { AlsoChanged, Change, Problem, ProblemKind, Proof } from "../wire.ts";
 import { Button, Notice } from "./controls.tsx";
 import { usePicture } from "./pictures.tsx";
 
 const CHANGES_SHOWN = 4;
+const GROUPS_OPEN = 2;
 const SHORT_VALUE = 24;
+const PROBLEMS: Record<ProblemKind, string> = {
+  clipped: "clipped",
+  overflowing: "overflowing the viewport",
+  overlapping: "overlapped",
+  lowContrast: "low in contrast",
+};
 
 export function ProofBlock({ proof }: { proof: Proof }): JSX.Element {
   const [before, after] = [usePicture(proof.before), usePicture(proof.after)];
   const [all, setAll] = useState(false);
-  const { changes, caveats, newErrors } = proof;
+  const { changes, caveats, newErrors, error, problems = [], alsoChanged = [] } = proof;
   const doubtful =
     ["unchanged", "notCompared"].includes(proof.verdict) || proof.tweaksHold === false;
   return (
     <div class="proof" role="group" aria-label="Check of the fix">
       {before && after && <Slider before={before} after={after} />}
-      {doubtful ? (
+      {error !== undefined ? (
+        <Notice tone="bad">
+          {proof.summary} <bdi class="page-error">{error}</bdi>
+        </Notice>
+      ) : doubtful ? (
         <Notice tone="warn">{proof.summary}</Notice>
       ) : (
         changes.length === 0 && <p>{proof.summary}</p>
@@ -36,6 +48,12 @@ export function ProofBlock({ proof }: { proof: Proof }): JSX.Element {
           {all ? "Show fewer" : `Show all ${changes.length} changes`}
         </Button>
       )}
+      {problems.map((problem, index) => (
+        <Notice key={index} tone="warn">
+          {inWords(problem)}
+        </Notice>
+      ))}
+      {alsoChanged.length > 0 && <AlsoChangedList groups={alsoChanged} />}
       {newErrors.length > 0 && (
         <Notice tone="bad">
           {counted(newErrors.length, "new console error")}: {newErrors[0]}
@@ -50,11 +68,50 @@ export function ProofBlock({ proof }: { proof: Proof }): JSX.Element {
   );
 }
 
-function ChangeRow({ property, from = "none", to = "none" }: Change): JSX.Element {
+function inWords({ kind, by, detail, isNew }: Problem): string {
+  const when = isNew === undefined ? "It is" : isNew ? "It is now" : "It is still";
+  return `${when} ${PROBLEMS[kind]}${by ? ` by ${by}` : ""}: ${detail}.`;
+}
+
+function AlsoChangedList({ groups }: { groups: AlsoChanged[] }): JSX.Element {
+  const total = groups.reduce((sum, { count }) => sum + count, 0);
+  return (
+    <details class="also" open={groups.length <= GROUPS_OPEN}>
+      <summary>Also changed: {counted(total, "other element")}</summary>
+      {groups.map(({ url, selector, text, count, source, note, changes }, index) => (
+        <div key={index}>
+          <p class="clipped" title={selector}>
+            <bdi>{text ?? selector}</bdi>
+            {count > 1 && ` and ${count - 1} more`}
+          </p>
+          <p class="clipped muted" title={source?.file}>
+            {[
+              url && `on ${withoutOrigin(url)}`,
+              source && `${baseName(source.file)}:${source.line}`,
+              note !== undefined && `see note ${note}`,
+            ]
+              .filter(Boolean)
+              .join(" · ")}
+          </p>
+          <dl class="changes">
+            {changes.slice(0, CHANGES_SHOWN).map((change, at) => (
+              <ChangeRow key={at} {...change} />
+            ))}
+          </dl>
+        </div>
+      ))}
+    </details>
+  );
+}
+
+function ChangeRow({ property, inside, from = "none", to = "none" }: Change): JSX.Element {
+  const name = inside ? `${property} of ${inside}` : property;
   const [old, now] = aroundTheChange(compact(from), compact(to));
   return (
     <>
-      <dt class="clipped">{property}</dt>
+      <dt class="clipped" title={name}>
+        {name}
+      </dt>
       <dd title={`${from} → ${to}`}>
         <del>{old}</del>→<ins>{now}</ins>
       </dd>

@@ -10,7 +10,7 @@ import { Button, ErrorNotice, IconButton, Notice, useFirstFocus } from "./contro
 import { ElsewhereNotice } from "./ElsewhereNotice.tsx";
 import { Badge } from "./Heading.tsx";
 import { SourceHeading } from "./SourceHeading.tsx";
-import { ago, badgeOf } from "./labels.ts";
+import { ago, badgeOf, wasRemoved } from "./labels.ts";
 import { Message, Opening } from "./Message.tsx";
 import { MissingNotice } from "./MissingNotice.tsx";
 import { ProofBlock } from "./Proof.tsx";
@@ -57,7 +57,9 @@ export function Thread(view: ThreadView): JSX.Element {
         </div>
       )}
       <div ref={log} class="body" role="log" aria-label="Messages" tabIndex={0}>
-        {lost && <Notice tone="warn">Its element is not on the page now.</Notice>}
+        {lost && !wasRemoved(note) && (
+          <Notice tone="warn">Its element is not on the page now.</Notice>
+        )}
         <Opening draft={note} detail={ago(note.createdAt)} />
         {note.thread.map(({ kind, at, ...message }, index) => (
           <Message key={index} detail={VERBS[kind] + ago(at)} {...message} />

@@ -63,3 +63,7 @@ export function ago(at: number): string {
   if (minutes < 24 * 60) return `${Math.floor(minutes / 60)} h ago`;
   return new Date(at).toLocaleDateString(undefined, { day: "numeric", month: "short" });
 }
+
+/** Whether its element is missing because the fix removed it. */
+export const wasRemoved = ({ status, proof }: Note): boolean =>
+  status === "resolved" && proof?.verdict === "gone";

@@ -10,6 +10,8 @@ import type {
   PersonAction,
   Point,
   Site,
+  SourceProbe,
+  SourceTrail,
   Tile,
 } from "../wire.ts";
 import type { FrameHit } from "./frame-hit.ts";
@@ -165,6 +167,29 @@ export interface Overlay {
 
 export type ShotContent = "marks" | "page";
 
+export interface BaselineLabel {
+  url: string;
+  /** When it was taken, in epoch milliseconds. */
+  at: number;
+  /** The notes that it is for. With none, it replaces the one that was stored with this time. */
+  notes: NoteId[];
+  /** Whether those notes are on another page. */
+  isOfOtherPage?: boolean;
+}
+
+export interface StoredBaseline {
+  json: string;
+  /** A note on each of the site's other pages that there is a baseline of. */
+  otherPages: NoteId[];
+}
+
+/** How pages looked before any fix. The service worker stores them. */
+export interface Baselines {
+  keep(label: BaselineLabel, json: string): Promise<void>;
+  /** The one that a note has of this page. */
+  of(note: NoteId): Promise<StoredBaseline | undefined>;
+}
+
 /** What an agent's request may use of the page's overlay. */
 export interface RequestContext {
   /** A PNG without the overlay and its previews, and what `measure` returned at that moment. */
@@ -173,8 +198,11 @@ export interface RequestContext {
   readonly busy: boolean;
   /** Why the page may be neither reloaded nor scrolled now, if there is a reason. */
   whyNotDisturb(): string | undefined;
-  /** The page's console errors and failed requests. */
-  problems(): string[];
+  /** Makes sure that the page's console errors and failed requests are being recorded. */
+  watchProblems(): void;
+  baselines: Baselines;
+  /** Puts a framework's debug data through its source maps. */
+  locate(probe: SourceProbe): Promise<SourceTrail>;
   readonly url: string;
   /** When the agent stops waiting, in epoch milliseconds. */
   deadline: number;

@@ -14,6 +14,7 @@ import type {
 } from "../wire.ts";
 import type {
   AllowedMethod,
+  BaselineLabel,
   HostConnection,
   NoteAction,
   Preferences,
@@ -21,6 +22,7 @@ import type {
   SavedDraft,
   Sending,
   SiteState,
+  StoredBaseline,
   TabState,
 } from "./backend.ts";
 import type { FrameHit, FrameSecrets } from "./frame-hit.ts";
@@ -47,6 +49,8 @@ export interface WorkerForOverlay {
   readShot(shot: Shot): string;
   frame(shot: Shot, framing: Framing): Framed;
   secretsInFrames(): FrameSecrets[];
+  keepBaseline(label: BaselineLabel, json: string): void;
+  baselineOf(note: NoteId, url: string): StoredBaseline | undefined;
   submit(id: ActionId, pages: Sending[]): void;
   receipt(ids: NoteId[]): Receipt;
   withdraw(id: NoteId): SavedDraft | null;
@@ -71,7 +75,7 @@ export interface OverlayForWorker {
   toggle(): void;
   /** The sent notes that it knows on these pages. */
   notesOn(urls: string[]): Note[];
-  /** Whether the page has this URL's path, and a reload would lose none of the user's work. */
+  /** Whether the page has this URL's path, and a reload would work and lose none of the user's work. */
   mayReload(url: string): boolean;
   answer(request: PageRequest, deadline: number): BrowserAnswers[PageRequest["method"]];
   handlePanelEvent(event: PanelEvent): void;

@@ -1,12 +1,15 @@
 // Verifications that had to wait, since their element was in a closed dialog or on another page,
-// or since no picture could be had.
+// the page was broken or closed, or no picture could be had.
 
 import { findAll, isInItsView } from "../page/find.ts";
 import { isShown, observeChanges } from "../page/tree.ts";
 import type { RequestContext } from "../shared/backend.ts";
+import { isOpen } from "../shared/display-status.ts";
 import { isSamePath } from "../shared/page-path.ts";
 import type { Inspection, Note, NoteId } from "../wire.ts";
 import { inspect } from "./inspect.ts";
+import { AGENTS_TURN_MS, lacksVerdict, Retries } from "./retries.ts";
+import { serverTrouble } from "./server.ts";
 import { shareInView } from "./scrolling.ts";
 
 /** After a change, so that a busy page costs a few searches a second and no more. */
@@ -14,12 +17,18 @@ const DELAY_MS = 300;
 /** CSS alone can open a menu, and then only input tells of it. */
 const INPUT = ["pointerover", "pointerup", "focusin", "toggle", "scrollend", "visibilitychange"];
 
-const isWaiting = ({ proof, marks }: Note): boolean =>
-  !!proof?.isProvisional || (proof?.verdict === "notShown" && !!marks[0]?.element);
+const awaitsElement = ({ proof, marks }: Note): boolean =>
+  proof?.verdict === "notShown" && !!marks[0]?.element;
+
+const isWaiting = (note: Note): boolean =>
+  !!note.proof?.isProvisional || awaitsElement(note) || lacksVerdict(note);
 
 /** Watches the page only while a verification is waiting. */
 export class DeferredVerifications {
   #waiting: Note[] = [];
+  #retries = new Retries();
+  /** If one of these is resolved, its agent finds this tab and checks it. */
+  #wereOpen = new Set<NoteId>();
   #isDue = false;
   #watch: AbortController | undefined;
 
@@ -32,12 +41,15 @@ export class DeferredVerifications {
   /** Call with the site's notes whenever they change, and with none to stop. */
   update(notes: Note[]): void {
     this.#waiting = notes.filter(isWaiting);
+    for (const { id } of notes.filter(isOpen)) this.#wereOpen.add(id);
     this.#watch?.abort();
     if (this.#waiting.length === 0) return;
     const { signal } = (this.#watch = new AbortController());
     const changes = observeChanges(this.#soon);
     signal.addEventListener("abort", () => changes.disconnect());
     for (const type of INPUT) addEventListener(type, this.#soon, { capture: true, signal });
+    const timer = setTimeout(this.#soon, AGENTS_TURN_MS);
+    signal.addEventListener("abort", () => clearTimeout(timer));
     this.#soon();
   }
 
@@ -54,15 +66,24 @@ export class DeferredVerifications {
 
   async #verifyVisible(): Promise<void> {
     const context = this.context();
-    const here = this.#waiting.filter(({ url }) => isSamePath(url, context.url));
+    const isAgentsTurn = ({ id, proof, updatedAt }: Note): boolean =>
+      !proof && this.#wereOpen.has(id) && Date.now() - updatedAt < AGENTS_TURN_MS;
+    const here = this.#waiting.filter(
+      (note) => isSamePath(note.url, context.url) && !isAgentsTurn(note),
+    );
     if (here.length === 0 || document.hidden || !(await this.isInView())) return;
     const all = await findAll(here.flatMap(({ marks }) => marks[0]!.element ?? []));
     const found = here.map(({ marks }) => marks[0]!.element && all.shift()?.element);
     for (const [index, note] of here.entries()) {
       const needsPicture = !!note.proof?.isProvisional && note.proof.verdict !== "notShown";
       const element = found[index];
-      if (!(needsPicture ? await canPhotograph(element) : isBack(note, element, context.url)))
-        continue;
+      const isThere = isBack(note, element, context.url);
+      const isDue = needsPicture
+        ? await canPhotograph(element)
+        : (awaitsElement(note) && isThere) ||
+          (lacksVerdict(note) && this.#retries.isDue(note, isThere));
+      // Old code that still runs is no recovery.
+      if (!isDue || (note.proof?.verdict === "broken" && (await serverTrouble()))) continue;
       const inspection = await inspect(note, context, {
         noScrollReason: "the person is using the page",
       });

@@ -2,10 +2,10 @@
 
 import {
   find,
-  findAll,
   type Found,
   isBehindClosedLayer,
   isInItsView,
+  isOutOfList,
   wasReplaced,
 } from "../page/find.ts";
 import { layerOf } from "../page/layers.ts";
@@ -19,28 +19,38 @@ import { viewportNow } from "../page/viewport.ts";
 import type { RequestContext } from "../shared/backend.ts";
 import { failureOf } from "../shared/errors.ts";
 import { isSamePath } from "../shared/page-path.ts";
-import type { Finding, Inspection, Mark, Note, Rect, Tile } from "../wire.ts";
+import type { Breakage, Edit, Finding, Inspection, Mark, Note, Rect, Tile } from "../wire.ts";
 import { finishAnimations } from "./animations.ts";
+import { currentErrors, errorOverlay, failedUpdate } from "./broken.ts";
+import { examine, findMarks } from "./examine.ts";
 import { isHovered, withoutHover } from "./hover.ts";
 import { reveal, scrollPageTo, shareInView, WHOLE, withScrollRestored } from "./scrolling.ts";
+import { serverTrouble } from "./server.ts";
 import { settle } from "./settle.ts";
+import { waitForUpdate } from "./update.ts";
 
 const HIDDEN =
   "There is no picture, since the tab is not visible. It will be taken when the person is back.";
 const REPLACED =
   "An entry with all new words stands in its place. If the fix reworded all of it, that is the one.";
+const SCROLLED_AWAY = "Its list renders only the rows in view, and is scrolled elsewhere.";
+const NO_UPDATE =
+  "No update has reached the page since a file was last saved. It may need a reload.";
 
 export interface InspectOptions {
-  /** A reload was asked for, and would have spoilt the user's work. */
+  /** A reload was asked for, and would have failed or spoilt the user's work. */
   reloadRefused?: boolean;
+  edit?: Edit;
   /** Why the page may not be scrolled, where the caller knows of a reason. */
   noScrollReason?: string;
 }
 
 function findingFor(mark: Mark, found: Found | null): Finding {
   if (!mark.element) return { presence: "shown", unmet: [] };
-  if (!found)
-    return { presence: isBehindClosedLayer(mark.element) ? "notShown" : "gone", unmet: [] };
+  if (!found) {
+    const mayReturn = isBehindClosedLayer(mark.element) || isOutOfList(mark.element);
+    return { presence: mayReturn ? "notShown" : "gone", unmet: [] };
+  }
   const { element, confidence } = found;
   const known = { confidence, selector: selectorOf(element) };
   if (!isShown(element)) {
@@ -89,6 +99,13 @@ function isUnderModal(element: Element | undefined): boolean {
   return open.length > 0 && !(element && lineageOf(element).some((box) => open.includes(box)));
 }
 
+/** Takes hover styles off an element, if that disturbs nothing, and gives what puts them back. */
+async function unhover(element: Element | undefined, noScrollReason: () => string | undefined) {
+  // A menu that hovering holds open would close.
+  const mayUnhover = element && isHovered(element) && !layerOf(element) && !noScrollReason();
+  return mayUnhover ? withoutHover() : undefined;
+}
+
 /** A picture of the first mark's place with its finding at that moment, or why there is none. */
 async function screenshotOf(
   note: Note,
@@ -105,9 +122,7 @@ async function screenshotOf(
     if (reason && share <= 0)
       return `There is no picture: it is out of view, and was not scrolled to because ${reason}.`;
     if (!reason && share < WHOLE) await bringIntoView(note, element);
-    // A menu that hovering holds open would close.
-    const mayUnhover = element && isHovered(element) && !layerOf(element) && !noScrollReason();
-    const rehover = mayUnhover ? await withoutHover() : undefined;
+    const rehover = await unhover(element, noScrollReason);
     try {
       const { measured, ...picture } = await context.screenshot(() => ({
         finding: {
@@ -142,42 +157,77 @@ async function inspectNote(
 ): Promise<Inspection> {
   const noScrollReason = () => options.noScrollReason ?? context.whyNotDisturb();
   const caveats: string[] = [];
-  const report = (findings: Finding[], photo?: Tile): Inspection => ({
+  const unseen = note.marks.map((): Finding => ({ presence: "notShown", unmet: [] }));
+  const report = (findings: Finding[], more?: Partial<Inspection>): Inspection => ({
     tabUrl: context.url,
     viewport: viewportNow(),
     findings,
-    photo,
-    console: context.problems(),
+    console: currentErrors(),
     caveats,
+    ...more,
   });
-  if (options.reloadRefused) {
-    const reason = isSamePath(context.url, note.url)
-      ? noScrollReason()
-      : "it is not the note's page";
-    caveats.push(`The page was not reloaded, because ${reason ?? "the person was using it"}.`);
-  }
-  const marked = note.marks.flatMap(({ element }) => element ?? []);
-  const isSettled = await settle(context.deadline, () => !marked[0] || find(marked[0]) !== null);
-  if (document.hidden) finishAnimations();
-  if (!isSettled) caveats.push("The page was still changing.");
+  context.watchProblems();
+  const stored = context.baselines.of(note.id).catch(() => undefined);
+  const breakage = await getReady(note, context, options, caveats);
+  if (breakage) return report(unseen, { breakage });
   if (!isOnPage(note, context.url)) {
     caveats.push("The tab shows another page than the note was made on.");
-    return report(note.marks.map(() => ({ presence: "notShown", unmet: [] })));
+    return report(unseen);
   }
 
-  const all = await findAll(marked);
-  const found = note.marks.map(({ element }) => (element && all.shift()) ?? null);
-  const findings = note.marks.map((mark, index) => findingFor(mark, found[index]!));
-  if (findings[0]!.presence === "notShown") return report(findings);
+  const found = await findMarks(note, context);
+  const rehover = await unhover(found[0]?.element, noScrollReason);
+  const state = await examine(note, found, await stored, context).finally(rehover);
+  if (state.breakage) return report(unseen, { breakage: state.breakage });
+  caveats.push(...state.caveats);
+  if (state.isOtherView) return report(unseen);
+  const { details, sideEffects, otherPages } = state;
+  const findings = note.marks.map((mark, index) => ({
+    ...findingFor(mark, found[index]!),
+    ...details[index],
+  }));
   if (findings[0]!.presence === "gone" && wasReplaced(note.marks[0]!.element!))
     caveats.push(REPLACED);
+  if (!found[0] && note.marks[0]!.element && isOutOfList(note.marks[0]!.element))
+    caveats.push(SCROLLED_AWAY);
+  const around = async () => ({ sideEffects: await sideEffects, otherPages });
+  if (findings[0]!.presence === "notShown") return report(findings, found[0] ? await around() : {});
   const picture = await screenshotOf(note, found[0]!, context, noScrollReason);
   if (typeof picture === "string") {
     caveats.push(picture);
-    return { ...report(findings), isProvisional: picture === HIDDEN };
+    return report(findings, { isProvisional: picture === HIDDEN, ...(await around()) });
   }
   if (picture.hovered) caveats.push("The pointer was on it, so hover styles may pass for changes.");
-  return report(findings.with(0, picture.finding), picture.photo);
+  const first = { ...picture.finding, ...details[0] };
+  return report(findings.with(0, first), { photo: picture.photo, ...(await around()) });
+}
+
+/** Waits for the page to show the latest code, or says why it cannot. */
+async function getReady(
+  note: Note,
+  context: RequestContext,
+  { reloadRefused, edit, noScrollReason }: InspectOptions,
+  caveats: string[],
+): Promise<Breakage | undefined> {
+  if (reloadRefused) {
+    const isOwn = isSamePath(context.url, note.url);
+    const trouble = isOwn && (await serverTrouble(context.deadline));
+    const reason = isOwn
+      ? (noScrollReason ?? context.whyNotDisturb())
+      : "it is not the note's page";
+    const why = trouble ? "its server could not give it" : (reason ?? "the person was using it");
+    caveats.push(`The page was not reloaded, because ${why}.`);
+    if (trouble) return errorOverlay() ?? trouble;
+  }
+  const update = edit ? await waitForUpdate(edit, context.deadline) : true;
+  if (typeof update === "object") return update;
+  if (!update) caveats.push(NO_UPDATE);
+  const first = note.marks.find(({ element }) => element)?.element;
+  const isSettled = await settle(context.deadline, () => !first || find(first) !== null);
+  if (document.hidden) finishAnimations();
+  const breakage = errorOverlay() ?? (await failedUpdate(context.deadline));
+  if (!isSettled && !breakage) caveats.push("The page was still changing.");
+  return breakage;
 }
 
 export function inspect(

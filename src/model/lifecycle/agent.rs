@@ -147,6 +147,10 @@ impl Transition {
             _ => (note.status, EventKind::Replied),
         };
         note.updated_at = now;
+        if event == EventKind::Resolved {
+            // An earlier check may be of an earlier attempt.
+            note.proof = None;
+        }
         if let Some((kind, text)) = action.message() {
             let (by, text, question) =
                 (Some(agent.name.clone()), text.into(), action.is_question());

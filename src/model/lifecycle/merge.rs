@@ -114,7 +114,9 @@ impl Transition {
 }
 
 fn take_work(note: &mut Note, theirs: &Note, source: CopySource) {
-    note.proof = theirs.proof.clone().or(note.proof.take());
+    let last_turn = theirs.thread.iter().rfind(|message| message.kind != MessageKind::Reply);
+    let is_of_this_fix = |proof: &Proof| last_turn.is_none_or(|message| proof.at > message.at);
+    note.proof = theirs.proof.clone().or(note.proof.take().filter(is_of_this_fix));
     if source == CopySource::File {
         // Whether an agent has started on it is a fact about one machine.
         if !(note.status.is_open() && theirs.status.is_open()) {

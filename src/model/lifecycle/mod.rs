@@ -110,7 +110,8 @@ impl Transition {
         note.update = Some(Update { kind, follows_reading, read_by, answers, known_answers });
         note.taken_from = None;
         if !note.status.is_open() {
-            note.status = Status::Pending;
+            // The proof was of the fix that the person has turned down.
+            (note.status, note.proof) = (Status::Pending, None);
         }
         note.claim = match note.claim.clone() {
             Claim::Working { holder, .. } if note.status == Status::Pending => {

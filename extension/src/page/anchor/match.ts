@@ -10,6 +10,8 @@ export interface Match {
   index: number;
   /** From 0 to 1. */
   confidence: number;
+  /** The next best, if it is close enough to leave a doubt. */
+  second?: number;
 }
 
 /** Rivals kept in full. Each adds about 400 bytes to a note. */
@@ -186,5 +188,9 @@ export function match(anchor: Anchor, candidates: Description[]): Match | null {
   const [best, next] = [possible[at], possible[at + 1]];
   if (!best) return null;
   const lead = next ? Math.min(1, (adjustedScore(best) - adjustedScore(next)) / CLEAR_LEAD) : 1;
-  return { index: best.index, confidence: best.score * (0.75 + lead / 4) };
+  return {
+    index: best.index,
+    confidence: best.score * (0.75 + lead / 4),
+    second: lead < 1 ? next!.index : undefined,
+  };
 }

@@ -57,8 +57,8 @@ function fitting(root: ParentNode, selector: string): Element[] {
   return found.length > COMMON ? [] : [...found];
 }
 
-/** The elements at and near the old path, or the longest part of it that still exists. */
-function nearPath(page: PageIndex, path: string): Element[] {
+/** The element at the old path, or at the longest part of it that still exists. */
+export function atPath(page: PageIndex, path: string): Element | undefined {
   let at: Element | undefined;
   for (const [, tag, ordinal] of path.matchAll(/\/([^[]+)\[(\d+)\]/g)) {
     const childrenIn = (parent: ParentNode | null) =>
@@ -67,6 +67,11 @@ function nearPath(page: PageIndex, path: string): Element[] {
     if (!sameTag) break;
     at = sameTag[Number(ordinal) - 1] ?? sameTag.at(-1);
   }
+  return at;
+}
+
+function nearPath(page: PageIndex, path: string): Element[] {
+  const at = atPath(page, path);
   if (!at) return [];
   const around = [at, at.parentElement, at.previousElementSibling, at.nextElementSibling];
   const siblings = take(ownChildrenOf(at.parentElement), MAX_AROUND);

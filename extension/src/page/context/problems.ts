@@ -11,7 +11,8 @@ const NAMED_VALUE =
   /(?<=([\w-]+)["']?\s?[:=]\s?["']?)(?:basic |bearer )?[^\s,"'&:=]+=*(?![^\s,"'&])/gi;
 const BEARER_OR_CARD = /(?<=bearer )\S+|\b(\d[ -]?){12,18}\d\b/gi;
 
-const lines = new Set<string>();
+/** With when each was last logged, by `performance.now()`. */
+const lines = new Map<string, number>();
 let hasDropped = false;
 let stop: (() => void) | undefined;
 
@@ -25,8 +26,8 @@ function record(text: string): void {
     .replace(BEARER_OR_CARD, "…");
   const line = oneLine(safe, 300);
   lines.delete(line);
-  lines.add(line);
-  if (lines.size > MAX_LINES) hasDropped = lines.delete([...lines][0]!);
+  lines.set(line, performance.now());
+  if (lines.size > MAX_LINES) hasDropped = lines.delete([...lines.keys()][0]!);
 }
 
 function recordRequests(entries: PerformanceObserverEntryList): void {
@@ -63,6 +64,7 @@ export function watchProblems(watching: boolean): void {
 }
 
 /** The lines for a note's `console`, oldest first. */
-export function problems(): string[] {
-  return hasDropped ? [EARLIER_LINES, ...lines] : [...lines];
+export function problems(since = 0): string[] {
+  const recent = [...lines].filter(([, at]) => at >= since).map(([line]) => line);
+  return hasDropped && since === 0 ? [EARLIER_LINES, ...recent] : recent;
 }

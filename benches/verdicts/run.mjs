@@ -1,0 +1,210 @@
+// Edits the source of running apps, calls `verify`, and scores what it says. Every second check is
+// made with the tab hidden. The files are put back after each edit.
+// Usage: node benches/verdicts/run.mjs APPS.json [--seed N] [--edits N] [--apps REGEX] [--kinds REGEX] [--log FILE]
+//
+// APPS.json lists React or Vue apps whose dev servers are running, each as
+// {name, url, checkout, folders, routes, edits, shared: [{file, from, to}]}. `folders` hold its
+// templates. Each of `shared` gives the colour COLOR to text that is on every route.
+
+import { appendFileSync, readFileSync } from "node:fs";
+import { setTimeout as pause } from "node:timers/promises";
+import { parseArgs } from "node:util";
+import { startWorld, until } from "../../tests/support/index.mjs";
+import { Checkout } from "./checkout.mjs";
+import { COLOR, EDITS, shownTexts, shows, tellsOf } from "./edits.mjs";
+import { printScore } from "./score.mjs";
+
+/** An agent reads a note before it edits, and checks at once or a moment later. */
+const READING_MS = 1000;
+const CHECK_DELAYS_MS = [0, 0, 300, 1000];
+const RELOAD_SHARE = 0.15;
+/** An edit that does not show in this time has no effect on the page. */
+const EFFECT_MS = 10_000;
+
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    seed: { type: "string", default: "1" },
+    edits: { type: "string" },
+    apps: { type: "string", default: "" },
+    kinds: { type: "string", default: "" },
+    log: { type: "string" },
+  },
+});
+
+let state = Number(options.seed) * 7919;
+const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
+const pick = (all) => all[Math.floor(random() * all.length)];
+
+const textsOf = (page) => page.evaluate(shownTexts).catch(() => []);
+
+/** Waits until the page has texts and they have stopped changing. */
+async function rested(page) {
+  let last;
+  return until(async () => {
+    await pause(500);
+    const [before, texts] = [last, await textsOf(page)];
+    last = JSON.stringify(texts.map(({ text }) => text.replace(/\d/g, "")));
+    return texts.length > 5 && before === last && texts;
+  }, "the page to render");
+}
+
+async function open(page, url) {
+  await page.goto(url, { timeout: 120_000 });
+  return rested(page).catch(() => rested(page));
+}
+
+async function takesEffect(page, sign, marked) {
+  for (const end = Date.now() + EFFECT_MS; Date.now() < end; await pause(100))
+    if (shows(await textsOf(page), sign, marked)) return true;
+  return false;
+}
+
+/** The routes that show at least two of the app's plain tags, with those tags. */
+async function pagesOf(app, checkout, page) {
+  const [tags, pages] = [checkout.tagsIn(app.folders), []];
+  for (const route of app.routes) {
+    const texts = await open(page, app.url + route);
+    const own = tags.filter((tag) => texts.filter(({ text }) => text === tag.text).length === 1);
+    if (own.length >= 2) pages.push({ route, tags: own });
+  }
+  return pages;
+}
+
+function plan(app, pages, count) {
+  const kinds = Object.keys(EDITS).filter((kind) => new RegExp(options.kinds).test(kind));
+  return Array.from({ length: count }, (_, index) => {
+    const [kind, { route, tags }] = [kinds[index % kinds.length], pick(pages)];
+    const marked = pick(tags);
+    const other = pick(tags.filter((tag) => tag !== marked));
+    const far = pick(pages.filter((page) => page.route !== route));
+    const farOther = pick(far.tags.filter((tag) => !tags.includes(tag))) ?? far.tags[0];
+    const elsewhere = {
+      route: far.route,
+      other: farOther,
+      marked: far.tags.find((tag) => tag !== farOther),
+    };
+    const edit = EDITS[kind]({ app, marked, other, elsewhere, pick });
+    const [delay, reload] = [pick(CHECK_DELAYS_MS), random() < RELOAD_SHARE];
+    return { kind, route, marked, elsewhere, delay, reload, ...edit };
+  }).toSorted((one, other) => one.route.localeCompare(other.route));
+}
+
+async function leaveNote({ tab, agent }, url, { text }, marksParent) {
+  if (tab.page.url() !== url) await open(tab.page, url);
+  const selector = `:text-is(${JSON.stringify(text)}):visible >> nth=0`;
+  await tab.page
+    .locator(selector)
+    .evaluate((element) => element.scrollIntoView({ block: "center", behavior: "instant" }));
+  await tab.press();
+  await tab.ready();
+  await tab.pick(selector);
+  if (marksParent) {
+    await tab.page.keyboard.press("ArrowUp");
+    await tab.typing();
+  }
+  await tab.page.keyboard.insertText("Please fix this");
+  await tab.page.keyboard.press("Enter");
+  await tab.gone("iframe[src*='frame.html']");
+  await tab.submit();
+  const { annotations } = await agent.call("watch_annotations", { batchWindowSeconds: 0 });
+  await pause(READING_MS);
+  return annotations[0].id;
+}
+
+async function attempt(scene, app, checkout, trial, isHidden) {
+  const { tab, agent, browser, world } = scene;
+  const { kind, route, marked, fix, side, delay, reload } = trial;
+  const ids = [];
+  try {
+    if (side?.route) ids.push(await leaveNote(scene, app.url + side.route, trial.elsewhere.marked));
+    ids.push(await leaveNote(scene, app.url + route, marked, trial.marksParent));
+    if (isHidden) await tab.hide();
+    checkout.edit([trial.replace, fix?.replace, side?.replace].filter(Boolean));
+    await pause(delay);
+    const start = performance.now();
+    const result = await agent
+      .call("verify", { annotationId: ids.at(-1), reload })
+      .catch((error) => ({ verdict: "failed", summary: error.message }));
+    const ms = Math.round(performance.now() - start);
+    if (isHidden) await tab.show();
+
+    // A tag in the source may not be the one that made these words, or may ignore its style.
+    const truth = !fix || (await takesEffect(tab.page, fix.sign)) ? trial.truth : "unchanged";
+    const groups = result.alsoChanged ?? [];
+    const isReported = side && groups.some((group) => tellsOf(group, side.sign));
+    let hasSideEffect = isReported;
+    if (side && !isReported) {
+      const other = side.route && (await browser.open("about:blank"));
+      if (other) await open(other.page, app.url + side.route);
+      hasSideEffect = await takesEffect((other || tab).page, side.sign, fix?.sign.present);
+      await other?.page.close();
+    }
+    // A tag that is on both pages shows the fix on both.
+    const isTrue = (group) =>
+      (side && tellsOf(group, side.sign)) || (group.url && tellsOf(group, fix.sign));
+    const falseAlarms = groups.filter((group) => !isTrue(group)).length;
+    const facts = {
+      app: app.name,
+      kind,
+      route,
+      marked: marked.text,
+      side: side?.sign,
+      isHidden,
+      delay,
+      reload,
+    };
+    return { ...facts, truth, hasSideEffect, isReported, falseAlarms, ms, result };
+  } finally {
+    if (ids.length > 0) await world.run(["delete", ...ids]);
+    checkout.restore();
+    await tab.show();
+    await restored(tab.page, app.url + route, trial);
+  }
+}
+
+/** Waits for the undoing of an edit to reach the page, so that the next note starts from the original. */
+async function restored(page, url, { marked, fix, side, truth }) {
+  const isOriginal = (texts) =>
+    shows(texts, { present: marked.text }) &&
+    !texts.some(({ color }) => color === COLOR.rgb) &&
+    ![fix, side].some((edit) => edit && !edit.route && shows(texts, edit.sign));
+  await pause(READING_MS);
+  if (truth !== "broken" && isOriginal(await rested(page).catch(() => []))) return;
+  await until(async () => isOriginal(await open(page, url)), "the original page");
+}
+
+const apps = JSON.parse(readFileSync(positionals[0], "utf8")).filter(({ name }) =>
+  new RegExp(options.apps).test(name),
+);
+const outcomes = [];
+const world = await startWorld();
+try {
+  const browser = await world.browser({ realVisibility: true });
+  const agent = await world.agent();
+  for (const app of apps) {
+    const checkout = new Checkout(app.checkout);
+    for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => checkout.restore());
+    const tab = await browser.open("about:blank");
+    const pages = await pagesOf(app, checkout, tab.page);
+    for (const trial of plan(app, pages, Number(options.edits ?? app.edits))) {
+      const scene = { world, browser, agent, tab };
+      const outcome = await attempt(scene, app, checkout, trial, outcomes.length % 2 === 1).catch(
+        async (error) => {
+          console.error(
+            `Could not make "${trial.kind}" on "${trial.marked.text}": ${error.message}`,
+          );
+          await tab.page.close();
+          Object.assign(tab, await browser.open("about:blank"));
+        },
+      );
+      if (!outcome) continue;
+      outcomes.push(outcome);
+      if (options.log) appendFileSync(options.log, `${JSON.stringify(outcome)}\n`);
+    }
+    await tab.page.close();
+  }
+} finally {
+  await world.close();
+}
+printScore(outcomes);

@@ -1,0 +1,152 @@
+// The differences between two surveys that a reviewer would notice.
+
+import type { Change } from "../../wire.ts";
+import { CHILDREN, LOOK, TEXT } from "../activity.ts";
+import { align, type Side } from "./align.ts";
+import type { Part, Survey } from "./types.ts";
+
+/** Rounding, and a scrollbar that a longer page brings. */
+const SMALLEST_RESIZE = 2;
+const SCROLLBAR = 17;
+const WIDE = 200;
+const ATTRIBUTE = /^(href|src|alt|placeholder|disabled)$/;
+
+export interface Difference {
+  /** Its index in each survey, or -1. */
+  old: number;
+  now: number;
+  /** As it was, or as it is if it is new. */
+  part: Part;
+  /** The first words in it. */
+  text?: string;
+  changes: Change[];
+  /** The mark that holds it, if one does. */
+  mark?: number;
+}
+
+export interface Comparison {
+  differences: Difference[];
+  /** The marks that hold something which changes by itself. */
+  ticking: Set<number>;
+  /** How many texts the page had outside the marks, and how many of them it has lost. */
+  texts: number;
+  lostTexts: number;
+}
+
+/** The indexes of each mark's elements in one survey. The first is the marked element itself. */
+export type Marks = number[][];
+
+/** For each part, the value of the nearest part around it that has one, or its own. */
+function inherited<T>(parts: Part[], own: (index: number) => T | undefined): (T | undefined)[] {
+  const values: (T | undefined)[] = [];
+  for (const [index, { parent }] of parts.entries()) values.push(own(index) ?? values[parent]);
+  return values;
+}
+
+function holders(parts: Part[], marks: Marks): (number | undefined)[] {
+  const own = new Map(marks.flatMap((all, mark) => all.map((index) => [index, mark] as const)));
+  return inherited(parts, (index) => own.get(index));
+}
+
+function firstText(side: Side, index: number): string | undefined {
+  const holder = side.children[index]!.find((child) => side.content[child]);
+  return side.parts[index]!.text ?? (holder === undefined ? undefined : firstText(side, holder));
+}
+
+const hasTicked = (old: Part, now: Part): boolean =>
+  Boolean((old.isClock && now.isClock) || (old.unsteady | now.unsteady) & TEXT);
+
+function changesOf(then: Survey, old: Part, current: Survey, now: Part): Change[] {
+  const changes: Change[] = [];
+  const isSteadyText = !hasTicked(old, now);
+  if (isSteadyText && old.words !== now.words)
+    changes.push({ kind: "text", property: "text", from: old.text, to: now.text });
+  if ((old.unsteady | now.unsteady) & LOOK) return changes;
+
+  const isResized = then.viewport.height !== current.viewport.height;
+  const looks = current.looks[now.look]!;
+  for (const [property, from] of Object.entries(then.looks[old.look]!)) {
+    const to = looks[property] ?? from;
+    if (from === to || (isResized && property === "height")) continue;
+    const isSize =
+      /^(width|height)$/.test(property) && [from, to].every((it) => /^[\d.]+px$/.test(it));
+    // A script that fits a chart to its place sets these, so they count as sizes, below.
+    if (!isSize || !old.size)
+      changes.push({ kind: ATTRIBUTE.test(property) ? "attribute" : "style", property, from, to });
+  }
+  if (!old.size || !now.size || !isSteadyText) return changes;
+  for (const [axis, property] of ["width", "height"].entries()) {
+    const [from, to] = [old.size[axis]!, now.size[axis]!];
+    const least = axis === 0 && from > WIDE ? SCROLLBAR : SMALLEST_RESIZE;
+    if (Math.abs(from - to) >= least && from > 0 && to > 0 && !(isResized && from > WIDE))
+      changes.push({ kind: "box", property, from: `${from}px`, to: `${to}px` });
+  }
+  return changes;
+}
+
+/** The outermost parts that only this side has, and that show something. */
+function unpaired(side: Side, other: Side, survey: Survey): number[] {
+  const { parts, partner, children } = side;
+  const holdsPair = (index: number): boolean =>
+    !side.isFree(index) || children[index]!.some(holdsPair);
+  const shows = (index: number): boolean => {
+    const { text, size, box, look, isPassing } = parts[index]!;
+    const { opacity, visibility, "border-radius": painted } = survey.looks[look]!;
+    if (isPassing || opacity === "0" || visibility === "hidden") return false;
+    const isSeen = Boolean(text ?? size ?? painted) && box[2] * box[3] > 1;
+    return isSeen || children[index]!.some(shows);
+  };
+  const isLoose = inherited(parts, (index) => {
+    if (side.isFree(index)) return undefined;
+    return Boolean((parts[index]!.unsteady | other.parts[partner[index]!]!.unsteady) & CHILDREN);
+  });
+  return [...parts.keys()].filter(
+    (index) =>
+      !holdsPair(index) && holdsPair(parts[index]!.parent) && !isLoose[index] && shows(index),
+  );
+}
+
+export function compare(then: Survey, current: Survey, oldMarks: Marks, marks: Marks): Comparison {
+  const known = marks.flatMap(([now = -1], mark) => {
+    const old = oldMarks[mark]?.[0] ?? -1;
+    return old >= 0 && now >= 0 ? [[old, now] as [number, number]] : [];
+  });
+  const [before, after] = align(then.parts, current.parts, known);
+  const [oldHolders, newHolders] = [holders(then.parts, oldMarks), holders(current.parts, marks)];
+  const isPassing = inherited(then.parts, (index) => then.parts[index]!.isPassing);
+  const differences: Difference[] = [];
+  const ticking = new Set<number>();
+
+  for (const [old, part] of then.parts.entries()) {
+    const now = before.partner[old]!;
+    if (now < 0) continue;
+    const mark = oldHolders[old] ?? newHolders[now];
+    const next = current.parts[now]!;
+    if (mark !== undefined && hasTicked(part, next) && part.words !== next.words) ticking.add(mark);
+    const changes = changesOf(then, part, current, next);
+    // A status line or a menu may say something else by now, but it looks as its code says.
+    const counted = changes.filter(
+      ({ kind }) => kind === "style" || mark !== undefined || !isPassing[old],
+    );
+    if (counted.length > 0)
+      differences.push({ old, now, part, text: firstText(after, now), changes: counted, mark });
+  }
+  for (const old of unpaired(before, after, then)) {
+    const [part, text] = [then.parts[old]!, firstText(before, old)];
+    const changes: Change[] = [{ kind: "element", property: "removed", from: text ?? part.tag }];
+    differences.push({ old, now: -1, part, text, changes, mark: oldHolders[old] });
+  }
+  for (const now of unpaired(after, before, current)) {
+    const [part, text] = [current.parts[now]!, firstText(after, now)];
+    const changes: Change[] = [{ kind: "element", property: "added", to: text ?? part.tag }];
+    const mark = newHolders[now] ?? oldHolders[after.partner[part.parent]!];
+    differences.push({ old: -1, now, part, text, changes, mark });
+  }
+
+  const kept = new Set(current.parts.map(({ words }) => words));
+  const texts = then.parts.filter(
+    ({ words }, index) => words && oldHolders[index] === undefined && !isPassing[index],
+  );
+  const lostTexts = texts.filter(({ words, isClock }) => !isClock && !kept.has(words)).length;
+  return { differences, ticking, texts: texts.length, lostTexts };
+}

@@ -1,0 +1,120 @@
+// What a fix changed besides the marked element, and what it left wrong with it.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { storedIn, until } from "../support/index.mjs";
+import { buttonOf, table, useScene } from "./scene.mjs";
+
+const scene = useScene();
+const SHOP = `<header><img alt="Ada" width="32" height="32" style="display: inline-block; background: gray"> <b>Shop</b></header>
+  <button id="buy">Buy</button><p class="hint">Ships today</p>
+  <nav><button class="page">1</button><button class="page">2</button><button class="page">3</button></nav>
+  <footer>At <span id="clock">9:59:58</span> <i id="spinner">*</i> <span id="ticker">up 1</span></footer>
+  <style>#spinner { animation: 1s infinite fade } @keyframes fade { to { opacity: 0 } }</style>`;
+
+const summaryOf = ({ alsoChanged }) =>
+  alsoChanged.map(({ text, selector, count, changes }) =>
+    [text ?? selector, count, ...changes.map(({ property }) => property)].join(" "),
+  );
+
+test("other elements that changed are grouped, without those that shifted or change by themselves", async (t) => {
+  const { tab, id, verify } = await scene.noteOn(t, SHOP, "#buy");
+  assert.deepEqual((await verify()).alsoChanged, []);
+  await tab.page.evaluate(async () => {
+    document.querySelector("#clock").textContent = "10:00:01";
+    for (let tick = 2; tick < 6; tick++) {
+      document.querySelector("#ticker").textContent = `up ${tick}`;
+      await new Promise((resume) => setTimeout(resume, 60));
+    }
+  });
+  await tab.page.addStyleTag({ content: "#buy { padding: 30px }" });
+  assert.deepEqual((await verify()).alsoChanged, []);
+
+  await tab.page.addStyleTag({
+    content: "button { color: yellow } img { width: 20px } .hint { display: none }",
+  });
+  const result = await verify();
+  assert.deepEqual(summaryOf(result).toSorted(), [
+    "1 3 color",
+    "Ships today 1 removed",
+    'img[alt="Ada"] 1 width',
+  ]);
+  assert.match(result.summary, /5 other elements changed too/);
+
+  await scene.agent.call("resolve", { annotationId: id, summary: "Done" });
+  await tab.click(".pin");
+  await (await tab.panel()).getByText("Also changed: 5 other elements").waitFor();
+});
+
+test("a new wrapper and what the person has opened are no side effects", async (t) => {
+  const html = (
+    wrap,
+  ) => `${wrap(`<section><h2>Plan</h2><button>Buy</button><p>Monthly</p></section>`)}
+    <div><a id="more" onclick="this.after(Object.assign(document.createElement('p'), { textContent: 'Terms' }))">More</a></div>`;
+  const { tab, verify } = await scene.noteOn(t, html(String), "button");
+  await tab.page.evaluate(() => {
+    const [section, wrapper] = [document.querySelector("section"), document.createElement("div")];
+    section.replaceWith(wrapper);
+    wrapper.append(section);
+  });
+  await tab.page.click("#more");
+  const result = await verify();
+  assert.deepEqual([result.verdict, result.alsoChanged], ["unchanged", []]);
+});
+
+test("a note on several elements is changed if any is, and names those that the fix missed", async (t) => {
+  const tab = await scene.open(t, table(["Ada", "Ben", "Cleo"]));
+  await tab.pick(buttonOf("Ada"));
+  await (await tab.panel()).getByRole("button", { name: /all 3/i }).click();
+  const { verify } = await scene.send(tab);
+  await tab.page.addStyleTag({ content: "tr:nth-child(2) button { color: yellow }" });
+  const { verdict, otherElements, alsoChanged } = await verify();
+  assert.deepEqual([verdict, alsoChanged], ["changed", []]);
+  assert.deepEqual(
+    otherElements.map((other) => [other.verdict, other.changes[0]?.property]),
+    [
+      ["unchanged", undefined],
+      ["changed", "color"],
+    ],
+  );
+});
+
+test("no secret is kept of the rest of the page, and nothing once the note is gone", async (t) => {
+  const html = `<button>Buy</button><input type="password" value="hunter2x"><textarea>hunter3x</textarea>
+    <p contenteditable>hunter4x</p><p>Go to https://shop.test/?token=hunter5x</p>
+    <a href="/reset?token=hunter6x" style="background: url(/a.png?sig=hunter7x)">Reset</a>`;
+  const { id, verify } = await scene.noteOn(t, html, "button");
+  await verify();
+  const kept = async () => (await storedBaselines()).filter((json) => json.includes(id));
+  const [baseline] = await kept();
+  assert.match(baseline, /Go to https/);
+  assert.doesNotMatch(baseline, /hunter/);
+  await scene.world.run(["delete", id]);
+  await until(async () => (await kept()).length === 0, "the baseline to go");
+});
+
+const storedBaselines = () =>
+  storedIn(scene.browser, "baselines", undefined, "annotation-overlay-baselines");
+
+test("problems are reported as new or as remaining, with what causes them", async (t) => {
+  const html = `<div class="card"><button style="color: #66f">Download the report</button></div>
+    <p class="below">Updated daily</p>`;
+  const { tab, verify } = await scene.noteOn(t, html, "button");
+  await tab.page.mouse.move(0, 0);
+  const problemsWith = async (content) => {
+    const style = await tab.page.addStyleTag({ content });
+    const { problems = [] } = await verify();
+    await style.evaluate((element) => element.remove());
+    return problems.map(({ kind, by, isNew }) => [kind, by, isNew].join(" "));
+  };
+  const readable = "button { color: #fff !important; white-space: nowrap }";
+  assert.deepEqual(await problemsWith("p { color: red }"), ["lowContrast  false"]);
+  for (const [css, ...expected] of [
+    [".card { width: 90px; overflow: hidden }", "clipped div.card true"],
+    [".card { width: 90px; overflow: auto }"],
+    [".card { width: 90px; overflow: hidden } button { position: absolute; top: 200px }"],
+    ["button { margin-left: 1200px }", "overflowing  true"],
+    ["p { margin: -30px 0 0 100px }", "overlapping p.below true"],
+  ])
+    assert.deepEqual(await problemsWith(readable + css), expected, css);
+});
