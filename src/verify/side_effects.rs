@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::{
     model::*,
     project::Scope,
-    source,
+    source::{Code, Subject},
     store::{Depth, Filter, Store},
 };
 
@@ -19,9 +19,10 @@ pub fn also_changed(store: &Store, note: &Note, groups: &[SideEffect]) -> Result
     if groups.is_empty() {
         return Ok(all);
     }
-    let elements: Vec<_> = groups.iter().map(|group| &group.element).collect();
-    let root = note.project.as_ref().and_then(Project::local_path);
-    let mut locations = root.map(|root| source::locate(root, &elements)).unwrap_or_default();
+    let subjects: Vec<_> = groups.iter().map(|group| Subject::of(&group.element)).collect();
+    let code = note.project.as_ref().and_then(Project::local_path).and_then(Code::of);
+    let mut locations =
+        code.map(|code| code.locate(&Vec::from_iter(&subjects))).unwrap_or_default();
     locations.resize(groups.len(), Location::default());
     let mut pages: Vec<_> = groups.iter().map(|it| it.url.as_ref().unwrap_or(&note.url)).collect();
     pages.dedup();
