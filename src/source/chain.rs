@@ -5,11 +5,12 @@ use std::sync::Arc;
 use super::{
     component::Component,
     enclosing,
-    files::{Files, Scanned},
+    files::{self, Files, Scanned},
     fingerprint,
     frame::{self, Origin},
     imports,
     markup::{Markup, Tag},
+    render_functions::RenderFunctions,
 };
 use crate::model::{SourceFrame, SourceTrail};
 
@@ -69,9 +70,14 @@ pub fn chain(files: &Files, trail: &SourceTrail) -> Vec<Step> {
 fn steps(files: &Files, frames: &[SourceFrame], trail: &SourceTrail) -> Vec<Step> {
     let mut chain: Vec<Step> = Vec::new();
     let element = trail.lineage.first().map_or("", |element| &element.tag);
+    let own_files = || {
+        let own = frames.iter().filter(|frame| !files::is_dependency(&frame.file));
+        own.filter_map(|frame| frame::files_named(files, &frame.file).pop()).collect()
+    };
+    let scripts = RenderFunctions::new(files, &own_files);
     for (index, frame) in frames.iter().enumerate() {
         let near = chain.first().map(|step| &*step.file);
-        match frame::origin(files, &frames[index..], &trail.lineage, near) {
+        match frame::origin(files, frame, &scripts, &trail.lineage, near) {
             Origin::App(file, offset) => {
                 let component = frame.component.as_deref();
                 let step = Step::new(files, file, offset, component.unwrap_or(element));

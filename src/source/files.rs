@@ -20,8 +20,10 @@ use ignore::{DirEntry, WalkBuilder, WalkState};
 use super::markup::Markup;
 use crate::model::Millis;
 
-/// Larger files are generated. A template can come near it with drawings written into it.
-const LARGEST_FILE: u64 = 2 << 20;
+/// Larger files are generated.
+const LARGEST_FILE: u64 = 512 << 10;
+/// A template can be larger, with drawings written into it.
+const LARGEST_TEMPLATE: u64 = 2 << 20;
 /// Keeps a project such as a whole disk from stalling a delivery.
 const MOST_FILES: usize = 100_000;
 /// How much text is kept scanned at once.
@@ -242,9 +244,11 @@ impl Files {
     /// the file is too large or unreadable.
     fn read_into(&self, file: &str, bytes: &mut Vec<u8>) {
         bytes.clear();
-        let read = File::open(self.absolute(file))
-            .and_then(|file| file.take(LARGEST_FILE).read_to_end(bytes));
-        if !read.is_ok_and(|length| (length as u64) < LARGEST_FILE) {
+        let is_template = kind_of(Path::new(file)) == Some(Kind::Template);
+        let limit = if is_template { LARGEST_TEMPLATE } else { LARGEST_FILE };
+        let read =
+            File::open(self.absolute(file)).and_then(|file| file.take(limit).read_to_end(bytes));
+        if !read.is_ok_and(|length| (length as u64) < limit) {
             bytes.clear();
         }
         if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {

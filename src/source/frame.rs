@@ -4,9 +4,10 @@ use std::path::Path;
 
 use super::{
     files::{self, Files},
-    imports, markdown,
+    markdown,
     markup::{Markup, Tag},
     matching::{clear_winner, evidence, has_words, match_score, unexplained},
+    render_functions::RenderFunctions,
     rendered, tracking,
 };
 use crate::model::{ElementSketch, Fingerprint, PageLine, SourceFrame};
@@ -27,29 +28,30 @@ pub fn is_call_of(tag: &Tag, component: &str) -> bool {
     !tag.is_element() && plain(tag.name) == plain(component)
 }
 
-/// Of the first of `frames`. `near` is a file of the same app, which settles a choice between files
-/// of the same name.
+/// `near` is a file of the same app, which settles a choice between files of the same name.
 pub fn origin(
     files: &Files,
-    frames: &[SourceFrame],
+    frame: &SourceFrame,
+    scripts: &RenderFunctions,
     lineage: &[ElementSketch],
     near: Option<&str>,
 ) -> Origin {
-    let frame = &frames[0];
     if let Some(fingerprint) = &frame.fingerprint {
         return by_fingerprint(files, &frame.file, fingerprint);
     }
     let origin = in_named_file(files, frame, lineage, near);
     let has_no_tag =
         |file: &str| rendered::fits(files.scan(file).markup(), frame, lineage).is_empty();
+    let in_script = || {
+        let fits = scripts.fits(frame, lineage);
+        let origin = |(file, offset)| Origin::App(file, Some(offset));
+        (!fits.is_empty()).then(|| rendered::best(fits).map_or(Origin::Unknown, origin))
+    };
+    // Vue names the component that was rendering, even for a tag that another file made.
     match &origin {
-        Origin::Library if !frame.render.is_empty() => {
-            in_script(files, frames, lineage).unwrap_or(origin)
-        }
-        // Vue names the component that was rendering, even for a tag that another file made.
-        Origin::App(file, None) if !frame.written.is_empty() && has_no_tag(file) => {
-            in_script(files, frames, lineage).unwrap_or(Origin::Unknown)
-        }
+        _ if frame.written.is_empty() => origin,
+        Origin::Library => in_script().unwrap_or(origin),
+        Origin::App(file, None) if has_no_tag(file) => in_script().unwrap_or(Origin::Unknown),
         _ => origin,
     }
 }
@@ -69,24 +71,6 @@ fn by_fingerprint(files: &Files, name: &str, fingerprint: &Fingerprint) -> Origi
         (Some((file, offset)), _) => Origin::App(file, Some(offset)),
         (None, [file]) => Origin::App(file.clone(), None),
     }
-}
-
-/// A call of `h` in a file that the frames' files import. None if there is none that fits.
-fn in_script(files: &Files, frames: &[SourceFrame], lineage: &[ElementSketch]) -> Option<Origin> {
-    let own =
-        frames.iter().filter(|frame| !frame.file.is_empty() && !files::is_dependency(&frame.file));
-    let starts: Vec<String> =
-        own.take(6).filter_map(|frame| files_named(files, &frame.file).pop()).collect();
-    let starts: Vec<&str> = starts.iter().map(String::as_str).collect();
-    let mut fits = Vec::new();
-    for (file, distance) in imports::reachable(files, &starts) {
-        let scanned = files.scan(file);
-        let calls = rendered::fits(scanned.markup(), &frames[0], lineage).into_iter();
-        let calls = calls.filter(|(tag, fit)| tag.is_scripted && fit.is_convincing());
-        fits.extend(calls.map(|(tag, fit)| ((file, tag.opening.start), fit.at_distance(distance))));
-    }
-    let origin = |(file, offset): (&str, usize)| Origin::App(file.to_owned(), Some(offset));
-    (!fits.is_empty()).then(|| rendered::best(fits).map_or(Origin::Unknown, origin))
 }
 
 fn in_named_file(

@@ -3,7 +3,7 @@
 //! An alias such as `@/` is set in a bundler's configuration, which is code. So it is resolved by
 //! trying the folders that aliases usually name, nearest first.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap};
 
 use super::{
     files::{Files, Kind, kind_of},
@@ -12,7 +12,7 @@ use super::{
 
 const ALIASED: [&str; 5] = ["", "src/", "src/lib/", "app/", "resources/js/"];
 /// Bounds the files that are read for one element.
-const MOST_REACHED: usize = 300;
+const MOST_READ: usize = 200;
 const FURTHEST: u32 = 5;
 
 /// What the file's `import`, `export … from` and `require` name.
@@ -52,7 +52,7 @@ pub fn resolve<'f>(files: &'f Files, file: &str, specifier: &str) -> Option<&'f 
         let mut steps: Vec<&str> = Vec::new();
         for step in folder.split('/').chain(specifier.split('/')) {
             match step {
-                ".." => drop(steps.pop()?),
+                ".." => _ = steps.pop()?,
                 "." | "" => {}
                 _ => steps.push(step),
             }
@@ -92,26 +92,28 @@ fn module<'f>(files: &'f Files, path: &str) -> Option<&'f str> {
 /// The files that `starts` lead to, each with the number of steps from the nearest of them.
 pub fn reachable<'f>(files: &'f Files, starts: &[&'f str]) -> HashMap<&'f str, u32> {
     let mut distances: HashMap<&str, u32> = starts.iter().map(|&file| (file, 0)).collect();
-    let mut queue: VecDeque<&str> = starts.iter().copied().collect();
-    while let Some(file) = queue.pop_front().filter(|_| distances.len() < MOST_REACHED) {
-        let kind = kind_of(file.as_ref());
-        let distance = distances[file];
-        // What another component imports is for its own use.
-        let next = distance + if distance > 0 && kind == Some(Kind::Template) { 3 } else { 1 };
-        if next > FURTHEST || kind == Some(Kind::Data) {
-            continue;
-        }
+    // Files to read, by the distance that their imports will have.
+    let mut queue: BTreeSet<(u32, &str)> = starts.iter().map(|&file| (1, file)).collect();
+    for _ in 0..MOST_READ {
+        let Some((next, file)) = queue.pop_first().filter(|(next, _)| *next <= FURTHEST) else {
+            break;
+        };
         let text = files.read(file);
         let imported = specifiers(&text).filter_map(|specifier| resolve(files, file, specifier));
         // Frameworks join files by name, such as `+page.svelte` and `+page.ts`.
         let name = &file[folder_of(file).len()..];
         let stem = format!("{}{}.", folder_of(file), name.split('.').next().unwrap_or(name));
         let joined = files.starting_with(&stem).iter().map(String::as_str);
-        let joined = joined
-            .filter(|other| distance == 0 && !super::search::is_unlikely(&other[stem.len()..]));
+        let joined =
+            joined.filter(|other| next == 1 && !super::search::is_unlikely(&other[stem.len()..]));
         for other in imported.chain(joined) {
             distances.entry(other).or_insert_with(|| {
-                queue.push_back(other);
+                match kind_of(other.as_ref()) {
+                    Some(Kind::Code) => _ = queue.insert((next + 1, other)),
+                    // What another component imports is mostly for its own use.
+                    Some(Kind::Template) => _ = queue.insert((next + 3, other)),
+                    _ => {}
+                }
                 next
             });
         }

@@ -225,6 +225,19 @@ mod tests {
         assert_eq!(paths("a.ts", code), ["title<nav Home", "tags<nav new"]);
     }
 
+    proptest::proptest! {
+        #[test]
+        fn any_text_is_read(text in r#"(---|-|:|=|"|'|`|\\|\$\{|\}|\[|\]|\(|,|//|/\*|#|const | |\n|é|😀|a){0,50}"#) {
+            for file in ["a.ts", "a.yml", "a.md"] {
+                let literals = Literals::of(file, &text);
+                assert!(literals.all.iter().all(|one| text.is_char_boundary(one.offset)));
+            }
+            script::definition(&text, "a");
+            let element = crate::model::ElementSketch { tag: "p".into(), text: Some("a".into()), ..<_>::default() };
+            assert!(markdown::find(&text, &element).iter().all(|&at| text.is_char_boundary(at)));
+        }
+    }
+
     #[test]
     fn values_in_yaml_have_their_keys() {
         let yaml = "nav:\n  - title: 'Home: start'\n    tags: [a, b]\n  - Plain words\nend: x\n";

@@ -24,6 +24,7 @@ mod markup;
 mod matching;
 mod patterns;
 mod phrase;
+mod render_functions;
 mod rendered;
 mod script;
 mod search;

@@ -77,6 +77,11 @@ impl Phrase {
         letters == self.letters || (self.is_cut && letters.starts_with(&self.letters))
     }
 
+    /// Whether code that gives a string capitals would make them of it.
+    pub fn is_capitalised(&self, literal: &str) -> bool {
+        literal.starts_with(char::is_lowercase) && literal.eq_ignore_ascii_case(&self.text)
+    }
+
     /// Whether a string such as `Hello, {name}`, or one of its plural forms, can be filled to them.
     pub fn fills(&self, template: &str) -> bool {
         let fills = |form: &str| {

@@ -26,12 +26,14 @@ pub struct Fit {
     score: u32,
     /// Fewer imports lead to its file.
     nearness: Reverse<u32>,
+    /// It is more than a bare tag, which a library could have made just as well.
+    is_distinctive: bool,
 }
 
 impl Fit {
     /// Whether it is enough without knowing the file.
     pub fn is_convincing(self) -> bool {
-        self.score > NAMED
+        self.is_nested_alike && self.is_distinctive
     }
 
     pub fn at_distance(self, imports: u32) -> Self {
@@ -62,19 +64,37 @@ pub fn fits<'m>(
         let mut is_in_place = is_in_place(markup, tag, own);
         let mut ancestors = markup.ancestors(tag).filter(|outer| !outer.is_transparent());
         let mut is_nested_alike = true;
+        let has_literal = |tag: &Tag| tag.attributes.iter().any(Attribute::is_literal);
+        let is_named = own.names.iter().any(|name| plain(name) == plain(tag.name));
+        let is_whole_call =
+            is_named && !tag.is_element() && own.props.len() <= tag.attributes.len() + 1;
+        let mut is_distinctive = has_literal(tag)
+            || is_whole_call
+            || (is_named && (!frame.render.is_empty() || has_words(tag, element) == Some(true)));
         for rendered in around {
             let outer = ancestors.next();
+            // What a function returns is put into tags that are written elsewhere.
+            if outer.is_none() && tag.is_scripted {
+                break;
+            }
             let Some((outer, fit)) = outer.and_then(|o| Some((o, own_fit(markup, o, rendered)?)))
             else {
                 is_nested_alike = false;
                 break;
             };
             score += fit;
+            is_distinctive |= has_literal(outer);
             is_in_place &= self::is_in_place(markup, outer, rendered);
         }
         // The page gives eight tags at most, and only the first if it cannot find those around it.
-        is_nested_alike &= around.len() == 7 || own.place.is_none() || ancestors.next().is_none();
-        Some((tag, Fit { is_nested_alike, is_in_place, score, nearness: Reverse(0) }))
+        is_nested_alike &= around.len() == 7
+            || own.place.is_none()
+            || tag.is_scripted
+            || ancestors.next().is_none();
+        Some((
+            tag,
+            Fit { is_nested_alike, is_in_place, score, nearness: Reverse(0), is_distinctive },
+        ))
     };
     markup.tags.iter().filter(|tag| !tag.is_transparent()).filter_map(fit).collect()
 }
@@ -115,7 +135,7 @@ fn own_fit(markup: &Markup, tag: &Tag, rendered: &RenderedTag) -> Option<u32> {
         2 * u32::from(rendered.names.iter().any(|other| is_part(&plain(other))))
     };
     for attribute in &tag.attributes {
-        score += attribute_fit(attribute, rendered)?;
+        score += attribute_fit(attribute, rendered, tag.is_scripted)?;
     }
     let wrappers = markup.ancestors(tag).take_while(|outer| outer.is_transparent());
     for branch in wrappers.chain([tag]).filter_map(|tag| branch_of(markup, tag)) {
@@ -124,7 +144,7 @@ fn own_fit(markup: &Markup, tag: &Tag, rendered: &RenderedTag) -> Option<u32> {
     Some(score)
 }
 
-fn attribute_fit(attribute: &Attribute, rendered: &RenderedTag) -> Option<u32> {
+fn attribute_fit(attribute: &Attribute, rendered: &RenderedTag, is_scripted: bool) -> Option<u32> {
     let written = attribute.name.split('.').next().unwrap_or("");
     let event = written.strip_prefix('@').or_else(|| written.strip_prefix("v-on:"));
     let name = match (event, written) {
@@ -145,10 +165,10 @@ fn attribute_fit(attribute: &Attribute, rendered: &RenderedTag) -> Option<u32> {
     }
     match given {
         None => is_optional.then_some(0),
-        // Bundlers rewrite the addresses of assets, and a caller may override a root's attributes.
+        // In a template, bundlers rewrite assets' addresses, and a caller may override the root's.
         Some((_, Some(hash))) if attribute.is_literal() && !is_optional => {
             let is_same = *hash == short_hash(attribute.value);
-            Some(3 * u32::from(is_same))
+            (is_same || !is_scripted).then_some(3 * u32::from(is_same))
         }
         Some(_) => Some(1),
     }

@@ -71,7 +71,8 @@ fn pass(step: &Step, caller: &Step, words: Option<&Phrase>) -> Option<Pass> {
         if size > THIN && call.is_some_and(|call| call.name.eq_ignore_ascii_case("component")) {
             return Some(Pass::Never);
         }
-        return Some(if is_styled { Pass::Always } else { if_shared(is_generic && is_configured) });
+        let is_reused = is_generic && (is_configured || size == 1);
+        return Some(if is_styled { Pass::Always } else { if_shared(is_reused) });
     }
     if size <= ONE_CONTROL && is_part_of_control(&component, markup, tag) {
         return Some(if size <= THIN { Pass::Always } else { Pass::IfShared });

@@ -43,7 +43,7 @@ const FETCHING: [&str; 7] =
 pub type Spot = (String, usize);
 
 pub enum Written {
-    /// The `code` of the source shows them.
+    /// In the source's own tag, where its `code` shows them.
     AtSource,
     At(Spot),
 }
@@ -57,7 +57,8 @@ pub fn in_chain(chain: &[Step], source: usize, words: &Phrase) -> Option<Written
     let step = &chain[source];
     if let Some(offset) = within(step) {
         let lines = step.markup().text[step.offset?..offset].matches('\n').count();
-        return Some(if lines < snippet::LINES {
+        let is_own = step.tag().is_some_and(|tag| words.in_tag(step.markup(), tag).is_some());
+        return Some(if lines == 0 || (is_own && lines < snippet::LINES) {
             Written::AtSource
         } else {
             Written::At((step.file.clone(), offset))
@@ -102,11 +103,7 @@ pub fn in_project(files: &Files, wanted: &Wanted, holders: &[(&str, bool)]) -> O
     let judge = Judge {
         wanted,
         expression: Expression::of(wanted.chain),
-        distances: if holders.is_empty() {
-            HashMap::new()
-        } else {
-            imports::reachable(files, &starts)
-        },
+        distances: imports::reachable(files, &starts),
         nearby: nearby.chain([wanted.within]).collect(),
         fetches: wanted
             .chain
@@ -122,11 +119,22 @@ pub fn in_project(files: &Files, wanted: &Wanted, holders: &[(&str, bool)]) -> O
         })
         .map(|&(file, _)| file)
         .collect();
-    holders.sort_by_key(|file| {
+    holders.sort_by_cached_key(|file| {
         (!judge.distances.contains_key(file), !translations::is_catalogue(file), is_unlikely(file))
     });
-    let mut scored: Vec<_> =
-        holders.into_iter().take(SHORTLIST).flat_map(|file| judge.spots_in(file)).collect();
+    let spots_in = |all: Vec<&str>, is_match: &dyn Fn(&str) -> bool| -> Vec<_> {
+        all.into_iter().take(SHORTLIST).flat_map(|file| judge.spots_in(file, is_match)).collect()
+    };
+    let words = wanted.words;
+    let mut scored = spots_in(holders, &|text| words.is(text) || words.fills(text));
+    if scored.is_empty() && judge.expression.is_property {
+        let mut imported: Vec<_> = judge.distances.keys().copied().collect();
+        imported.retain(|file| {
+            kind_of(file.as_ref()) != Some(Kind::Template) || judge.distances[file] == 0
+        });
+        imported.sort_by_key(|file| (judge.distances[file], *file));
+        scored = spots_in(imported, &|text| words.is_capitalised(text));
+    }
     scored.sort_by(|one, other| other.0.total_cmp(&one.0));
     let mut scored = scored.into_iter();
     let (best, line, spot) = scored.next()?;
@@ -146,16 +154,18 @@ struct Judge<'a> {
 
 impl Judge<'_> {
     /// The places in a file that could hold the words, each with its score and its line.
-    fn spots_in(&self, file: &str) -> Vec<(f32, usize, Spot)> {
+    fn spots_in(&self, file: &str, is_match: &dyn Fn(&str) -> bool) -> Vec<(f32, usize, Spot)> {
         let Wanted { words, trail, chain, .. } = self.wanted;
         let text = self.files.read(file);
         let literals = Literals::of(file, &text);
         let is_catalogue = translations::is_catalogue(file);
-        let is_match =
-            |one: &&Literal| !chain.is_empty() && (words.is(one.text) || words.fills(one.text));
+        let is_match = |one: &&Literal| !chain.is_empty() && is_match(one.text);
         let score = |one: &Literal| {
             let score = if is_catalogue {
-                self.as_message(file, &literals, one)
+                // A folder of that name may also hold plain data, such as an inbox's messages.
+                let is_data = self.distances.contains_key(file) && !self.expression.is_translated;
+                let as_data = || self.as_data(file, &text, &literals, one).filter(|_| is_data);
+                self.as_message(file, &literals, one).or_else(as_data)
             } else {
                 self.as_data(file, &text, &literals, one)
             };

@@ -190,11 +190,11 @@ test("a search that is stuck does not delay Submit's acknowledgement", async (t)
 });
 
 test("the search reads a template in UTF-16, and one with a long drawing in it", async (t) => {
-  const drawing = `<svg><path d="${"M0 0h1".repeat(120_000)}"/></svg>`;
+  const drawing = (strokes) => `<svg><path d="${"M0 0h1".repeat(strokes)}"/></svg>`;
   const { guessesFor } = await start(t, {
     "wide.cshtml": Buffer.from(`\ufeff${CART}`, "utf16le"),
-    "logo.html": `${drawing}\n<h1>Our shop</h1>`,
-    "icons.py": `LOGO = '${drawing}'\nFOOT = '<h2>Our terms</h2>'`,
+    "logo.html": `${drawing(120_000)}\n<h1>Our shop</h1>`,
+    "icons.py": `LOGO = '${drawing(5000)}'\nFOOT = '<h2>Our terms</h2>'`,
     "bundle.js": `${"a();".repeat(2000)}"<h1>Our shop</h1>"`,
   });
   assert.equal((await guessesFor(BUY))[0], "wide.cshtml:2");

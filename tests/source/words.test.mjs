@@ -32,12 +32,14 @@ test("of equal strings, imports, the property and the record choose one", async 
       { model: "Pro",
         title: "Pro" },
       { title: "Free", owner: "Ada" },
-      { title: "Free", owner: "Bob" }];`,
+      { title: "Free", owner: "Bob" },
+      { title: "trial" }];`,
     "src/admin/plans.ts": `export const plans = [{ title: "Pro" }];`,
   });
   assert.equal(await textAt("Pro"), "src/data/plans.ts:3");
   assert.equal(await textAt("Free", { within: "Bob since May" }), "src/data/plans.ts:5");
   assert.equal(await textAt("Free"), undefined);
+  assert.equal(await textAt("Trial"), "src/data/plans.ts:6");
 });
 
 test("words from a server have no place, though the project has the same string", async (t) => {

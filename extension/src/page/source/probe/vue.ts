@@ -3,6 +3,8 @@
 import { MAX_FRAMES, type ProbedFrame } from "../frame.ts";
 import { type Instance, renderedTags, tagPathOf, type VNode, wordHashes } from "./vue-tags.ts";
 
+const NEAR_FRAMES = 5;
+
 function nameOf({ type }: Instance): string {
   return type.name ?? type.__name ?? type.__file?.match(/([^/]+)\.\w+$/)?.[1] ?? "Anonymous";
 }
@@ -27,14 +29,17 @@ export function vue(element: Element, wanted = MAX_FRAMES): ProbedFrame[] | unde
     const { type } = owner;
     const file = type.__file ?? "";
     const isFunction = !file && typeof type === "function";
-    const isDescribed = (file || isFunction) && (component || holder === element);
-    // One frame stands for a run of a library's components.
-    if (isDescribed || file || frames.at(-1)?.file !== "" || frames.at(-1)?.render) {
+    const hasNode = component || holder === element;
+    const isOwn = file || isFunction;
+    // A library may have called a function of the app's that made the tag with `h`.
+    const mayBeOwn = isOwn || frames.length < NEAR_FRAMES || frames.at(-1)?.file;
+    // Further out, one frame stands for a run of a library's components.
+    if (mayBeOwn) {
       frames.push({
         file,
         component,
-        written: isDescribed ? renderedTags(vnode, owner, around) : undefined,
-        tagPath: isDescribed ? tagPathOf(vnode, owner, around) : undefined,
+        written: hasNode ? renderedTags(vnode, owner, around) : undefined,
+        tagPath: hasNode && isOwn ? tagPathOf(vnode, owner, around) : undefined,
         render: isFunction ? wordHashes(String(type)) : undefined,
       });
     }

@@ -1,12 +1,13 @@
 <script setup>
 import { h } from "vue";
-import { cells } from "./cells.js";
+import { badge, cells } from "./cells.js";
 import Panel from "./Panel.vue";
 import Action from "./Action.vue";
 
 const isOpen = false;
 const label = "Same";
 const Cell = (props) => h(props.render);
+const Calling = { props: ["render"], setup: (props) => () => props.render() };
 </script>
 
 <template>
@@ -22,5 +23,6 @@ const Cell = (props) => h(props.render);
       <Action kind="loud">{{ label }}</Action><!-- is section:nth-of-type(2) button:nth-of-type(3) -->
     </Panel>
     <div><Cell v-for="cell in cells" :key="cell" :render="cell" /></div>
+    <aside><Calling :render="badge" /></aside>
   </main>
 </template>
