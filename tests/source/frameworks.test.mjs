@@ -38,10 +38,18 @@ async function sourcesOf(tab, agent, cases, inset) {
     for (const { comment, source } of annotations) sources.set(comment, source);
   }
   const spell = (name, { file, line, column } = {}) => `${name} ${file}:${line}:${column}`;
-  assert.deepEqual(
-    cases.map(({ name }) => spell(name, sources.get(name))),
-    cases.map((expected) => spell(expected.name, expected)),
+  const [shared, own] = [true, false].map((is) =>
+    cases.filter(({ name }) => (name === "card") === is),
   );
+  assert.deepEqual(
+    own.map(({ name }) => spell(name, sources.get(name))),
+    own.map((expected) => spell(expected.name, expected)),
+  );
+  // The shop calls the card twice, so its source is the first call.
+  for (const { name, file, line } of shared) {
+    assert.deepEqual(sources.get(name).definedAt, { file, line, uses: 2 });
+    assert.match(sources.get(name).code, /^<(Card|app-card) \w+="Stock"/);
+  }
   return sources;
 }
 
