@@ -43,4 +43,5 @@ pub mod shots;
 pub mod source;
 pub mod store;
 pub mod verify;
+mod wake;
 mod webhooks;

@@ -47,6 +47,31 @@ export type Position = Shape["position"];
 export type ActionId = string;
 
 /**
+ * What an agent's hooks have told of it.
+ */
+export type Activity = { state: TurnState, 
+/**
+ * Whether feedback starts a turn while it is idle. If not, it is told only as a turn ends.
+ */
+canWake: boolean, 
+/**
+ * When the person opened it or last sent it a prompt.
+ */
+usedAt: number, 
+/**
+ * The file that it last edited in this turn.
+ */
+editing?: string, 
+/**
+ * The notes that it will be told of when its turn ends.
+ */
+queued: Array<NoteId>, 
+/**
+ * The notes for which this turn was started.
+ */
+wokenFor: Array<NoteId>, };
+
+/**
  * One running server, or all the commands run in one project.
  */
 export type AgentId = string;
@@ -62,7 +87,11 @@ name: string, project?: Project,
 /**
  * Whether it is waiting for feedback right now.
  */
-watching: boolean, };
+watching: boolean, 
+/**
+ * Absent unless its hooks work.
+ */
+activity?: Activity, };
 
 /**
  * Changed elements that come from one place in the code.
@@ -746,6 +775,10 @@ export type Route = { project?: Project, reason: RouteReason,
  */
 agent?: AgentId, 
 /**
+ * The one that gets a note from here: the chosen one, one that is watching, or the one to wake.
+ */
+recipient?: AgentId, 
+/**
  * The running agents that would see a note from here.
  */
 agents: Array<AgentId>, 
@@ -1009,6 +1042,8 @@ area: Rect,
 quality?: Quality, };
 
 export type ToExtension = { "type": "welcome", protocol: number, version: string, build: string, counts: Counts, } | { "type": "agents", agents: Array<AgentInfo>, } | { "type": "changed", notes: Array<Note>, removed: Array<NoteId>, counts: Counts, } | { "type": "request", id: number, deadline: number, request: TabRequest, } | { "type": "reply", id: number, outcome: Outcome, } | { "type": "error", failure: Failure, };
+
+export type TurnState = "idle" | "busy" | "needsApproval";
 
 /**
  * A change that the person previewed and asks for.

@@ -7,6 +7,7 @@ mod events;
 mod feedback;
 mod other_pages;
 mod read;
+mod session;
 mod watch;
 
 use std::{
@@ -28,8 +29,8 @@ pub use self::{
 use crate::{
     home::Home,
     model::*,
-    project::Scope,
-    protocol::{AgentInfo, FailureCode},
+    project::{Scope, is_plugin_folder},
+    protocol::{Activity, AgentInfo, FailureCode},
     relay::{self, Endpoint, RunningLock},
     store::Store,
 };
@@ -79,6 +80,9 @@ struct Memory {
     scope: Scope,
     /// That of the latest read or watch, which the toolbar and browser requests follow.
     latest_scope: Scope,
+    /// A server that was started outside any project, and has not been told one since.
+    lacks_project: bool,
+    activity: Option<Activity>,
     watches: usize,
     shown: clear::ShownNotes,
     capture: Option<Captured>,
@@ -90,8 +94,13 @@ impl Agent {
     /// An agent that lasts as long as this value: browsers show it as connected, and its claims
     /// end with it.
     pub fn server(home: &Home, options: AgentOptions) -> Result<Self> {
+        let is_told = options.project.is_some();
         let command = Self::command(home, options)?;
         let agent = command.acting_as(command.socket.clone());
+        if !is_told && agent.scope().root().is_none_or(is_plugin_folder) {
+            agent.set_scope(Scope::AnyProject);
+            agent.memory().lacks_project = true;
+        }
         // The call that needs the store or the socket reports the failure to the agent.
         agent.memory().running_lock = RunningLock::take(home, &agent.id).ok();
         if let Err(error) = agent.endpoint() {
@@ -146,7 +155,10 @@ impl Agent {
     }
 
     pub(crate) fn set_scope(&self, scope: Scope) {
-        self.update(|memory| (memory.latest_scope, memory.scope) = (scope.clone(), scope));
+        self.update(|memory| {
+            memory.lacks_project &= scope == Scope::AnyProject;
+            (memory.latest_scope, memory.scope) = (scope.clone(), scope);
+        });
     }
 
     pub fn home(&self) -> &Home {
@@ -184,6 +196,7 @@ impl Agent {
                 kind: self.kind,
                 project: memory.latest_scope.project(),
                 watching: memory.watches > 0,
+                activity: memory.activity.clone(),
             });
         }
     }
@@ -237,7 +250,7 @@ impl Agent {
 
     /// Every call does this, so an agent keeps its notes for as long as it is active. Notes can be
     /// read from a store that cannot be written, so a failure is only logged.
-    fn keep_claims(&self) {
+    pub(crate) fn keep_claims(&self) {
         if let Err(error) = self.store.renew_claims(&self.id).and_then(|()| self.expire_claims()) {
             tracing::warn!("Claims were not updated: {error:#}");
         }

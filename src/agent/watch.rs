@@ -161,16 +161,6 @@ impl Agent {
     pub fn changes(&self) -> Result<watch::Receiver<()>> {
         Ok(self.endpoint()?.relayed_changes())
     }
-
-    /// Whether there is feedback for this agent that no watch of its own is about to take.
-    pub fn is_missing_feedback(&self) -> Result<bool> {
-        let (watches, scope) = {
-            let memory = self.memory();
-            (memory.watches, memory.latest_scope.clone())
-        };
-        Ok(watches == 0
-            && self.store.waiting(&self.id, &new_work(scope, None))? != Waiting::Nothing)
-    }
 }
 
 /// A note that nobody holds is never acknowledged.

@@ -6,12 +6,12 @@ mod output;
 mod setup;
 mod webhooks;
 
-use std::{io::ErrorKind, process::ExitCode};
+use std::{io::ErrorKind, path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::{home::Home, host, mcp};
+use crate::{home::Home, host, mcp, protocol::HookClient, wake};
 
 #[derive(Debug, Parser)]
 #[command(version, about)]
@@ -39,6 +39,14 @@ enum Command {
     /// Retry or discard the webhook deliveries that were given up
     #[command(subcommand)]
     Webhooks(webhooks::Command),
+    /// Report the event on stdin to the agent's server, as the agent's hooks do
+    #[command(hide = true)]
+    Hook {
+        client: HookClient,
+        /// As ANNOTATION_OVERLAY_HOME, which not every shell can set for one command
+        #[arg(long = "home", value_name = "DIR")]
+        directory: Option<PathBuf>,
+    },
     /// Run the native host, as a browser does
     #[command(hide = true)]
     Host {
@@ -94,6 +102,9 @@ impl Command {
             Self::Notes(command) => until_stopped(command.run(&home)).await,
             Self::Exchange(command) => command.run(&home).map(|()| ExitCode::SUCCESS),
             Self::Webhooks(command) => command.run(&home).map(|()| ExitCode::SUCCESS),
+            Self::Hook { client, directory } => {
+                Ok(wake::hook::run(&directory.map_or(Ok(home), Home::at)?, client).await)
+            }
             Self::Host { remote, .. } => {
                 tracing::info!("The native host {} starts", env!("CARGO_PKG_VERSION"));
                 let peer = if remote { host::Peer::Host } else { host::Peer::Extension };

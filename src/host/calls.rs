@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::de::DeserializeOwned;
 use tokio::{runtime::Handle, task::spawn_blocking};
 
-use super::{Host, Peer};
+use super::{Host, Peer, wake};
 use crate::{
     exchange,
     model::*,
@@ -97,7 +97,9 @@ impl Host {
             self.learn(&submission.url, trail)?;
         }
         let destination = self.destination(&submission.url)?;
+        let notes: Vec<_> = submission.notes.iter().map(|note| note.id.clone()).collect();
         self.person_store().submit(submission, &destination)?;
+        self.wake_for(&notes);
         self.remotes.retry_now(destination.project.as_ref());
         Ok(())
     }
@@ -108,7 +110,12 @@ impl Host {
             let url = self.store.note(note, Depth::Outline)?.note.url;
             return self.store.reassign(id, note, self.destination(&url)?);
         }
-        self.person_store().act(id, note, action)
+        self.person_store().act(id, note, action)?;
+        use PersonAction::*;
+        if matches!(action, Edit { .. } | Answer { .. } | Reopen { .. }) {
+            self.wake_for(std::slice::from_ref(note));
+        }
+        Ok(())
     }
 
     /// The store, for actions that webhooks report.
@@ -161,9 +168,12 @@ impl Host {
         let mut choices: BTreeSet<_> = self.store.projects(|_| true)?.into_iter().collect();
         choices
             .extend(agents.iter().filter_map(|agent| agent.project.clone()).chain(project.clone()));
+        let agent = self.chosen_agent(url).map(|agent| agent.id);
+        let usual = wake::recipient(&agents, project.as_ref()).map(|agent| agent.id.clone());
         let seeing = agents.into_iter().filter(|agent| sees(agent, project.as_ref()));
         Ok(Route {
-            agent: self.chosen_agent(url).map(|agent| agent.id),
+            recipient: agent.clone().or(usual),
+            agent,
             agents: seeing.map(|agent| agent.id).collect(),
             choices: choices
                 .into_iter()
@@ -327,7 +337,7 @@ impl Host {
     }
 }
 
-fn sees(agent: &AgentInfo, project: Option<&Project>) -> bool {
+pub(super) fn sees(agent: &AgentInfo, project: Option<&Project>) -> bool {
     match (&agent.project, project) {
         (Some(Project::Remote(machine, own)), Some(Project::Remote(other, path))) => {
             machine == other

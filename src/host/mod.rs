@@ -7,6 +7,7 @@ mod jobs;
 mod remote;
 mod router;
 mod servers;
+mod wake;
 
 use std::{collections::BTreeMap, sync::Arc};
 

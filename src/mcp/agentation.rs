@@ -20,13 +20,13 @@ pub const TOOLS: &[ToolSpec] = &[
     tool!(
         "agentation_get_pending",
         "Read one page's notes that are not acknowledged yet.",
-        read_only = true,
+        Reads,
         |call, query: GetSession| pending(call, Some(query.session_id), query.cursor).await
     ),
     tool!(
         "agentation_get_all_pending",
         "Read all notes that are not acknowledged yet.",
-        read_only = true,
+        Reads,
         |call, page: Page| pending(call, None, page.cursor).await
     ),
     ToolSpec { name: "agentation_acknowledge", ..ACKNOWLEDGE },
@@ -35,7 +35,8 @@ pub const TOOLS: &[ToolSpec] = &[
     ToolSpec { name: "agentation_reply", ..REPLY },
     tool!(
         "agentation_watch_annotations",
-        "Wait for new notes, answers and edits, and take them. On timeout, call again.",
+        "Get and claim new notes, answers and edits. If there are none, waits.",
+        Changes,
         |call, watch: Watch| {
             let query = WatchQuery {
                 session_id: watch.session_id,

@@ -1,13 +1,13 @@
 //! What all tools share: reading arguments, and writing results.
 
-use std::{future::Future, pin::Pin, time::Duration};
+use std::{future::Future, pin::Pin, sync::atomic::Ordering::Relaxed, time::Duration};
 
 use anyhow::{Result, anyhow, bail};
 use base64::prelude::*;
 use rmcp::{RoleServer, model::*, service::RequestContext};
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::Server;
+use super::{Server, prompts};
 use crate::{
     agent::{Agent, Detail, Feedback, Illustration, ReadQuery, WatchQuery},
     shots,
@@ -22,21 +22,50 @@ const RECEIPTS: usize = 8;
 pub type Handler =
     for<'a> fn(Call<'a>, JsonObject) -> Pin<Box<dyn Future<Output = Result<Reply>> + Send + 'a>>;
 
+/// What a call does. Clients decide by this whether to ask the person first.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effect {
+    Reads,
+    /// Changes a note or the toolbar, in a way that the person can undo.
+    Changes,
+    /// The same, and a second call changes nothing more.
+    Sets,
+    /// Reaches any address on the web.
+    Browses,
+}
+
+impl Effect {
+    pub fn is_local(self) -> bool {
+        self != Self::Browses
+    }
+
+    /// Those that differ from MCP's defaults.
+    fn hints(self) -> ToolAnnotations {
+        let hints = ToolAnnotations::new();
+        let hints = if self.is_local() { hints.open_world(false) } else { hints };
+        match self {
+            Self::Reads => hints.read_only(true),
+            Self::Changes | Self::Browses => hints.destructive(false),
+            Self::Sets => hints.destructive(false).idempotent(true),
+        }
+    }
+}
+
 pub struct ToolSpec {
     pub name: &'static str,
     pub description: &'static str,
-    pub read_only: bool,
+    pub effect: Effect,
     pub schema: fn() -> JsonObject,
     pub handler: Handler,
 }
 
-/// Declares a tool from its name, its description, and a handler with typed arguments.
+/// Declares a tool from its name, its description, its effect, and a handler with typed arguments.
 macro_rules! tool {
-    ($name:literal, $description:literal, $(read_only = $read_only:literal,)? |$call:ident, $args:tt: $type:ty| $body:expr) => {
+    ($name:literal, $description:literal, $effect:ident, |$call:ident, $args:tt: $type:ty| $body:expr) => {
         ToolSpec {
             name: $name,
             description: $description,
-            read_only: false $(|| $read_only)?,
+            effect: super::calls::Effect::$effect,
             schema: super::schema::of::<$type>,
             handler: |$call, arguments| {
                 Box::pin(async move {
@@ -52,7 +81,7 @@ pub(super) use tool;
 impl ToolSpec {
     pub fn definition(&self) -> Tool {
         let mut tool = Tool::new(self.name, self.description, (self.schema)());
-        tool.annotations = self.read_only.then(|| ToolAnnotations::new().read_only(true));
+        tool.annotations = Some(self.effect.hints());
         tool
     }
 }
@@ -153,12 +182,21 @@ impl<'a> Call<'a> {
 
     /// Watches, with progress, for as long as the client is there to get the result.
     pub async fn watch(self, query: &WatchQuery) -> Result<Reply> {
-        let feedback = tokio::select! {
+        let mut feedback = tokio::select! {
             biased;
             () = self.server.input_ended.cancelled() => bail!("The input ended. Nothing was taken."),
             feedback = self.unless_cancelled(self.agent().watch(query)) => feedback?,
             () = self.report_progress(query.timeout_seconds) => unreachable!("it never ends"),
         };
+        if feedback.timeout.is_some() && feedback.unfinished.is_none() {
+            let next = if self.agent().can_be_woken() {
+                prompts::NO_NEED_TO_WATCH.into()
+            } else {
+                prompts::watch_again(self.server.timeouts.fetch_add(1, Relaxed))
+            };
+            feedback.hint =
+                Some(feedback.hint.map_or(next.clone(), |hint| format!("{hint} {next}")));
+        }
         self.feedback(&feedback, &feedback, query.detail)
     }
 

@@ -16,27 +16,35 @@ const WATCH_SECONDS: f64 = 50.0;
 pub const TOOLS: &[ToolSpec] = &[
     tool!(
         "read_annotations",
-        "Read the person's notes on their web page. Does not claim them.",
-        read_only = true,
-        |call, query: ReadQuery| call.read(&query).await
+        "Read the user's notes on their web page. Other agents can still claim them.",
+        Reads,
+        |call, query: ReadQuery| {
+            if !query.all {
+                call.agent().require_project(query.project.as_deref())?;
+            }
+            call.read(&query).await
+        }
     ),
     tool!(
         "watch_annotations",
-        "Wait (50 s by default) for new notes, answers and edits, and take them. On timeout, call again.",
+        "Get and claim new notes, answers and edits. If there are none, waits (50 s by default).",
+        Changes,
         |call, query: WatchQuery| {
+            call.agent().require_project(query.project.as_deref())?;
             let timeout_seconds = query.timeout_seconds.or(Some(WATCH_SECONDS));
             call.watch(&WatchQuery { timeout_seconds, ..query }).await
         }
     ),
     tool!(
         "clear_annotations",
-        "Resolve the notes that you just read and fixed. Lists those it closed and those it kept open.",
+        "Resolve all the notes that you just read and fixed.",
+        Changes,
         |call, _: Nothing| Reply::of(&call.agent().blocking(Agent::clear).await?)
     ),
     tool!(
         "capture_page",
-        "Take a new picture of the person's page.",
-        read_only = true,
+        "Take a screenshot of the user's page.",
+        Reads,
         |call, query: CaptureQuery| {
             let captured = call.agent().capture(query).await?;
             let picture = captured.picture.clone();
@@ -48,12 +56,14 @@ pub const TOOLS: &[ToolSpec] = &[
     ),
     tool!(
         "set_annotation_mode",
-        "Show or hide the toolbar on the person's page.",
+        "Show or hide the toolbar on the user's page.",
+        Sets,
         |call, mode: SetMode| Reply::of(&call.agent().set_mode(mode.enabled, mode.message).await?)
     ),
     tool!(
         "open_page",
-        "Open a page in your own browser window, ready for the person to mark.",
+        "Open a page in a separate browser, for the user to mark.",
+        Browses,
         |call, page: OpenPage| Reply::of(&call.agent().open_page(&page.url).await?)
     ),
     LIST_SESSIONS,
@@ -65,6 +75,7 @@ pub const TOOLS: &[ToolSpec] = &[
     tool!(
         "verify",
         "Find a note's element on the live page and show what your fix changed.",
+        Changes,
         |call, check: Verify| {
             let verification = call.agent().verify(&check.annotation_id, check.reload).await?;
             Reply::illustrated(&verification, verification.illustrations())
@@ -72,17 +83,15 @@ pub const TOOLS: &[ToolSpec] = &[
     ),
 ];
 
-pub const LIST_SESSIONS: ToolSpec = tool!(
-    "list_sessions",
-    "List the pages that have notes.",
-    read_only = true,
-    |call, _: Nothing| Reply::of(&call.agent().blocking(Agent::sessions).await?)
-);
+pub const LIST_SESSIONS: ToolSpec =
+    tool!("list_sessions", "List the pages that have notes.", Reads, |call, _: Nothing| Reply::of(
+        &call.agent().blocking(Agent::sessions).await?
+    ));
 
 pub const GET_SESSION: ToolSpec = tool!(
     "get_session",
     "Read one page's notes, in every state.",
-    read_only = true,
+    Reads,
     |call, query: GetSession| {
         let session = call.agent().session(&query.session_id, query.cursor);
         let session = call.unless_cancelled(session).await?;
@@ -92,13 +101,15 @@ pub const GET_SESSION: ToolSpec = tool!(
 
 pub const ACKNOWLEDGE: ToolSpec = tool!(
     "acknowledge",
-    "Take notes, and show the person that you are working on them.",
+    "Claim notes, and show the user that you are working on them.",
+    Sets,
     |call, notes: Acknowledge| apply(call, notes.annotation_id, AgentAction::Acknowledge).await
 );
 
 pub const RESOLVE: ToolSpec = tool!(
     "resolve",
-    "Mark notes as fixed. The person sees your summary and a before-and-after picture.",
+    "Mark notes as fixed. The user sees your summary and a picture of the change.",
+    Changes,
     |call, notes: Resolve| {
         apply(call, notes.annotation_id, AgentAction::Resolve { summary: notes.summary }).await
     }
@@ -107,6 +118,7 @@ pub const RESOLVE: ToolSpec = tool!(
 pub const DISMISS: ToolSpec = tool!(
     "dismiss",
     "Close notes that you will not act on, and say why.",
+    Changes,
     |call, notes: Dismiss| {
         apply(call, notes.annotation_id, AgentAction::Dismiss { reason: notes.reason }).await
     }
@@ -114,7 +126,8 @@ pub const DISMISS: ToolSpec = tool!(
 
 pub const REPLY: ToolSpec = tool!(
     "reply",
-    "Ask or tell the person something in a note's pin. A watch brings the answer.",
+    "Write to the user on a note. Their answer arrives as new feedback.",
+    Changes,
     |call, notes: Message| {
         apply(call, notes.annotation_id, AgentAction::reply(notes.message, notes.question)).await
     }

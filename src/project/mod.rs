@@ -84,6 +84,26 @@ impl Scope {
     }
 }
 
+/// Whether `directory` is where a client has installed a plugin, and so is nobody's project.
+pub fn is_plugin_folder(directory: &Path) -> bool {
+    const MANIFESTS: [&str; 5] =
+        ["", ".plugin", ".claude-plugin", ".codex-plugin", ".cursor-plugin"];
+    let holds_plugins =
+        |part: &std::ffi::OsStr| part.to_string_lossy().to_lowercase().ends_with("plugins");
+    directory.iter().any(holds_plugins)
+        && MANIFESTS.iter().any(|folder| directory.join(folder).join("plugin.json").exists())
+}
+
+/// The directory of a client's root. MCP asks for a file URL, and Cursor gives a bare path.
+pub fn root_path(root: &str) -> Option<PathBuf> {
+    let from_url = |url: &str| {
+        url::Url::parse(url).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok()
+    };
+    let bare = Some(PathBuf::from(root)).filter(|path| path.is_absolute());
+    // The last is for `/c:/Users` on Windows.
+    bare.or_else(|| from_url(root)).or_else(|| from_url(&format!("file://{root}")))
+}
+
 /// Whether the directory of a local project has been renamed or removed.
 pub fn is_missing(project: &Project) -> bool {
     project.local_path().is_some_and(|root| !root.is_dir())

@@ -120,6 +120,8 @@ pub struct Route {
     pub reason: RouteReason,
     /// The agent that the person chose.
     pub agent: Option<AgentId>,
+    /// The one that gets a note from here: the chosen one, one that is watching, or the one to wake.
+    pub recipient: Option<AgentId>,
     /// The running agents that would see a note from here.
     pub agents: Vec<AgentId>,
     /// The projects to offer instead.

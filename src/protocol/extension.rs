@@ -37,6 +37,8 @@ pub struct AgentInfo {
     pub project: Option<Project>,
     /// Whether it is waiting for feedback right now.
     pub watching: bool,
+    /// Absent unless its hooks work.
+    pub activity: Option<Activity>,
 }
 
 impl From<AgentInfo> for Holder {

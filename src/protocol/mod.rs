@@ -12,8 +12,9 @@ mod remote;
 mod server;
 #[cfg(test)]
 mod typescript;
+mod wake;
 
-pub use {browser::*, calls::*, extension::*, failure::*, remote::*, server::*};
+pub use {browser::*, calls::*, extension::*, failure::*, remote::*, server::*, wake::*};
 
 /// Raised whenever an older peer would misread a message.
 pub const VERSION: u32 = 1;

@@ -3,7 +3,7 @@
 use std::{
     collections::HashMap,
     sync::{
-        Arc, Mutex, Once, Weak,
+        Arc, Mutex, Once, OnceLock, Weak,
         atomic::{AtomicU32, Ordering},
     },
     time::Duration,
@@ -13,12 +13,14 @@ use anyhow::Result;
 use interprocess::local_socket::tokio::{Listener, Stream, prelude::*};
 use serde::de::DeserializeOwned;
 use tokio::{
-    sync::watch,
+    sync::{mpsc, watch},
     time::{sleep, timeout},
 };
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{FrameWriter, Kind, PendingRequests, Record, RunWatcher, live_hosts, socket};
+use super::{
+    FrameWriter, Kind, PendingRequests, Record, RunWatcher, WakeConnection, live_hosts, socket,
+};
 use crate::{
     home::Home,
     model::{AgentId, BrowserId, after},
@@ -42,6 +44,7 @@ struct Shared {
     hosts: watch::Sender<HashMap<u32, Host>>,
     agent: watch::Sender<Option<AgentInfo>>,
     changes: watch::Sender<()>,
+    wake_requests: OnceLock<mpsc::UnboundedSender<(WakeRequest, WakeConnection)>>,
     run_watcher: Once,
     next_link: AtomicU32,
 }
@@ -63,6 +66,7 @@ impl Endpoint {
             hosts: watch::Sender::default(),
             agent: watch::Sender::default(),
             changes: watch::Sender::default(),
+            wake_requests: OnceLock::new(),
             run_watcher: Once::new(),
             next_link: AtomicU32::default(),
         }));
@@ -78,6 +82,13 @@ impl Endpoint {
     /// Tells the browsers which agent this is.
     pub fn publish_agent(&self, agent: AgentInfo) {
         self.0.agent.send_if_modified(|known| known.replace(agent.clone()) != Some(agent));
+    }
+
+    /// What hooks and hosts ask about waking this agent. Only the first caller gets them.
+    pub(crate) fn wake_requests(&self) -> mpsc::UnboundedReceiver<(WakeRequest, WakeConnection)> {
+        let (sender, receiver) = mpsc::unbounded_channel();
+        _ = self.0.wake_requests.set(sender);
+        receiver
     }
 
     /// Marks a change whenever a host says that the store changed, connects or leaves.
@@ -244,12 +255,19 @@ impl Drop for Link {
 
 async fn serve(endpoint: Weak<Shared>, stream: Stream) {
     let (input, output) = tokio::io::split(stream);
-    let writer = FrameWriter::new(output);
-    let Some(shared) = endpoint.upgrade() else { return };
+    let (mut reader, writer) = (frame::Reader::new(input), FrameWriter::new(output));
+    let (Some(Ok(first)), Some(shared)) = (reader.next().await, endpoint.upgrade()) else { return };
+    if let Ok(request) = frame::decode(&first) {
+        let from = WakeConnection { reader, writer };
+        return drop(shared.wake_requests.get().map(|waker| waker.send((request, from))));
+    }
     let link = Link(endpoint.clone(), shared.next_link.fetch_add(1, Ordering::Relaxed));
     let host = Host { writer: writer.clone(), browser: None, requests: PendingRequests::default() };
     writer.offer(&FromServer::Hello { protocol: VERSION });
     shared.hosts.send_modify(|hosts| _ = hosts.insert(link.1, host));
+    if let Ok(hello) = frame::decode(&first) {
+        shared.handle(link.1, hello);
+    }
     shared.changes.send_replace(());
     let mut agent = shared.agent.subscribe();
     drop(shared);
@@ -262,7 +280,6 @@ async fn serve(endpoint: Weak<Shared>, stream: Stream) {
         }
     };
     let listen = async {
-        let mut reader = frame::Reader::new(input);
         while let (Some(json), Some(endpoint)) = (reader.next().await, endpoint.upgrade()) {
             match json.and_then(|json| frame::decode(&json)) {
                 Ok(message) => endpoint.handle(link.1, message),

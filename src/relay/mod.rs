@@ -9,6 +9,7 @@ mod notifications;
 mod registry;
 mod requests;
 pub(crate) mod socket;
+mod wake;
 
 use std::path::Path;
 
@@ -27,6 +28,7 @@ pub(crate) use self::{
     notifications::RunWatcher,
     registry::{Kind, Record, RunningLock, wait_until_gone},
     requests::PendingRequests,
+    wake::WakeConnection,
 };
 use crate::protocol::frame;
 

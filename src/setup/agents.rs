@@ -17,13 +17,14 @@ use super::{
 };
 use crate::home::{HOME_VARIABLE, Home};
 
-const SERVER: &str = env!("CARGO_PKG_NAME");
+pub(super) const SERVER: &str = env!("CARGO_PKG_NAME");
 /// Codex passes a server only the variables that it is told to, and a window needs these.
 const DESKTOP_VARIABLES: [&str; 5] =
     ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS"];
+const CODEX_HOME: &str = "CODEX_HOME";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Kind {
+pub(super) enum Kind {
     Claude,
     Codex,
     Gemini,
@@ -38,20 +39,34 @@ enum Kind {
 pub struct Agent {
     pub name: &'static str,
     pub settings: PathBuf,
-    kind: Kind,
+    pub(super) kind: Kind,
+    /// The one with its other settings.
+    pub(super) directory: PathBuf,
     program: Option<PathBuf>,
     skills: PathBuf,
 }
 
+fn moved(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable).filter(|to| !to.is_empty()).map(PathBuf::from)
+}
+
+pub fn claude_directory() -> Option<PathBuf> {
+    moved("CLAUDE_CONFIG_DIR").or_else(|| Some(BaseDirs::new()?.home_dir().join(".claude")))
+}
+
+pub fn codex_directory() -> Option<PathBuf> {
+    moved(CODEX_HOME).or_else(|| Some(BaseDirs::new()?.home_dir().join(".codex")))
+}
+
 /// The agents whose program or directory exists.
 pub fn found() -> Vec<Agent> {
-    let Some(base) = BaseDirs::new() else { return Vec::new() };
+    let (Some(base), Some(claude), Some(codex)) =
+        (BaseDirs::new(), claude_directory(), codex_directory())
+    else {
+        return Vec::new();
+    };
     let user = |path: &str| base.home_dir().join(path);
-    let moved = |variable| env::var_os(variable).filter(|to| !to.is_empty()).map(PathBuf::from);
-    let claude = moved("CLAUDE_CONFIG_DIR");
-    let claude_settings = claude.as_deref().unwrap_or(base.home_dir()).join(".claude.json");
-    let claude = claude.unwrap_or(user(".claude"));
-    let codex = moved("CODEX_HOME").unwrap_or(user(".codex"));
+    let claude_settings = moved("CLAUDE_CONFIG_DIR").unwrap_or(user("")).join(".claude.json");
     let gemini = moved("GEMINI_CLI_HOME").map_or(user(".gemini"), |home| home.join(".gemini"));
     let grok = moved("GROK_HOME").unwrap_or(user(".grok"));
     let editor = |name| base.config_dir().join(name).join("User");
@@ -72,7 +87,8 @@ pub fn found() -> Vec<Agent> {
             if kind == Kind::Claude { claude_settings.clone() } else { directory.join(file) };
         let skills = if kind == Kind::VsCode { user(".copilot") } else { directory.clone() };
         let is_installed = program.is_some() || directory.exists() || settings.exists();
-        is_installed.then(|| Agent { name, settings, kind, program, skills: skills.join("skills") })
+        let skills = skills.join("skills");
+        is_installed.then_some(Agent { name, settings, kind, directory, program, skills })
     };
     known.into_iter().filter_map(find).collect()
 }
@@ -86,7 +102,7 @@ impl Agent {
         changes: &mut FileChanges,
     ) -> Result<()> {
         let before = SettingsFile::open(&self.settings)?;
-        if self.entry(&before)?.is_null() && self.has_plugin() {
+        if self.uses_plugin() {
             return Ok(());
         }
         // The agent's own command would replace such a link.
@@ -114,8 +130,7 @@ impl Agent {
         changes: &mut FileChanges,
     ) -> Result<()> {
         let entry = self.entry(&SettingsFile::open(&self.settings)?)?;
-        let command = entry["command"].as_str().map(Path::new);
-        if command.is_some_and(|command| command != files::program(home) && command.exists()) {
+        if self.has_other_installation(home) {
             return Ok(());
         }
         skills::remove(&self.skills, state, changes)?;
@@ -137,10 +152,16 @@ impl Agent {
         file.save(changes)
     }
 
+    pub fn has_other_installation(&self, home: &Home) -> bool {
+        let entry = self.saved_entry();
+        let command = entry["command"].as_str().map(Path::new);
+        command.is_some_and(|command| command != files::program(home) && command.exists())
+    }
+
     /// Fails with the reason if this agent would not start this installation's server.
     pub fn check(&self, home: &Home) -> Result<()> {
         let entry = self.entry(&SettingsFile::open(&self.settings)?)?;
-        if entry.is_null() && self.has_plugin() {
+        if self.uses_plugin() {
             return Ok(());
         }
         let file = self.settings.display();
@@ -155,13 +176,23 @@ impl Agent {
 
     /// Whether the person has switched the server off in the agent's settings.
     pub fn is_switched_off(&self) -> bool {
-        let entry = SettingsFile::open(&self.settings).and_then(|file| self.entry(&file));
-        entry.is_ok_and(|entry| entry["enabled"] == false || entry["disabled"] == true)
+        let entry = self.saved_entry();
+        entry["enabled"] == false || entry["disabled"] == true
+    }
+
+    /// Whether the server and the hooks come from our Claude Code plugin.
+    pub fn uses_plugin(&self) -> bool {
+        self.has_plugin() && self.saved_entry().is_null()
+    }
+
+    /// Null also if the file cannot be read.
+    fn saved_entry(&self) -> Value {
+        SettingsFile::open(&self.settings).and_then(|file| self.entry(&file)).unwrap_or_default()
     }
 
     /// Whether our Claude Code plugin is on, which brings the server and the skills itself.
     fn has_plugin(&self) -> bool {
-        let settings = SettingsFile::open(&self.skills.with_file_name("settings.json"));
+        let settings = SettingsFile::open(&self.directory.join("settings.json"));
         let plugins = settings.and_then(|file| file.get(&["enabledPlugins"])).unwrap_or_default();
         let mut plugins = plugins.as_object().into_iter().flatten();
         self.kind == Kind::Claude
@@ -189,8 +220,16 @@ impl Agent {
         }
         match self.kind {
             Kind::Claude | Kind::VsCode => wanted["type"] = json!("stdio"),
-            Kind::Codex if cfg!(target_os = "linux") && present["env_vars"].is_null() => {
-                wanted["env_vars"] = json!(DESKTOP_VARIABLES);
+            Kind::Codex => {
+                let desktop = if cfg!(target_os = "linux") { &DESKTOP_VARIABLES[..] } else { &[] };
+                let own = present["env_vars"].as_array().cloned();
+                let mut names =
+                    own.unwrap_or_else(|| desktop.iter().map(|one| json!(one)).collect());
+                // `codex queue` must find the same Codex. A list that holds tables stays as it is.
+                if !names.contains(&json!(CODEX_HOME)) && names.iter().all(Value::is_string) {
+                    names.push(json!(CODEX_HOME));
+                }
+                wanted["env_vars"] = names.into();
             }
             _ => {}
         }

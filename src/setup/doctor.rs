@@ -8,7 +8,9 @@ use super::{
     agents,
     browsers::{self, Family},
     changes::{FileChanges, same_contents},
-    files, install, manifest, remotes, self_test,
+    files,
+    hooks::Hooks,
+    install, manifest, remotes, self_test,
     state::{self, InstallState},
 };
 use crate::{
@@ -25,6 +27,7 @@ use crate::{
 };
 
 const INSTALL: &str = "Run `annotation-overlay install`.";
+const REINSTALL: &str = "Run `annotation-overlay install`, and restart it.";
 const PING_TIMEOUT: Duration = Duration::from_secs(10);
 const LOAD_TIMEOUT: Duration = Duration::from_secs(600);
 const RELOAD_TIMEOUT: Duration = Duration::from_secs(15);
@@ -62,6 +65,7 @@ pub async fn diagnose(home: &Home) -> Vec<Check> {
         checks.push(check("Webhook", webhooks::health(&Store::new(home), &webhook), fix));
     }
     checks.push(check("MCP server", self_test::server(home).await, INSTALL));
+    let state = state::load::<InstallState>(&InstallState::path(home)).unwrap_or_default();
     for agent in agents::found() {
         let found = agent.check(home).map(|()| agent.settings.display().to_string());
         checks.push(match found {
@@ -69,8 +73,19 @@ pub async fn diagnose(home: &Home) -> Vec<Check> {
                 let off = anyhow!("The server is switched off in {file}");
                 check(agent.name, Err(off), "Switch it on there.")
             }
-            found => check(agent.name, found, "Run `annotation-overlay install`, and restart it."),
+            found => check(agent.name, found, REINSTALL),
         });
+        // Until the server works, its fix is the one to name.
+        let has_server = checks.last().is_some_and(|server| server.ok);
+        if let Some(hooks) = Hooks::of(&agent).filter(|_| has_server && !state.no_hooks) {
+            checks.push(if hooks.are_switched_off() {
+                let off = anyhow!("All hooks are switched off in its settings, so it is not woken");
+                let fix = "Switch them on there, or run `annotation-overlay install --no-hooks`.";
+                check(&hooks.name(), Err(off), fix)
+            } else {
+                check(&hooks.name(), hooks.check(home).await, REINSTALL)
+            });
+        }
     }
     checks.extend(remote_checks(home).await);
     checks

@@ -11,7 +11,9 @@ use super::{
     agents,
     browsers::{self, Browser},
     changes::{self, FileChanges},
-    files, manifest, remotes,
+    files,
+    hooks::Hooks,
+    manifest, permissions, remotes,
     state::{self, InstallState},
 };
 use crate::{home::Home, log, relay, settings::Settings, store};
@@ -48,12 +50,24 @@ impl Step {
     }
 }
 
+/// What the person has asked of `install`.
+#[derive(Debug, Default)]
+pub struct InstallOptions {
+    /// Custom browser profiles.
+    pub profiles: Vec<PathBuf>,
+    /// Whether agents get our hooks. By default as last time, and at first they do.
+    pub hooks: Option<bool>,
+    /// The tools that agents may call without asking.
+    pub allowed_tools: Vec<&'static str>,
+}
+
 /// Registers with every browser and agent that is here, and with each custom profile.
-pub async fn install(home: &Home, profiles: &[PathBuf], dry_run: bool) -> Result<Vec<Step>> {
+pub async fn install(home: &Home, options: &InstallOptions, dry_run: bool) -> Result<Vec<Step>> {
     let changes = &mut FileChanges { dry_run, ..FileChanges::default() };
     let mut state: InstallState = state::load(&InstallState::path(home))?;
     state.profiles.retain(|profile| profile.exists());
-    for profile in profiles {
+    state.no_hooks = options.hooks.map_or(state.no_hooks, |wanted| !wanted);
+    for profile in &options.profiles {
         state.profiles.insert(std::path::absolute(profile)?);
     }
     files::install(home, changes)?;
@@ -64,7 +78,23 @@ pub async fn install(home: &Home, profiles: &[PathBuf], dry_run: bool) -> Result
     }
     for agent in agents::found() {
         let result = agent.register(home, &mut state, changes).await;
+        // Hooks and permissions are of no use without the server.
+        let has_server = result.is_ok();
         steps.push(Step::of(agent.name, &agent.settings, result, changes));
+        if let Some(hooks) = Hooks::of(&agent).filter(|_| has_server) {
+            let result = if state.no_hooks {
+                hooks.unregister(&state, changes)
+            } else {
+                hooks.register(home, &mut state, changes)
+            };
+            steps.push(Step::of(&hooks.name(), &hooks.path, result, changes));
+        }
+        if let Some(path) =
+            permissions::path(&agent).filter(|_| has_server && !options.allowed_tools.is_empty())
+        {
+            let result = permissions::allow(&agent, &options.allowed_tools, &mut state, changes);
+            steps.push(Step::of(permissions::NAME, &path, result, changes));
+        }
     }
     let is_outside = |path: &PathBuf| !path.starts_with(home.data());
     state.created.extend(std::mem::take(&mut changes.created).into_iter().filter(is_outside));
@@ -97,6 +127,14 @@ pub async fn uninstall(home: &Home, purge: bool, dry_run: bool) -> Result<Vec<St
     let state: InstallState = state::load(&InstallState::path(home))?;
     let mut steps = Vec::new();
     for agent in agents::found() {
+        if let Some(path) = permissions::path(&agent).filter(|_| !state.rules.is_empty()) {
+            let result = permissions::remove(&agent, &state, changes);
+            steps.push(Step::of(permissions::NAME, &path, result, changes));
+        }
+        if let Some(hooks) = Hooks::of(&agent).filter(|_| !agent.has_other_installation(home)) {
+            let result = hooks.unregister(&state, changes);
+            steps.push(Step::of(&hooks.name(), &hooks.path, result, changes));
+        }
         let result = agent.unregister(home, &state, changes).await;
         steps.push(Step::of(agent.name, &agent.settings, result, changes));
     }

@@ -6,9 +6,11 @@ mod changes;
 mod doctor;
 mod edit;
 mod files;
+mod hooks;
 mod install;
 mod manifest;
-mod process;
+mod permissions;
+pub(crate) mod process;
 #[cfg(windows)]
 mod registry;
 pub mod remotes;
@@ -16,9 +18,16 @@ mod self_test;
 mod skills;
 mod state;
 
+pub(crate) use {
+    agents::claude_directory,
+    hooks::{about_hooks, codex_directory_with_hooks},
+    permissions::are_missing as lacks_permissions,
+};
 pub use {
     changes::FileChanges,
     doctor::{confirm, diagnose, doctor, how_to_load},
     files::{ensure_ours, program},
-    install::{Effect, Step, install, install_if_missing, install_profile, uninstall},
+    install::{
+        Effect, InstallOptions, Step, install, install_if_missing, install_profile, uninstall,
+    },
 };

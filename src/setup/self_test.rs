@@ -1,4 +1,4 @@
-//! Starts the installed host and server as a browser and an agent would, and checks their answers.
+//! Starts the installed host, server and hook as a browser and an agent would, and checks their answers.
 
 use std::{path::Path, process::Stdio};
 
@@ -15,7 +15,7 @@ use crate::{
     bundle,
     home::{HOME_VARIABLE, Home},
     model::BrowserId,
-    protocol::{FromExtension, ToExtension, VERSION, frame},
+    protocol::{FromExtension, TEST_EVENT, ToExtension, VERSION, frame},
 };
 
 /// A host for which this process plays the browser, with no tabs.
@@ -74,6 +74,22 @@ pub async fn server(home: &Home) -> Result<String> {
     let version = answer["result"]["serverInfo"]["version"].as_str();
     let version = version.with_context(|| format!("{} answered {line:?}", program.display()))?;
     Ok(format!("{version} starts and answers"))
+}
+
+/// Runs a hook's shell command. Which shell an agent uses on Windows is not known here.
+pub async fn hook(script: &str) -> Result<()> {
+    if cfg!(windows) {
+        return Ok(());
+    }
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", script]);
+    let event = json!({ "hook_event_name": TEST_EVENT }).to_string();
+    let hook = start(command, event.as_bytes()).await?.wait_with_output();
+    let output = timeout(TIMEOUT, hook).await.context("The hook did not end")??;
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    let has_answered = output.stdout.trim_ascii() == TEST_EVENT.as_bytes();
+    ensure!(has_answered, "The hook did not answer. {}", stderr.trim());
+    Ok(())
 }
 
 async fn start(mut command: Command, first_message: &[u8]) -> Result<Child> {

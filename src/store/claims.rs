@@ -177,6 +177,19 @@ impl Store {
         Ok(notes.iter().map(|stored| NoteRef::of(&stored.note)).collect())
     }
 
+    /// The notes that `agent` has yet to fetch, with their revisions: its own, and those of `offered`
+    /// that are still free.
+    pub fn unfetched(&self, agent: &AgentId, offered: &[NoteId]) -> Result<Vec<(NoteId, u32)>> {
+        let sql = "SELECT sequence FROM notes WHERE holder = ? AND delivered = 0 LIMIT ?";
+        let values = params![agent, CANDIDATES];
+        let own = self.read(|db| StoredNote::select(db, sql, values, Depth::Outline))?;
+        let mut free = self.notes(offered, Depth::Outline)?;
+        free.retain(|StoredNote { note, .. }| {
+            note.status.is_open() && note.claim.is_free() && note.taken_from.as_ref() != Some(agent)
+        });
+        Ok(own.into_iter().chain(free).map(|one| (one.note.draft.id, one.note.revision)).collect())
+    }
+
     /// Starts the timeouts of all that `agent` holds again.
     pub fn renew_claims(&self, agent: &AgentId) -> Result<()> {
         let sql = "SELECT sequence FROM notes WHERE holder = ? AND claim_since < ?";

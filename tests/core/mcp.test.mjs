@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { startWorld, until } from "../support/index.mjs";
+import { startWorld } from "../support/index.mjs";
 import { draft, picture, startExtension } from "./extension.mjs";
 import { comments, startScene, take, untilWatching } from "./scene.mjs";
 
@@ -83,7 +83,7 @@ test("a line that is not JSON does not end the server, and stdout stays protocol
     line({ id: 3, method: "tools/call", params: { name: "read_annotations" } }),
     "",
   ].join("\r\n");
-  const { code, stdout } = await world.run(["server"], { input });
+  const { code, stdout } = await world.run(["server"], { input, cwd: world.project("shop") });
   const answers = stdout
     .trim()
     .split("\n")
@@ -167,18 +167,22 @@ test("a prompt starts watch mode", async (t) => {
   assert.match((await client.getPrompt({ name })).messages[0].content.text, /watch_annotations/);
 });
 
-test("Claude Code hears of feedback while it is not waiting, without the page's text", async (t) => {
-  const world = await startWorld(t);
-  const extension = await startExtension(world);
-  const agent = await world.agent({ name: "claude-code" });
-  assert.deepEqual(agent.client.getServerCapabilities().experimental, { "claude/channel": {} });
-  const heard = [];
-  agent.client.fallbackNotificationHandler = async (notification) => heard.push(notification);
-  await extension.submit("Secret words");
-  const { method, params } = await until(() => heard[0]);
-  assert.equal(method, "notifications/claude/channel");
-  assert.match(params.content, /watch_annotations/);
-  assert.doesNotMatch(JSON.stringify(params), /Secret|Buy/);
+test("every tool but open_page says that it is harmless and stays on this machine", async (t) => {
+  const { tools } = await (await (await startWorld(t)).agent()).client.listTools();
+  for (const { name, annotations } of tools) {
+    assert.ok(annotations.readOnlyHint || annotations.destructiveHint === false, name);
+    assert.equal(annotations.openWorldHint === false, name !== "open_page", name);
+  }
+});
+
+test("watches that follow the hints do not repeat, which Gemini CLI takes for a loop", async (t) => {
+  const agent = await (await startWorld(t)).agent();
+  const advised = new Set();
+  for (let watch = 0; watch < 6; watch++) {
+    const { hint } = await agent.call("watch_annotations", { timeoutSeconds: 0 });
+    advised.add(/timeoutSeconds (\d+)/.exec(hint)[1]);
+  }
+  assert.equal(advised.size, 6);
 });
 
 test("--agentation-names offers the nine tools over the same notes", async (t) => {

@@ -70,7 +70,7 @@ test("a suspended server stalls no other, and catches up when it resumes", async
 test("a server whose client never reads stalls no other", async (t) => {
   const { world, extension, agent } = await startScene(t, { answer });
   await extension.submit(Array(20).fill("x".repeat(1000)));
-  const deaf = world.spawn(["server"], { stdio: ["pipe", "pipe", "ignore"] });
+  const deaf = world.spawn(["server", "--project", "/"], { stdio: ["pipe", "pipe", "ignore"] });
   const clientInfo = { name: "deaf", version: "1" };
   const hello = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo };
   const read = { method: "tools/call", params: { name: "read_annotations" } };

@@ -77,12 +77,12 @@ test("the project is the argument, else --project, else the roots, else the dire
     await extension.route(url, (projects[name] = world.project(name)));
     await extension.submit(name, { url });
   }
-  let root = projects.root;
+  let root = pathToFileURL(projects.root).href;
   async function connect(args, capabilities) {
     const client = new Client({ name: "rooted", version: "1" }, { capabilities });
     if (capabilities.roots)
       client.setRequestHandler("roots/list", () => ({
-        roots: [{ uri: pathToFileURL(root).href }],
+        roots: [{ uri: root }],
       }));
     await client.connect(
       new StdioClientTransport({
@@ -106,9 +106,30 @@ test("the project is the argument, else --project, else the roots, else the dire
   assert.equal(await (await connect([], {})).read(), "directory");
   const rooted = await connect([], roots);
   assert.equal(await rooted.read(), "root");
+  // Cursor gives a bare path.
   root = projects.moved;
   await rooted.client.sendRootsListChanged();
   await until(async () => (await rooted.read()) === "moved");
+});
+
+test("a server started in home, / or a plugin's folder asks once for its project", async (t) => {
+  const { world, extension } = await startScene(t);
+  const [mine, other] = [world.project("mine"), world.project("other")];
+  await extension.route("https://other.test/", other);
+  await extension.submit("Other's", { url: "https://other.test/" });
+  await extension.route(PAGE, mine);
+  const plugin = world.project("agent-plugins/ours", { ".claude-plugin/plugin.json": "{}" });
+  for (const cwd of [world.env.HOME, "/", plugin]) {
+    const agent = await world.agent({ cwd });
+    const [{ id: annotationId }] = await extension.submit("Mine");
+    await assert.rejects(take(agent), /Call again with `project`/);
+    await assert.rejects(agent.call("read_annotations"), /Call again with `project`/);
+    assert.deepEqual(comments(await agent.call("read_annotations", { project: mine })), ["Mine"]);
+    assert.deepEqual(comments(await take(agent)), ["Mine"]);
+    await agent.call("resolve", { annotationId });
+  }
+  const everywhere = await world.agent({ cwd: "/" });
+  assert.deepEqual(comments(await take(everywhere, { project: "/" })), ["Other's"]);
 });
 
 test("an agent outside git covers the projects beneath it, and not their namesakes", async (t) => {

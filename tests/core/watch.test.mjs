@@ -136,7 +136,7 @@ test("with no browser running, a dead agent's note is still freed", async (t) =>
 
 test("a watch ends with the server's input, and takes nothing after it", async (t) => {
   const { world, extension, agent } = await startScene(t);
-  const server = world.spawn(["server"]);
+  const server = world.spawn(["server", "--project", "/"]);
   const say = (message) =>
     server.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
   const clientInfo = { name: "leaver", version: "1" };

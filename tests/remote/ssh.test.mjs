@@ -3,6 +3,7 @@ import { cpSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { draft, PAGE, picture, startExtension, submission } from "../core/extension.mjs";
+import { startWaiting, untilActivity, WAKE_CODE } from "../core/hooks.mjs";
 import { comments, startDevServer, take, untilPin } from "../core/scene.mjs";
 import { until } from "../support/index.mjs";
 import { HOST, startDevbox, untilAgents, untilRoute } from "./devbox.mjs";
@@ -21,6 +22,18 @@ async function start(t, { routed = true } = {}) {
   if (routed) await extension.route(PAGE, devbox.name(shop));
   return { ...devbox, shop, agent, extension };
 }
+
+test("Submit wakes an idle agent there, and the toolbar here follows it", async (t) => {
+  const { there, extension } = await start(t);
+  const { ended } = await startWaiting(there, extension);
+  assert.equal(
+    (await extension.call("routing", { url: PAGE })).recipient,
+    extension.agents()[0].id,
+  );
+  const [note] = await extension.submit("Make it green");
+  assert.equal((await ended).code, WAKE_CODE);
+  await untilActivity(extension, ({ wokenFor }) => wokenFor[0] === note.id);
+});
 
 test("a whole conversation crosses the link", async (t) => {
   const { there, agent, extension } = await start(t);

@@ -49,7 +49,7 @@ test("every browser that is here gets a manifest for our extension and a stable 
 
 test("every agent gets the server and the skills, and keeps each byte of its own", async (t) => {
   const machine = await startMachine(t, SETTINGS);
-  await machine.must(["install"]);
+  await machine.must(["install", "--no-hooks"]);
   const program = join(machine.home, "bin/annotation-overlay");
   for (const [path, before] of Object.entries(SETTINGS).filter(([, text]) => text)) {
     const after = machine.read(path);
@@ -66,6 +66,10 @@ test("every agent gets the server and the skills, and keeps each byte of its own
     const skills = readdirSync(machine.at(`${agent}/skills`));
     assert.deepEqual(skills, ["annotation-browser-launch", "annotation-feedback-wait"]);
   }
+  // Gemini CLI keeps its hooks in the same file.
+  const withServer = machine.read(".gemini/settings.json");
+  await machine.must(["install", "--hooks"]);
+  assert.ok(onlyAdds(withServer, machine.read(".gemini/settings.json")));
 });
 
 test("a dry run and a second run change nothing, and uninstall gives every byte back", async (t) => {

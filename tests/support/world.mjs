@@ -76,9 +76,12 @@ export async function startWorld(t) {
     /** Gives the origin. Its project is this process's, unless the person chooses another. */
     serve: async (pages) => own(await servePages(pages)).origin,
 
-    /** Without `cwd` the agent has no project, and sees every note. */
-    agent: async (options) =>
-      own(await startAgent({ command: BINARY, env, cwd: env.HOME, ...options })),
+    /** Without `cwd` or `--project` the agent is given no project, and sees every note. */
+    async agent({ args = [], ...options } = {}) {
+      const everywhere = options.cwd || args.includes("--project") ? [] : ["--project", env.HOME];
+      const started = { command: BINARY, env, cwd: env.HOME, args: [...args, ...everywhere] };
+      return own(await startAgent({ ...started, ...options }));
+    },
 
     /** Installs, and starts Chromium. The same `profile` again is a restart. */
     async browser({ profile = "profile", install = true, ...options } = {}) {

@@ -1,15 +1,17 @@
 // Which project and which agent get this site's notes.
 
 import type { ComponentChildren, JSX } from "preact";
+import { type Readiness, readinessOf, recipientOf } from "../shared/agent-state.ts";
 import * as icons from "../shared/icons.ts";
 import type { PickerView } from "../shared/panel.ts";
 import { baseName, counted } from "../shared/text.ts";
-import type { RouteReason } from "../wire.ts";
+import type { AgentInfo, RouteReason } from "../wire.ts";
 import { ConnectionNotice } from "./ConnectionNotice.tsx";
 import { usePanel } from "./context.ts";
 import { Button, Icon, useFirstFocus } from "./controls.tsx";
 import { Heading } from "./Heading.tsx";
 import { isPlainEnter } from "./keys.ts";
+import { ago } from "./labels.ts";
 import { MissingNotice } from "./MissingNotice.tsx";
 
 const FOUND: Record<RouteReason, (name: string) => string> = {
@@ -22,6 +24,16 @@ const FOUND: Record<RouteReason, (name: string) => string> = {
 
 /** A project on another machine is named whole, since its name says which. */
 const placeOf = (project: string) => (project.startsWith("via ") ? project : baseName(project));
+
+const READINESS: Record<Readiness, string> = {
+  ready: "starts at once",
+  busy: "busy",
+  approval: "needs approval",
+  untold: "must be told",
+};
+
+/** Two sessions of one client in one project differ only in when they were used. */
+const usedOf = ({ activity }: AgentInfo) => (activity ? ` · used ${ago(activity.usedAt)}` : "");
 
 const MOVES: Record<string, number> = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 };
 
@@ -48,6 +60,7 @@ export function Picker({ route, agents, connection, held }: PickerView): JSX.Ele
   );
   const choose = (project: string | null, agent: string | null) => () =>
     emit({ type: "route", project, agent });
+  const wakesLatest = !route.agent && recipientOf({ route, agents })?.watching === false;
   const holders = Map.groupBy(held, ({ holder }) => holder.id);
   holders.delete(route.agent!);
 
@@ -94,22 +107,31 @@ export function Picker({ route, agents, connection, held }: PickerView): JSX.Ele
             checked={!route.agent}
             onChoose={choose(chosen, null)}
           >
-            {route.agents.length > 0
-              ? "Whichever takes a note first"
-              : "None is running here. Notes wait for one."}
+            {route.agents.length === 0
+              ? "None is running here. Notes wait for one."
+              : wakesLatest
+                ? "The one that you used last"
+                : "Whichever takes a note first"}
           </Option>
-          {agents.map(({ id, name, project, watching }) => (
+          {agents.map((agent) => (
             <Option
-              key={id}
+              key={agent.id}
               group="agent"
               icon={icons.spark}
-              name={name}
-              checked={route.agent === id}
+              name={agent.name}
+              checked={route.agent === agent.id}
               // An agent of another project would not see the notes, so its project comes with it.
-              onChoose={choose(route.agents.includes(id) ? chosen : (project ?? chosen), id)}
+              onChoose={choose(
+                route.agents.includes(agent.id) ? chosen : (agent.project ?? chosen),
+                agent.id,
+              )}
             >
-              {project ? placeOf(project) : "Every project"}
-              {watching && <span class="watching"> · waiting for notes</span>}
+              {agent.project ? placeOf(agent.project) : "Every project"}
+              {" · "}
+              <span class={readinessOf(agent) === "ready" ? "watching" : ""}>
+                {READINESS[readinessOf(agent)]}
+              </span>
+              {usedOf(agent)}
             </Option>
           ))}
         </fieldset>

@@ -13,6 +13,7 @@ import { SourceHeading } from "./SourceHeading.tsx";
 import { ago, badgeOf, wasRemoved } from "./labels.ts";
 import { Message, Opening } from "./Message.tsx";
 import { MissingNotice } from "./MissingNotice.tsx";
+import { ProgressNotice } from "./ProgressNotice.tsx";
 import { ProofBlock } from "./Proof.tsx";
 import { Reply } from "./Reply.tsx";
 
@@ -24,7 +25,7 @@ const VERBS: Record<MessageKind, string> = {
 };
 
 export function Thread(view: ThreadView): JSX.Element {
-  const { note, route, location, lost, elsewhere, review, refusal } = view;
+  const { note, route, location, lost, elsewhere, review, refusal, progress } = view;
   const [deleting, setDeleting] = useState(false);
   const [unsent, addUnsent] = useUnsent(note, refusal);
   const log = useRef<HTMLDivElement>(null);
@@ -51,8 +52,13 @@ export function Thread(view: ThreadView): JSX.Element {
         <IconButton icon={icons.pencil} label="Edit" action={{ type: "edit", id }} />
         <IconButton icon={icons.trash} label="Delete" onClick={() => setDeleting(true)} />
       </div>
+      {progress && (
+        <div class="thread-notice">
+          <ProgressNotice {...progress} />
+        </div>
+      )}
       {elsewhere && (
-        <div class="elsewhere">
+        <div class="thread-notice">
           <ElsewhereNotice elsewhere={elsewhere} />
         </div>
       )}

@@ -47,10 +47,16 @@ export function IconButton({ icon, label, keys, primary, ...rest }: IconButtonPr
 
 export type Tone = "plain" | "accent" | "good" | "warn" | "bad";
 
-export function Notice(props: { tone: Tone; children: ComponentChildren }): JSX.Element {
+interface NoticeProps {
+  tone: Tone;
+  icon?: string;
+  children: ComponentChildren;
+}
+
+export function Notice(props: NoticeProps): JSX.Element {
   return (
     <div class="notice" data-tone={props.tone} role={props.tone === "bad" ? "alert" : "status"}>
-      <Icon path={alert} />
+      <Icon path={props.icon ?? alert} />
       <div>{props.children}</div>
     </div>
   );

@@ -11,6 +11,7 @@ import type {
   Source,
   TextFormat,
 } from "../wire.ts";
+import type { Progress } from "./agent-state.ts";
 import type { NoteAction, SavedDraft, SiteState } from "./backend.ts";
 import type { Direction } from "./keys.ts";
 import type { Theme } from "./theme.ts";
@@ -70,6 +71,7 @@ export interface ThreadView {
   kind: "thread";
   note: Note;
   route: Route;
+  progress?: Progress;
   location?: Location;
   /** Whether its element cannot be found on the page. */
   lost: boolean;

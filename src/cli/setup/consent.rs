@@ -21,17 +21,21 @@ pub struct Consent {
 }
 
 impl Consent {
+    pub fn can_ask(&self) -> bool {
+        !self.yes && !self.dry_run && is_interactive()
+    }
+
     /// Shows the plan and asks where that is called for, and says whether the change was made.
     pub async fn apply(
         &self,
         change: impl AsyncFn(bool) -> Result<Vec<Step>>,
         [planned, done, untouched]: [&str; 3],
     ) -> Result<bool> {
-        if self.dry_run || (!self.yes && is_interactive()) {
+        if self.dry_run || self.can_ask() {
             let plan = change(true).await?;
             print_steps(&plan, planned, untouched)?;
             let changes = plan.iter().any(|step| matches!(step.effect, Effect::Changed));
-            if self.dry_run || (changes && !confirm()?) {
+            if self.dry_run || (changes && !confirm("Go ahead?")?) {
                 return Ok(false);
             }
         }
@@ -59,8 +63,8 @@ pub fn is_interactive() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal()
 }
 
-fn confirm() -> io::Result<bool> {
-    print!("\nGo ahead? [y/N] ");
+pub fn confirm(question: &str) -> io::Result<bool> {
+    print!("\n{question} [y/N] ");
     io::stdout().flush()?;
     let mut answer = String::new();
     io::stdin().read_line(&mut answer)?;

@@ -12,15 +12,18 @@ use std::{
 use anyhow::{Result, ensure};
 use clap::{CommandFactory, Subcommand};
 
-use self::consent::{Consent, is_interactive};
+use self::consent::{Consent, confirm, is_interactive};
 use super::{output::print_line, until_stopped};
 use crate::{
     bundle,
     home::Home,
-    launch,
+    launch, mcp,
     protocol::Check,
-    setup::{self, browsers, remotes},
+    setup::{self, InstallOptions, browsers, remotes},
 };
+
+const ALLOW_TOOLS: &str = "May Claude Code read and answer your notes, and look at the pages that \
+you open to it, without asking each time? This does not let it edit files or run commands.";
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
@@ -33,6 +36,15 @@ pub enum Command {
         /// Only add a machine on which agents run, by the command that reaches it: "ssh devbox"
         #[arg(long, value_name = "CMD", conflicts_with = "user_data_dir")]
         via: Option<String>,
+        /// Add no hooks to agents, and remove ours. Submit then wakes no agent. This is remembered
+        #[arg(long, conflicts_with = "via")]
+        no_hooks: bool,
+        /// Add the hooks again after --no-hooks
+        #[arg(long, conflicts_with_all = ["via", "no_hooks"])]
+        hooks: bool,
+        /// Let Claude Code call our tools without asking each time, apart from open_page
+        #[arg(long, conflicts_with = "via")]
+        allow_tools: bool,
         /// Do not wait for the extension at the end
         #[arg(long)]
         no_wait: bool,
@@ -80,8 +92,17 @@ impl Command {
                 let version = remotes::add(home, &via, consent.dry_run).await?;
                 print_line(&format!("`{via}` reaches {version}."))?;
             }
-            Self::Install { user_data_dir, no_wait, consent, .. } => {
-                let install = async |dry_run| setup::install(home, &user_data_dir, dry_run).await;
+            Self::Install {
+                user_data_dir, no_hooks, hooks, allow_tools, no_wait, consent, ..
+            } => {
+                let is_allowed = allow_tools
+                    || (consent.can_ask() && setup::lacks_permissions() && confirm(ALLOW_TOOLS)?);
+                let options = InstallOptions {
+                    profiles: user_data_dir,
+                    hooks: (hooks || no_hooks).then_some(hooks),
+                    allowed_tools: if is_allowed { mcp::local_tool_names() } else { Vec::new() },
+                };
+                let install = async |dry_run| setup::install(home, &options, dry_run).await;
                 if consent.apply(install, ["to write", "written", "current"]).await? {
                     return finish_install(home, !no_wait && is_interactive()).await;
                 }
@@ -117,6 +138,12 @@ async fn finish_install(home: &Home, wait: bool) -> Result<ExitCode> {
     print_line("")?;
     for browser in browsers::sandboxed() {
         print_line(&browsers::sandbox_advice(browser))?;
+    }
+    setup::about_hooks(home).iter().try_for_each(|line| print_line(line))?;
+    if setup::lacks_permissions() {
+        print_line(
+            "Claude Code may ask before it calls our tools. `annotation-overlay install --allow-tools` ends that.",
+        )?;
     }
     print_line("Restart any agent that is running. To use your own browser, load the extension:")?;
     setup::how_to_load(home).iter().try_for_each(|way| print_line(&format!("  {way}")))?;

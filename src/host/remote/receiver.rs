@@ -40,6 +40,7 @@ impl Host {
     /// Stores new notes, and brings known ones up to date. Receiving a bundle again changes nothing.
     fn receive(&self, Bundle { id, title, notes }: Bundle) -> Result<()> {
         notes.iter().try_for_each(|note| check::draft(&note.draft))?;
+        let ids: Vec<_> = notes.iter().map(|note| note.draft.id.clone()).collect();
         self.person_store().once(&id, &[], |tx| {
             for mut note in notes {
                 tx.record_action(&arrival(&note.draft.id))?;
@@ -60,7 +61,9 @@ impl Host {
                 tx.apply(&mut known, &Action::Merge(note.into(), CopySource::PersonsMachine))?;
             }
             Ok(())
-        })
+        })?;
+        self.wake_for(&ids);
+        Ok(())
     }
 
     /// Removes a note, unless an agent has taken it. Says whether it is gone from here.

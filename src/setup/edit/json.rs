@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 use jsonc_parser::{
     CollectOptions, CommentCollectionStrategy, ParseOptions,
-    ast::{Object, ObjectProp},
+    ast::{self, Array, Object, ObjectProp},
     common::Ranged,
     tokens::{Token, TokenAndRange},
 };
@@ -54,24 +54,54 @@ pub fn remove(text: &str, keys: &[&str]) -> Result<String> {
     let parsable = without_lone_surrogates(text);
     let Some((root, tokens)) = parse(&parsable)? else { return Ok(text.to_owned()) };
     let (object, &[key]) = descend(&root, keys)? else { return Ok(text.to_owned()) };
-    let Some(property) = property(object, key) else { return Ok(text.to_owned()) };
+    Ok(property(object, key).map_or(text.to_owned(), |property| cut(text, &tokens, property)))
+}
 
-    let before = tokens.iter().rev().filter(|token| token.end() <= property.start());
-    let after = tokens.iter().filter(|token| token.start() >= property.end());
-    let previous = before.clone().next().expect("a brace comes before a property");
+pub fn push(text: &str, keys: &[&str], item: &Value) -> Result<String> {
+    let parsable = without_lone_surrogates(text);
+    let root = ast::Value::Object(parse(&parsable)?.context("it is empty")?.0);
+    let list = list(&root, keys)?;
+    let (first, last) = (list.elements.first(), list.elements.last());
+    let (at, comma) = last.map_or((list.start() + 1, ""), |last| (last.end(), ","));
+    let item = lay_out(text, list, first.map(Ranged::start), "", item)?;
+    Ok([&text[..at], comma, &item, &text[at..]].concat())
+}
+
+pub fn remove_item(text: &str, keys: &[&str], index: usize) -> Result<String> {
+    let parsable = without_lone_surrogates(text);
+    let (root, tokens) = parse(&parsable)?.context("it is empty")?;
+    let root = ast::Value::Object(root);
+    Ok(cut(text, &tokens, list(&root, keys)?.elements.get(index).context("the item is gone")?))
+}
+
+fn list<'v, 'a>(root: &'v ast::Value<'a>, keys: &[&str]) -> Result<&'v Array<'a>> {
+    let found = keys.iter().try_fold(root, |value, key| match value {
+        ast::Value::Array(list) => list.elements.get(key.parse::<usize>().ok()?),
+        _ => Some(&property(value.as_object()?, key)?.value),
+    });
+    found
+        .and_then(ast::Value::as_array)
+        .with_context(|| format!("{:?} is not a list", keys.join(".")))
+}
+
+/// `text` without one property or item, and its comma.
+fn cut(text: &str, tokens: &[TokenAndRange<'_>], member: &impl Ranged) -> String {
+    let before = tokens.iter().rev().filter(|token| token.end() <= member.start());
+    let after = tokens.iter().filter(|token| token.start() >= member.end());
+    let previous = before.clone().next().expect("a bracket comes first");
     let comma = comma_first(after).or_else(|| comma_first(before));
 
     // Its line goes with it, unless what follows would then join a comment.
-    let rest_of_line = text[property.end()..].lines().next().unwrap_or_default();
+    let rest_of_line = text[member.end()..].lines().next().unwrap_or_default();
     let alone = matches!(rest_of_line.trim(), "" | ",");
     let joins_comment = !alone && matches!(previous.token, Token::CommentLine(_));
-    let start = if joins_comment { property.start() } else { previous.end() };
+    let start = if joins_comment { member.start() } else { previous.end() };
     let mut cuts = Vec::from_iter(comma.map(|comma| comma.start()..comma.end()));
-    cuts.push(start..property.end());
+    cuts.push(start..member.end());
     cuts.sort_by_key(|cut| std::cmp::Reverse(cut.start));
     let mut edited = text.to_owned();
     cuts.into_iter().for_each(|cut| edited.replace_range(cut, ""));
-    Ok(edited)
+    edited
 }
 
 /// JavaScript writes half an emoji as an escape such as `\ud83d`, which the parser refuses. Each
@@ -107,9 +137,7 @@ fn parse(text: &str) -> Result<Option<(Object<'_>, Vec<TokenAndRange<'_>>)>> {
     let collect = CollectOptions { comments: CommentCollectionStrategy::AsTokens, tokens: true };
     let parsed = jsonc_parser::parse_to_ast(text, &collect, &DIALECT)?;
     match parsed.value {
-        Some(jsonc_parser::ast::Value::Object(root)) => {
-            Ok(Some((root, parsed.tokens.unwrap_or_default())))
-        }
+        Some(ast::Value::Object(root)) => Ok(Some((root, parsed.tokens.unwrap_or_default()))),
         Some(_) => bail!("it does not hold an object"),
         None => Ok(None),
     }
@@ -137,16 +165,28 @@ fn property<'o, 'a>(object: &'o Object<'a>, key: &str) -> Option<&'o ObjectProp<
 /// A new first property of `object`, laid out like its neighbours.
 fn render(text: &str, object: &Object<'_>, key: &str, value: &Value) -> Result<String> {
     let comma = if object.properties.is_empty() { "" } else { "," };
-    if !text[object.start()..object.end()].contains('\n') {
-        return Ok(format!("{key:?}: {value}{comma}"));
+    let first = object.properties.first().map(Ranged::start);
+    Ok(lay_out(text, object, first, &format!("{key:?}: "), value)? + comma)
+}
+
+/// A new member of an object or a list, whose first member starts at `first`.
+fn lay_out(
+    text: &str,
+    outer: &impl Ranged,
+    first: Option<usize>,
+    label: &str,
+    value: &Value,
+) -> Result<String> {
+    if !text[outer.start()..outer.end()].contains('\n') {
+        return Ok(format!("{label}{value}"));
     }
-    let outer = indentation(text, object.start());
-    let inner = object.properties.first().map(|first| indentation(text, first.start()));
+    let outer = indentation(text, outer.start());
+    let inner = first.map(|first| indentation(text, first));
     let step = inner.and_then(|inner| inner.strip_prefix(outer)).unwrap_or("  ");
     let mut pretty = Vec::new();
     let formatter = PrettyFormatter::with_indent(step.as_bytes());
     value.serialize(&mut serde_json::Serializer::with_formatter(&mut pretty, formatter))?;
-    let lines = format!("\n{key:?}: {}{comma}", String::from_utf8(pretty)?);
+    let lines = format!("\n{label}{}", String::from_utf8(pretty)?);
     Ok(lines.replace('\n', &format!("{}{outer}{step}", newline(text))))
 }
 

@@ -16,7 +16,7 @@ use super::changes::FileChanges;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// A JSON (with comments) or TOML file, by its name. A missing one reads as empty.
-#[derive(Debug)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct SettingsFile {
     path: PathBuf,
     mark: &'static str,
@@ -37,6 +37,10 @@ impl SettingsFile {
         Self { path: path.to_owned(), mark, text: text[mark.len()..].to_owned() }
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// The value under `keys`, or null.
     pub fn get(&self, keys: &[&str]) -> Result<Value> {
         let read = if self.is_toml() { toml::read } else { json::read };
@@ -55,6 +59,24 @@ impl SettingsFile {
             (false, Value::Null) => json::remove(&self.text, keys),
             (false, _) => json::set(&self.text, keys, value),
         };
+        self.text = edited.with_context(|| self.parse_failure())?;
+        Ok(())
+    }
+
+    /// The items of the list under `keys`, if there is one.
+    pub fn list(&self, keys: &[&str]) -> Result<Vec<Value>> {
+        Ok(self.get(keys)?.as_array().cloned().unwrap_or_default())
+    }
+
+    /// Adds to a list in a JSON file. It goes last, since Codex trusts a hook by its position.
+    pub fn push(&mut self, keys: &[&str], item: &Value) -> Result<()> {
+        self.text = json::push(&self.text, keys, item).with_context(|| self.parse_failure())?;
+        Ok(())
+    }
+
+    /// Removes from a list in a JSON file. A number among `keys` names an item of an outer list.
+    pub fn remove_item(&mut self, keys: &[&str], index: usize) -> Result<()> {
+        let edited = json::remove_item(&self.text, keys, index);
         self.text = edited.with_context(|| self.parse_failure())?;
         Ok(())
     }
@@ -133,6 +155,26 @@ mod tests {
             "servers.a.command = 'a'\n",
         ] {
             assert_comes_and_goes("a.toml", sample);
+        }
+    }
+
+    #[test]
+    fn an_item_comes_and_goes_at_the_end_of_a_list_without_touching_another_byte() {
+        for text in [
+            "{\"a\":[]}",
+            "{\"a\": [ 1,2 ]}",
+            "{\r\n\t\"a\": [\r\n\t\t{}, // mine\r\n\t\t2 // too\r\n\t]\r\n}",
+            "{\n  \"a\": [\n    1,\n  ],\n}",
+            "{\n  \"a\": [\n    // none yet\n  ]\n}",
+        ] {
+            let (mut file, item) =
+                (SettingsFile::holding("a.json".as_ref(), text), json!({"b": [1]}));
+            let mut list = file.list(&["a"]).unwrap();
+            file.push(&["a"], &item).unwrap();
+            list.push(item);
+            assert_eq!(file.list(&["a"]).unwrap(), list, "in {:?}", file.text);
+            file.remove_item(&["a"], list.len() - 1).unwrap();
+            assert_eq!(file.text, text);
         }
     }
 

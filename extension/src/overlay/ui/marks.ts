@@ -1,5 +1,6 @@
 // Draws the marks and their pins. It writes only what has changed, and never reads the layout.
 
+import { progressOf } from "../../shared/agent-state.ts";
 import * as icons from "../../shared/icons.ts";
 import type { NoteId, Point, Rect } from "../../wire.ts";
 import {
@@ -129,7 +130,10 @@ export class MarksView {
     const isEmpty = status === "draft" && !hasContent(draft);
     const words = mark.type === "text" ? draft.comment : "";
     const holder = status === "working" && !isUnfinished ? note?.holder?.name : undefined;
+    const progress = note && !isUnfinished ? progressOf(note, this.state.site) : undefined;
+    const needsApproval = progress?.kind === "approval";
     const look = [
+      progress?.text,
       status,
       editable,
       isUnfinished,
@@ -153,18 +157,19 @@ export class MarksView {
 
     const pin = (figure.pin ??= this.#createPin(key, draft.id));
     const { badge, words: description } = isUnfinished ? UNFINISHED : STATUSES[status];
-    const tip = isEmpty ? "no comment yet" : description + (holder ? ` by ${holder}` : "");
+    const standing = description + (holder ? ` by ${holder}` : "");
+    const tip = isEmpty ? "no comment yet" : standing + (progress ? `. ${progress.text}` : "");
     setAttributes(pin, {
-      class: `pin ${status} ${isEmpty ? "empty" : ""}`,
+      class: `pin ${status} ${isEmpty ? "empty" : ""} ${needsApproval ? "approval" : ""}`,
       "aria-label": `Note ${draft.number}, ${tip}`,
       "aria-expanded": isOpen,
-      "data-tip": tip,
+      "data-tip": progress?.text ?? tip,
     });
     pin.style.setProperty("--mark", mark.color);
     pin.style.setProperty("--on-mark", textColorOn(mark.color));
     pin.replaceChildren(
       `${draft.number}`,
-      badge ? html("span", { class: "badge" }, icon(badge)) : "",
+      badge ? html("span", { class: "badge" }, icon(needsApproval ? icons.hand : badge)) : "",
     );
   }
 

@@ -2,6 +2,7 @@
 
 import { rectOf } from "../../page/rects.ts";
 import { tweakFields } from "../../page/tweaks/index.ts";
+import { progressOf } from "../../shared/agent-state.ts";
 import type { Backend, SavedDraft } from "../../shared/backend.ts";
 import { isOpen } from "../../shared/display-status.ts";
 import type { Elsewhere, Panel, PanelView, TweakField } from "../../shared/panel.ts";
@@ -191,6 +192,7 @@ export class PanelController {
       kind: "thread",
       route: this.state.site.route,
       note: trimForPanel(note),
+      progress: progressOf(note, this.state.site),
       location,
       review,
       lost,

@@ -1,5 +1,6 @@
 // The pill shown after Submit: a summary of the site's notes, which opens the review.
 
+import { APPROVAL, progressOf } from "../../shared/agent-state.ts";
 import type { SiteState } from "../../shared/backend.ts";
 import { type DisplayStatus, displayStatusOf } from "../../shared/display-status.ts";
 import * as icons from "../../shared/icons.ts";
@@ -32,7 +33,7 @@ export function createPill(
   commands: Commands,
   cards: Cards,
 ): HTMLElement {
-  const [light, summary] = [html("span"), html("span", { role: "status" })];
+  const [light, summary] = [html("span"), html("span", { class: "summary", role: "status" })];
   const open = (): void => (cards.toReview.length ? commands.review : commands.list).run();
   const review = { ...commands.review, run: open, isEnabled: undefined };
   const main = buttonFor(state, review, "chip", light, summary, "");
@@ -50,10 +51,14 @@ export function createPill(
   state.watch(() => {
     const toReview = cards.toReview.map(displayStatusOf);
     const refused = store.saved.filter(({ refusal }) => refusal).length;
-    const text = summaryOf(state.site, refused);
+    const progress = state.site.notes.flatMap((note) => progressOf(note, state.site) ?? []);
+    const needsApproval = progress.some(({ kind }) => kind === "approval");
+    const editing = progress.find(({ kind }) => kind === "editing");
+    const counts = summaryOf(state.site, refused);
+    const text = needsApproval ? APPROVAL : counts + (editing ? `. ${editing.text}` : "");
     show(pill, state.shown ? toReview.length : text && !state.pinsHidden);
     setText(summary, text);
-    const isAsked = toReview.includes("question");
+    const isAsked = needsApproval || toReview.includes("question");
     const tone = isAsked ? "warn" : toReview.length ? "good" : "busy";
     light.className = `light ${refused || state.site.undelivered ? "bad" : tone}`;
     show(acceptAll, toReview.includes("resolved"));

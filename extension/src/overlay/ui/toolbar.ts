@@ -1,6 +1,14 @@
 // The tools, and beneath them where the notes will go.
 
+import {
+  APPROVAL,
+  LINE_FOR_AGENT,
+  type Readiness,
+  readinessOf,
+  recipientOf,
+} from "../../shared/agent-state.ts";
 import type { SiteState } from "../../shared/backend.ts";
+import { copyText } from "../../shared/clipboard.ts";
 import * as icons from "../../shared/icons.ts";
 import { baseName } from "../../shared/text.ts";
 import { MARK_COLORS } from "../../shared/theme.ts";
@@ -12,7 +20,14 @@ import type { State } from "../state.ts";
 import { buttonFor } from "./button.ts";
 import { html, icon, setAttributes, setText, show } from "./dom.ts";
 
-function destinationOf(site: SiteState): [light: string, words: string] {
+const READINESS: Record<Readiness, { light: string; words: string; tip: string }> = {
+  ready: { light: "good waiting", words: "Starts at once", tip: "It starts when you press Submit" },
+  busy: { light: "busy", words: "Busy", tip: "It gets your notes when its turn ends" },
+  approval: { light: "warn", words: "Needs approval", tip: APPROVAL },
+  untold: { light: "good", words: "Must be told", tip: "Copy a line to paste into it" },
+};
+
+function destinationOf(site: SiteState): [light: string, words: string, readiness?: Readiness] {
   const { connection, route, agents, undelivered } = site;
   if (connection.state === "down") return ["bad", "Not connected"];
   if (connection.state !== "connected") return ["", "Connecting…"];
@@ -20,10 +35,14 @@ function destinationOf(site: SiteState): [light: string, words: string] {
   const listening = agents.filter(({ id }) =>
     route.agent ? id === route.agent : route.agents.includes(id),
   );
-  const [first] = listening;
+  const recipient = recipientOf(site);
+  const first = recipient ?? listening[0];
   if (!first) return ["", "No agent connected"];
-  const light = listening.some(({ watching }) => watching) ? "good waiting" : "good";
-  return [light, listening.length > 1 ? `${first.name} +${listening.length - 1}` : first.name];
+  // A session that is woken is the only one, and watching agents compete.
+  const others = recipient && !recipient.watching ? 0 : listening.length - 1;
+  const readiness = readinessOf(recipient);
+  const name = others > 0 ? `${first.name} +${others}` : first.name;
+  return [READINESS[readiness].light, name, readiness];
 }
 
 const group = (label: string, ...children: Node[]): HTMLElement =>
@@ -123,10 +142,32 @@ function createStatus(
     press: commands.destination.run,
   });
 
+  const outlook = html("span", { class: "outlook" });
+  const tell = control(
+    html(
+      "button",
+      { class: "chip tell", "data-tip": READINESS.untold.tip },
+      READINESS.untold.words,
+      icon(icons.copy),
+    ),
+    {
+      press() {
+        copyText(LINE_FOR_AGENT);
+        state.showToast(`Copied. Paste it into your agent: “${LINE_FOR_AGENT}”`);
+      },
+    },
+  );
+
   state.watch(() => {
     const { site } = state;
     show(missing, site.route.missing.length);
-    const [lit, words] = destinationOf(site);
+    const [lit, words, readiness] = destinationOf(site);
+    show(tell, readiness === "untold");
+    show(outlook, readiness && readiness !== "untold");
+    if (readiness) {
+      setText(outlook, READINESS[readiness].words);
+      setAttributes(outlook, { "data-tip": READINESS[readiness].tip });
+    }
     light.className = `light ${lit}`;
     setText(agent, words);
     setText(project, baseName(site.route.project ?? ""));
@@ -140,6 +181,8 @@ function createStatus(
     "div",
     { class: "row status" },
     destination,
+    outlook,
+    tell,
     missing,
     reminder,
     html("span", { class: "spacer" }),

@@ -1,0 +1,57 @@
+//! Which one agent is woken for a note that nobody holds. An agent finds those that it holds itself.
+
+use anyhow::Result;
+
+use super::{Host, calls::sees};
+use crate::{
+    model::*,
+    protocol::{AgentInfo, WakeRequest},
+    relay::WakeConnection,
+    store::Depth,
+};
+
+impl Host {
+    /// Tells the recipient of these notes, which the person has just sent or changed.
+    pub(super) fn wake_for(&self, ids: &[NoteId]) {
+        // The notes are stored, so the call that brought them must not fail.
+        if let Err(error) = self.try_to_wake_for(ids) {
+            tracing::warn!("No agent was woken: {error:#}");
+        }
+    }
+
+    fn try_to_wake_for(&self, ids: &[NoteId]) -> Result<()> {
+        let agents = self.agents();
+        if agents.iter().all(|agent| agent.activity.is_none()) {
+            return Ok(());
+        }
+        // A reopened note is still held by the agent that closed it, which may have exited.
+        self.store.expire_claims(|id| crate::relay::is_running(&self.home, id))?;
+        let stored = self.store.notes(ids, Depth::Outline)?;
+        let notes = stored.iter().map(|stored| &stored.note);
+        // The host on a remote note's machine wakes an agent when the note arrives.
+        let free: Vec<_> = notes.filter(|note| note.claim.is_free() && !note.is_remote()).collect();
+        let agent = free.first().and_then(|note| recipient(&agents, note.project.as_ref()));
+        if let Some(agent) = agent.filter(|agent| agent.activity.is_some()) {
+            let request = WakeRequest::Notes(free.iter().map(|one| one.draft.id.clone()).collect());
+            let (home, server) = (self.home.clone(), agent.id.clone());
+            tokio::spawn(async move { WakeConnection::open(&home, &server, &request).await });
+        }
+        Ok(())
+    }
+}
+
+/// The agent that gets a note of `project` if the person has chosen none: one that is watching,
+/// else the most recently used session. A note or an agent with no project is never woken for.
+pub(super) fn recipient<'a>(
+    agents: &'a [AgentInfo],
+    project: Option<&Project>,
+) -> Option<&'a AgentInfo> {
+    let is_real = |project: Option<&Project>| {
+        matches!(project, Some(Project::Local(_) | Project::Remote(_, Some(_))))
+    };
+    let has_session = |agent: &AgentInfo| {
+        agent.activity.is_some() && is_real(project) && is_real(agent.project.as_ref())
+    };
+    let able = agents.iter().filter(|one| (one.watching || has_session(one)) && sees(one, project));
+    able.max_by_key(|agent| (agent.watching, agent.activity.as_ref().map(|own| own.used_at)))
+}
