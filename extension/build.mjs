@@ -7,6 +7,8 @@ import { build } from "esbuild";
 const entryPoints = {
   "chromium/background": "src/background/main.ts",
   "chromium/overlay": "src/content/main.ts",
+  "chromium/copy": "src/copy/main.ts",
+  "chromium/copy-guard": "src/copy/guard.ts",
   "chromium/frame-hit-test": "src/content/frame-hit-test.ts",
   "chromium/inline-panel": "src/content/inline-panel.ts",
   "chromium/probe": "src/page/source/probe.ts",

@@ -325,7 +325,7 @@ export type Failure = { code: FailureCode,
  */
 message: string, };
 
-export type FailureCode = "invalid" | "tooLarge" | "notFound" | "conflict" | "unavailable" | "outdated" | "noBrowser" | "noPermission" | "unscriptable" | "hidden" | "timeout";
+export type FailureCode = "invalid" | "tooLarge" | "notFound" | "conflict" | "unavailable" | "outdated" | "noBrowser" | "noPermission" | "unscriptable" | "hidden" | "notLoaded" | "timeout";
 
 export type FallbackKind = "id" | "cssPath" | "contentHash";
 
@@ -730,7 +730,7 @@ isProvisional?: boolean, };
 /**
  * How a picture falls short of an exact screenshot.
  */
-export type Quality = "approximate";
+export type Quality = "approximate" | "redrawn";
 
 /**
  * Selected text, with the words around it.
@@ -1006,7 +1006,11 @@ export type TabRequest = {
 /**
  * An opened tab. Without it: a tab that shows `url`, or with neither, the active tab.
  */
-tab?: number, url?: string, action: BrowserRequest, };
+tab?: number, url?: string, action: BrowserRequest, 
+/**
+ * What `action` looks at. Without it, whatever the tab shows.
+ */
+view?: View, };
 
 export type TextFormat = "markdown" | "json";
 
@@ -1039,7 +1043,11 @@ area: Rect,
 /**
  * Absent for an exact screenshot of the tab.
  */
-quality?: Quality, };
+quality?: Quality, 
+/**
+ * The part of `area` to use, if not all of it.
+ */
+part?: Rect, };
 
 export type ToExtension = { "type": "welcome", protocol: number, version: string, build: string, counts: Counts, } | { "type": "agents", agents: Array<AgentInfo>, } | { "type": "changed", notes: Array<Note>, removed: Array<NoteId>, counts: Counts, } | { "type": "request", id: number, deadline: number, request: TabRequest, } | { "type": "reply", id: number, outcome: Outcome, } | { "type": "error", failure: Failure, };
 
@@ -1059,5 +1067,11 @@ property: string, from: string, to: string,
 variable?: string, };
 
 export type Verdict = "changed" | "unchanged" | "notCompared" | "notShown" | "gone" | "broken";
+
+/**
+ * A page of a tab's origin, and a viewport in CSS pixels. What is left out is as the tab has it.
+ * If the tab shows another page or width, the page is loaded in an invisible frame.
+ */
+export type View = { url?: string, width?: number, height?: number, };
 
 export type Viewport = { width: number, height: number, scrollX: number, scrollY: number, pixelRatio: number, colorScheme: ColorScheme, };

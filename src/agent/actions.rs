@@ -30,8 +30,11 @@ pub struct NoteState {
     pub status: Status,
     /// After `reply`: whether the pin shows a question.
     pub awaits_answer: Option<bool>,
-    /// What a check of the open page found after `resolve`.
+    /// What a check of the page found after `resolve`.
     pub proof: Option<String>,
+    /// What limited that check.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub caveats: Vec<String>,
 }
 
 impl NoteState {
@@ -43,6 +46,7 @@ impl NoteState {
             status: note.status,
             awaits_answer: None,
             proof: None,
+            caveats: Vec::new(),
         }
     }
 }
@@ -68,7 +72,7 @@ pub struct Deleted {
 
 impl Agent {
     /// Applies `action` to all of `notes`, or to none. The pins change at once. A resolved note
-    /// whose page is open then gets its proof.
+    /// whose site is open then gets its proof.
     pub async fn apply(&self, notes: &[NoteId], action: &AgentAction) -> Result<States> {
         if notes.is_empty() {
             return Err(FailureCode::Invalid.because("Give the id of at least one note.").into());
@@ -102,7 +106,9 @@ impl Agent {
                 self.memory().shown.resolved_by_id();
                 let prove_all = async {
                     for (note, state) in notes.iter().zip(&mut annotations) {
-                        state.proof = self.prove_if_open(note).await.map(|proof| proof.summary);
+                        if let Some(proof) = self.prove_if_open(note).await {
+                            (state.proof, state.caveats) = (Some(proof.summary), proof.caveats);
+                        }
                     }
                 };
                 _ = tokio::time::timeout(PROOF_TIME, prove_all).await;

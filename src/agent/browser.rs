@@ -6,25 +6,25 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use tokio::task::spawn_blocking;
 
-use super::{Agent, Illustration};
+use super::Agent;
 use crate::{
     launch,
     model::*,
     project::{is_same_path, origin_of},
     protocol::*,
     relay, shots,
-    store::Depth,
-    verify,
 };
 
 const QUICK: Duration = Duration::from_secs(5);
+/// A hidden tab must first be made to draw.
+const PICTURE: Duration = Duration::from_secs(10);
 /// For a reload or a whole page, and still within the clients' own 60 s.
 const SLOW: Duration = Duration::from_secs(40);
 
 #[derive(Debug, Clone, Default, Deserialize, schemars::JsonSchema, clap::Args)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct CaptureQuery {
-    /// The open tab that shows this page
+    /// A page that an open tab shows, or that has notes
     #[arg(long)]
     pub url: Option<String>,
     /// Only this element
@@ -33,6 +33,9 @@ pub struct CaptureQuery {
     /// The whole page, not only the viewport
     #[arg(long)]
     pub full_page: bool,
+    /// The viewport's width in px
+    #[arg(long)]
+    pub width: Option<u32>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -41,6 +44,8 @@ pub struct Captured {
     pub ok: bool,
     pub path: PathBuf,
     pub tab_url: PageUrl,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub caveats: Vec<&'static str>,
     #[serde(skip)]
     pub picture: PictureId,
 }
@@ -55,30 +60,12 @@ pub struct Done {
     pub tab_url: PageUrl,
 }
 
-/// The check of a fix.
-#[derive(Debug, Serialize)]
-pub struct Verification {
-    #[serde(flatten)]
-    pub report: serde_json::Value,
-    #[serde(skip)]
-    pub proof: Proof,
-}
-
-impl Verification {
-    pub fn illustrations(&self) -> Vec<Illustration> {
-        let Proof { before, after, difference, .. } = &self.proof;
-        let pictures = [("Before", before), ("After", after), ("Difference", difference)];
-        let illustration = |(caption, picture): (&str, &Option<PictureId>)| {
-            Some(Illustration { caption: caption.into(), picture: picture.clone()? })
-        };
-        pictures.into_iter().filter_map(illustration).collect()
-    }
-}
-
 /// Which tab a request is for.
 enum Target<'a> {
     Project,
     Page(&'a str),
+    /// Any tab of this page's origin.
+    Site(&'a str),
     Note(&'a Note),
 }
 
@@ -93,7 +80,7 @@ impl Agent {
 
     /// Sends `action` to this agent's project's latest opened tab, else to the active tab.
     pub async fn ask_browser<T: DeserializeOwned>(&self, action: BrowserRequest) -> Result<T> {
-        self.ask(Target::Project, action, QUICK).await
+        self.ask(Target::Project, None, action, QUICK).await
     }
 
     /// Shows or hides the toolbar, with a question for the person.
@@ -112,47 +99,66 @@ impl Agent {
 
     /// Takes a new picture.
     pub async fn capture(&self, query: CaptureQuery) -> Result<Captured> {
-        let CaptureQuery { url, selector, full_page } = query;
+        let CaptureQuery { url, selector, full_page, width } = query;
+        width.map(check::width).transpose()?;
         let url = url.as_deref().map(page_address).transpose()?;
-        let target = url.as_deref().map_or(Target::Project, Target::Page);
-        let limit = if full_page || selector.is_some() { SLOW } else { QUICK };
+        let unshown = match &url {
+            Some(url) if self.is_unshown_page_with_notes(url).await? => Some(url.clone()),
+            _ => None,
+        };
+        let target = match url.as_deref() {
+            Some(url) if unshown.is_some() => Target::Site(url),
+            url => url.map_or(Target::Project, Target::Page),
+        };
+        let view = (unshown.is_some() || width.is_some()).then_some(View {
+            url: unshown,
+            width,
+            height: None,
+        });
+        let limit = if full_page || selector.is_some() || view.is_some() { SLOW } else { PICTURE };
         let action = BrowserRequest::Capture { selector, full_page };
-        let capture: Capture = self.ask(target, action, limit).await?;
+        let capture: Capture = self.ask(target, view, action, limit).await?;
         let pictures = self.store.pictures();
         let keep = move || -> Result<Captured> {
             let picture = PictureId::random();
             let path = pictures.keep(&picture, &shots::assemble(&capture)?)?;
-            Ok(Captured { ok: true, path, tab_url: capture.tab_url, picture })
+            let caveat = capture.tiles.iter().find_map(|tile| tile.quality?.caveat());
+            let caveats = caveat.into_iter().collect();
+            Ok(Captured { ok: true, path, tab_url: capture.tab_url, caveats, picture })
         };
         let captured = spawn_blocking(keep).await??;
         self.memory().capture = Some(captured.clone());
         Ok(captured)
     }
 
-    /// Finds a note's element again, and says what has changed. The pin shows the result.
-    pub async fn verify(&self, id: &NoteId, reload: bool) -> Result<Verification> {
-        let note = {
-            let id = id.clone();
-            self.blocking(move |agent| agent.store.note(&id, Depth::Whole)).await?.note
-        };
-        let edit = verify::last_edit(&note).await;
-        let action = BrowserRequest::Inspect { note: Box::new(note.clone()), reload, edit };
-        let mut inspection = self.ask_about(&note, action).await?;
-        self.survey_other_pages(&note, &mut inspection).await;
-        let proof =
-            self.blocking(move |agent| verify::prove(&agent.store, &note, inspection)).await?;
-        relay::notify_change(&self.home);
-        let report = verify::report(&proof, |picture| self.store.pictures().path(picture));
-        Ok(Verification { report: serde_json::to_value(report)?, proof })
-    }
-
-    /// Sends `action` to the tab that shows a note's page.
+    /// Sends `action` to a note's page at the note's size, whatever the tab shows.
     pub(super) async fn ask_about<T: DeserializeOwned>(
         &self,
         note: &Note,
         action: BrowserRequest,
     ) -> Result<T> {
-        self.ask(Target::Note(note), action, SLOW).await
+        let Viewport { width, height, .. } = note.draft.viewport;
+        let view = View { url: Some(note.url.clone()), width: Some(width), height: Some(height) };
+        self.ask_in_view(note, view, action).await
+    }
+
+    pub(super) async fn ask_in_view<T: DeserializeOwned>(
+        &self,
+        note: &Note,
+        view: View,
+        action: BrowserRequest,
+    ) -> Result<T> {
+        self.ask(Target::Note(note), Some(view), action, SLOW).await
+    }
+
+    /// A page is loaded with the person's login, so it must be one that they have pointed at.
+    async fn is_unshown_page_with_notes(&self, url: &PageUrl) -> Result<bool> {
+        let browsers = self.browsers().await?;
+        if browsers.iter().flat_map(|browser| &browser.tabs).any(|one| shows(&one.tab, url)) {
+            return Ok(false);
+        }
+        let url = url.clone();
+        Ok(!self.blocking(move |agent| agent.store.projects_on_page(&url)).await?.is_empty())
     }
 
     /// A browser request needs no store, and must not wait for a locked one.
@@ -161,17 +167,10 @@ impl Agent {
         spawn_blocking(move || agent.keep_claims());
     }
 
-    /// Never asks the person for a tab, because resolving does not need a proof.
-    pub(super) async fn prove_if_open(&self, note: &Note) -> Option<Proof> {
-        let browsers = self.browsers().await.ok()?;
-        let mut tabs = browsers.iter().flat_map(|browser| &browser.tabs);
-        tabs.find(|one| is_same_path(&one.tab.url, &note.url))?;
-        Some(self.verify(&note.draft.id, false).await.ok()?.proof)
-    }
-
     async fn ask<T: DeserializeOwned>(
         &self,
         target: Target<'_>,
+        view: Option<View>,
         action: BrowserRequest,
         limit: Duration,
     ) -> Result<T> {
@@ -190,9 +189,8 @@ impl Agent {
                     scope.root().is_some() && project.is_some() && scope.covers(project.as_ref());
                 ours.then_some([true; 3])
             }
-            // An agent may have been given only the start of a long address.
-            Target::Page(url) => (PagePassage::from(&*tab.url) == PagePassage::from(url))
-                .then_some([*tab.url == *url; 3]),
+            Target::Page(url) => shows(tab, url).then_some([*tab.url == *url; 3]),
+            Target::Site(url) => (origin_of(&tab.url) == origin_of(url)).then_some([true; 3]),
             Target::Note(note) => {
                 let own = note
                     .tab
@@ -209,17 +207,22 @@ impl Agent {
             .max_by_key(|(fit, _, tab)| (*fit, tab.opened_at));
         let url = match target {
             Target::Project => None,
-            Target::Page(url) => Some(url.to_owned()),
+            Target::Page(url) | Target::Site(url) => Some(url.to_owned()),
             Target::Note(note) => Some(note.url.to_string()),
         };
         let (browser, request) = match best {
             Some((_, browser, tab)) => {
-                (browser, TabRequest { tab: Some(tab.id), url: None, action })
+                (browser, TabRequest { tab: Some(tab.id), url: None, action, view })
             }
-            None => (focused, TabRequest { tab: None, url, action }),
+            None => (focused, TabRequest { tab: None, url, action, view }),
         };
         Ok(self.endpoint()?.request(&browser.id, request, limit).await?)
     }
+}
+
+/// An agent may have been given only the start of a long address.
+fn shows(tab: &OpenedTab, url: &str) -> bool {
+    PagePassage::from(&*tab.url) == PagePassage::from(url)
 }
 
 /// The address as a note holds it.

@@ -8,6 +8,7 @@ mod feedback;
 mod other_pages;
 mod read;
 mod session;
+mod verification;
 mod watch;
 
 use std::{
@@ -19,11 +20,12 @@ use anyhow::Result;
 
 pub use self::{
     actions::{Deleted, Moved, NoteState, States},
-    browser::{CaptureQuery, Captured, Done, Verification},
+    browser::{CaptureQuery, Captured, Done},
     clear::{Cleared, Kept, KeptReason},
     events::Events,
     feedback::{Feedback, Illustration, Receipt},
     read::{Overview, ReadQuery, SessionFeedback, Sessions},
+    verification::Verification,
     watch::WatchQuery,
 };
 use crate::{

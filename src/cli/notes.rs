@@ -143,6 +143,9 @@ pub struct Verify {
     /// Reload the page first
     #[arg(long)]
     reload: bool,
+    /// Look at this viewport width in px too
+    #[arg(long)]
+    width: Option<u32>,
 }
 
 #[derive(Debug, Args)]
@@ -216,11 +219,14 @@ impl Command {
             }
             Self::Capture(with) => {
                 let (query, agent, out) = with.start(home)?;
-                out.print(&agent.capture(query).await?)
+                let captured = agent.capture(query).await?;
+                // The path stays alone on the standard output, for scripts.
+                captured.caveats.iter().for_each(|caveat| eprintln!("{caveat}"));
+                out.print(&captured)
             }
             Self::Verify(with) => {
-                let (Verify { id, reload }, agent, out) = with.start(home)?;
-                out.print(&agent.verify(&id, reload).await?)
+                let (Verify { id, reload, width }, agent, out) = with.start(home)?;
+                out.print(&agent.verify(&id, reload, width).await?)
             }
             Self::Status(with) => {
                 let (_, agent, out) = with.start(home)?;

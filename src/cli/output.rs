@@ -178,10 +178,9 @@ impl Readable for Moved {
 
 impl Readable for States {
     fn lines(&self) -> Vec<String> {
-        let line = |NoteState { id, number, status, proof, .. }: &NoteState| {
-            format!("#{number} {id}  {status}  {}", proof.as_deref().unwrap_or_default())
-                .trim_end()
-                .into()
+        let line = |NoteState { id, number, status, proof, caveats, .. }: &NoteState| {
+            let check: Vec<_> = proof.iter().chain(caveats).map(String::as_str).collect();
+            format!("#{number} {id}  {status}  {}", check.join(" ")).trim_end().into()
         };
         self.annotations.iter().map(line).collect()
     }
@@ -214,7 +213,7 @@ impl Readable for Verification {
         lines.extend(problems.iter().flatten().map(|problem| field("problem", problem)));
         lines.extend(also_changed.iter().flatten().map(|other| field("also", other)));
         lines.extend(new_errors.iter().map(|error| field("error", error)));
-        for name in ["before", "after"] {
+        for name in ["before", "after", "comparison"] {
             lines.extend(self.report[format!("{name}Path")].as_str().map(|path| field(name, path)));
         }
         lines

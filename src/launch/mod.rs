@@ -166,7 +166,7 @@ async fn open_tab(home: &Home, url: Url, make_note: bool) -> Result<String> {
     if !make_note {
         // The button click shows the toolbar, and this answers once it has.
         let action = BrowserRequest::SetMode { enabled: true, message: None };
-        let request = TabRequest { tab: find_tab(&browser), url: None, action };
+        let request = TabRequest::to(find_tab(&browser), action);
         endpoint.request::<Mode>(&browser.id, request, HOST_TIMEOUT).await?;
     }
     Ok(url)

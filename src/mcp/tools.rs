@@ -77,8 +77,9 @@ pub const TOOLS: &[ToolSpec] = &[
         "Find a note's element on the live page and show what your fix changed.",
         Changes,
         |call, check: Verify| {
-            let verification = call.agent().verify(&check.annotation_id, check.reload).await?;
-            Reply::illustrated(&verification, verification.illustrations())
+            let Verify { annotation_id, reload, width } = check;
+            let verification = call.agent().verify(&annotation_id, reload, width).await?;
+            Reply::illustrated(&verification, Vec::from_iter(verification.illustration.clone()))
         }
     ),
 ];
@@ -211,4 +212,6 @@ struct Verify {
     /// Reload the page first
     #[serde(default)]
     reload: bool,
+    /// Viewport width in px. Default: the note's
+    width: Option<u32>,
 }

@@ -31,3 +31,5 @@ pub const IMPORT_BYTES: u64 = 8 << 30;
 pub const IMPORT_NOTES: usize = 100_000;
 /// Pictures in one imported file.
 pub const IMPORT_PICTURES: usize = 500_000;
+/// The viewport widths at which a page can be checked, in CSS pixels.
+pub const WIDTHS: std::ops::RangeInclusive<u32> = 200..=3840;

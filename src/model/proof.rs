@@ -27,6 +27,8 @@ pub struct Tile {
     pub area: Rect,
     /// Absent for an exact screenshot of the tab.
     pub quality: Option<Quality>,
+    /// The part of `area` to use, if not all of it.
+    pub part: Option<Rect>,
 }
 
 /// How a picture falls short of an exact screenshot.
@@ -34,6 +36,18 @@ pub struct Tile {
 pub enum Quality {
     /// The browser's own pixels, with softer edges, as in a frame of a hidden tab's video.
     Approximate,
+    /// Drawn from the DOM and its stylesheets, and so not to be compared.
+    Redrawn,
+}
+
+impl Quality {
+    /// What whoever is shown such a picture must know.
+    pub fn caveat(self) -> Option<&'static str> {
+        (self == Self::Redrawn).then_some(
+            "The picture is drawn from the page's DOM, since a screenshot would have covered the \
+             person's tab. Details can differ, and other sites' fonts and images are left out.",
+        )
+    }
 }
 
 #[apply(wire_word!)]

@@ -24,6 +24,23 @@ pub struct TabRequest {
     pub tab: Option<i64>,
     pub url: Option<String>,
     pub action: BrowserRequest,
+    /// What `action` looks at. Without it, whatever the tab shows.
+    pub view: Option<View>,
+}
+
+impl TabRequest {
+    pub fn to(tab: Option<i64>, action: BrowserRequest) -> Self {
+        Self { tab, url: None, action, view: None }
+    }
+}
+
+/// A page of a tab's origin, and a viewport in CSS pixels. What is left out is as the tab has it.
+/// If the tab shows another page or width, the page is loaded in an invisible frame.
+#[apply(wire_struct!)]
+pub struct View {
+    pub url: Option<PageUrl>,
+    pub width: Option<u32>,
+    pub height: Option<u32>,
 }
 
 /// What each request answers, by its method.

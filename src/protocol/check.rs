@@ -19,6 +19,16 @@ pub fn address(url: &str) -> Result<(), Failure> {
     })
 }
 
+/// A viewport's width in CSS pixels.
+pub fn width(width: u32) -> Result<(), Failure> {
+    if WIDTHS.contains(&width) {
+        return Ok(());
+    }
+    let (least, most) = WIDTHS.into_inner();
+    let message = format!("`width` must be from {least} to {most} CSS pixels, such as 375.");
+    Err(FailureCode::Invalid.because(message))
+}
+
 pub fn marks(count: usize) -> Result<(), Failure> {
     at_most(count, MARKS, "marks in one submission", "Send them in parts")
 }

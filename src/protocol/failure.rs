@@ -25,6 +25,8 @@ pub enum FailureCode {
     Unscriptable,
     /// The tab is not visible, so it cannot be photographed.
     Hidden,
+    /// A login or a policy keeps the page from being loaded at another width or beside the tab.
+    NotLoaded,
     Timeout,
 }
 

@@ -161,7 +161,7 @@ pub async fn confirm(home: &Home) -> Result<Check> {
 
 /// Asks a browser's extension which build it is.
 async fn round_trip(home: &Home, endpoint: &Endpoint, browser: &BrowserInfo) -> Check {
-    let ping = TabRequest { tab: None, url: None, action: BrowserRequest::Ping };
+    let ping = TabRequest::to(None, BrowserRequest::Ping);
     let name = &browser.name;
     let found = match endpoint.request(&browser.id, ping, PING_TIMEOUT).await {
         Ok(Pong { build }) if build == bundle::build() => Ok(format!("{name} answers")),

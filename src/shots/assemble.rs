@@ -25,7 +25,7 @@ pub fn assemble(capture: &Capture) -> anyhow::Result<Vec<u8>> {
     for tile in rest {
         whole.draw(Canvas::of_tile(tile)?, (0.0, 0.0))?;
     }
-    whole.into_png()
+    whole.continued_down().into_png()
 }
 
 #[cfg(test)]
@@ -58,7 +58,7 @@ mod tests {
 
     #[test]
     fn a_capture_without_a_readable_picture_is_an_error() {
-        let damaged = Tile { base64: "AAAA".into(), area: rect(0, 0, 8, 8), quality: None };
+        let damaged = Tile { base64: "AAAA".into(), ..tile(plain(8, 8, RED), rect(0, 0, 8, 8)) };
         assert!(assemble(&capture(vec![], None)).is_err());
         assert!(assemble(&capture(vec![damaged], None)).is_err());
     }

@@ -42,7 +42,11 @@ impl Canvas {
     }
 
     pub fn of_tile(tile: &Tile) -> anyhow::Result<Self> {
-        Self::decode(&bytes_of(tile)?, tile.area)
+        let whole = Self::decode(&bytes_of(tile)?, tile.area)?;
+        let Some(part) = tile.part else { return Ok(whole) };
+        let mut part = Self::blank(part, whole.scale)?;
+        part.draw(whole, (0.0, 0.0))?;
+        Ok(part)
     }
 
     pub fn scale(&self) -> f64 {
@@ -86,11 +90,23 @@ impl Canvas {
         self
     }
 
+    /// Gives what was never drawn the colour of the pixel above it, as a sidebar would go on.
+    pub fn continued_down(mut self) -> Self {
+        let width = self.pixels.width() as usize;
+        let pixels = self.pixels.as_chunks_mut::<4>().0;
+        for at in width..pixels.len() {
+            if pixels[at][3] == 0 {
+                pixels[at] = pixels[at - width];
+            }
+        }
+        self
+    }
+
     pub fn into_png(self) -> anyhow::Result<Vec<u8>> {
         format::encode(&self.pixels.into(), Format::Png)
     }
 }
 
-pub(super) fn bytes_of(tile: &Tile) -> anyhow::Result<Vec<u8>> {
+pub fn bytes_of(tile: &Tile) -> anyhow::Result<Vec<u8>> {
     BASE64_STANDARD.decode(&tile.base64).context("The browser sent a damaged picture. Try again.")
 }

@@ -1,6 +1,6 @@
 //! Where two pictures of one area differ.
 
-use image::{DynamicImage, Rgba, RgbaImage};
+use image::{DynamicImage, RgbaImage};
 
 use super::Canvas;
 use crate::model::Rect;
@@ -11,6 +11,8 @@ const TOLERANCE: u8 = 4;
 const BLUR: f32 = 1.5;
 /// A blurred channel may still differ by this much from those alone.
 const BLURRED_TOLERANCE: u8 = 14;
+/// Along an edge that both pictures have, a video is off by a share of its contrast as well.
+const EDGE_DIVISOR: u8 = 6;
 const HIGHLIGHT: [u8; 4] = [0xe9, 0x45, 0x60, 0xff];
 
 pub struct Difference {
@@ -26,9 +28,12 @@ pub fn difference(before: &Canvas, after: &Canvas, focus: Rect, are_exact: bool)
     let [left, top, right, bottom] = after.locate(focus);
     let blurred = (!are_exact).then(|| (blurred(before, after), blurred(after, before)));
     let differs_around = |x, y| {
-        let (x, y) = (x as u32, y as u32);
-        let differs = |(old, new): &_| is_outside(old, new, x, y) || is_outside(new, old, x, y);
-        blurred.as_ref().is_none_or(differs)
+        blurred.as_ref().is_none_or(|(old, new)| {
+            let at = (x as u32, y as u32);
+            let distance = outside(old, new, at).max(outside(new, old, at));
+            let edges = || contrast(&before.pixels, at).min(contrast(&after.pixels, at));
+            distance > BLURRED_TOLERANCE && distance > BLURRED_TOLERANCE + edges() / EDGE_DIVISOR
+        })
     };
     let mut picture = after.clone();
     let width = picture.pixels.width() as usize;
@@ -63,23 +68,28 @@ fn blurred(canvas: &Canvas, other: &Canvas) -> RgbaImage {
     DynamicImage::from(pixels).blur(BLUR).into_rgba8()
 }
 
-/// Whether a pixel of `one` lies outside the range of those around it in `other`. A video that is
-/// squeezed to an even size moves its content by up to a pixel.
-fn is_outside(one: &RgbaImage, other: &RgbaImage, x: u32, y: u32) -> bool {
-    let Rgba(own) = one[(x, y)];
-    let (mut low, mut high) = ([u8::MAX; 3], [0; 3]);
-    for y in y.saturating_sub(1)..other.height().min(y + 2) {
-        for x in x.saturating_sub(1)..other.width().min(x + 2) {
-            let Rgba(near) = other[(x, y)];
-            for at in 0..3 {
-                (low[at], high[at]) = (low[at].min(near[at]), high[at].max(near[at]));
+/// The lowest and the highest value of each channel, up to `reach` pixels away.
+fn ranges(image: &RgbaImage, (x, y): (u32, u32), reach: u32) -> [(u8, u8); 3] {
+    let mut ranges = [(u8::MAX, 0); 3];
+    for y in y.saturating_sub(reach)..image.height().min(y + reach + 1) {
+        for x in x.saturating_sub(reach)..image.width().min(x + reach + 1) {
+            for ((low, high), value) in ranges.iter_mut().zip(image[(x, y)].0) {
+                (*low, *high) = (value.min(*low), value.max(*high));
             }
         }
     }
-    (0..3).any(|at| {
-        own[at] < low[at].saturating_sub(BLURRED_TOLERANCE)
-            || own[at] > high[at].saturating_add(BLURRED_TOLERANCE)
-    })
+    ranges
+}
+
+/// How far a pixel of `one` lies outside the range of its neighbours in `other`. A video that is
+/// squeezed to an even size moves its content by up to a pixel.
+fn outside(one: &RgbaImage, other: &RgbaImage, at: (u32, u32)) -> u8 {
+    let distance = |((low, high), own): ((u8, u8), u8)| own.abs_diff(own.clamp(low, high));
+    ranges(other, at, 1).into_iter().zip(one[at].0).map(distance).fold(0, u8::max)
+}
+
+fn contrast(image: &RgbaImage, at: (u32, u32)) -> u8 {
+    ranges(image, at, 2).into_iter().map(|(low, high)| high - low).fold(0, u8::max)
 }
 
 #[cfg(test)]

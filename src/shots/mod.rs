@@ -5,13 +5,15 @@ mod canvas;
 mod difference;
 mod format;
 mod shrink;
+mod side_by_side;
 mod thumbnail;
 
 pub use {
     assemble::assemble,
-    canvas::Canvas,
+    canvas::{Canvas, bytes_of},
     difference::{Difference, difference},
     format::{Format, check, header},
+    side_by_side::side_by_side,
     thumbnail::thumbnail,
 };
 

@@ -26,5 +26,5 @@ pub fn pixels(bytes: &[u8]) -> RgbaImage {
 }
 
 pub fn tile(image: RgbaImage, area: Rect) -> Tile {
-    Tile { base64: BASE64_STANDARD.encode(png(image)), area, quality: None }
+    Tile { base64: BASE64_STANDARD.encode(png(image)), area, quality: None, part: None }
 }

@@ -103,6 +103,15 @@ impl Store {
         })
     }
 
+    /// The projects that have notes on a page.
+    pub fn projects_on_page(&self, url: &str) -> Result<Vec<Option<Project>>> {
+        self.read(|db| {
+            let mut select = db.prepare_cached("SELECT project FROM sessions WHERE url = ?")?;
+            let projects = select.query_map([url], |row| Ok(project_from(row.get(0)?)))?;
+            Ok(projects.collect::<Result<_, _>>()?)
+        })
+    }
+
     /// How many unaccepted notes the origin of `url` has in `projects`.
     pub fn count_on_site(&self, url: &str, projects: &[Option<Project>]) -> Result<usize> {
         let sql = format!(

@@ -1,14 +1,16 @@
 //! Judges a fix: what the page shows now, against what the note recorded.
 
 mod changes;
+mod comparison;
 mod console;
 mod edits;
 mod pictures;
 mod report;
 mod side_effects;
 mod summary;
+mod width;
 
-pub use {edits::last_edit, report::report};
+pub use {comparison::comparison, edits::last_edit, report::report, width::at_width};
 
 use crate::{model::*, protocol::FailureCode, store::Store};
 
@@ -27,10 +29,17 @@ pub fn prove(store: &Store, note: &Note, inspection: Inspection) -> anyhow::Resu
     let files = store.pictures();
     let crop = note.draft.marks.first().and_then(|mark| mark.crop.as_ref());
     let before = crop.and_then(|crop| files.read(&crop.picture).ok());
+    let is_repeat = inspection.other_pages.is_some();
     let seen = inspection.side_effects.as_ref();
     let also =
         seen.map(|seen| side_effects::also_changed(store, note, &seen.groups)).transpose()?;
-    let Judged { proof, pictures } = judge(note, before.as_deref(), inspection, also)?;
+    let Judged { mut proof, pictures } = judge(note, before.as_deref(), inspection, also)?;
+    // A check that the page repeats by itself has not looked at the site's other pages.
+    if let Some(earlier) = note.proof.as_ref().filter(|it| is_repeat && it.is_provisional.is_some())
+    {
+        let elsewhere = earlier.also_changed.iter().flatten().filter(|group| group.url.is_some());
+        proof.also_changed.iter_mut().for_each(|all| all.extend(elsewhere.clone().cloned()));
+    }
     pictures.iter().try_for_each(|(id, bytes)| files.keep(id, bytes).map(drop))?;
     store.attach_proof(&note.draft.id, proof.clone()).map(|()| proof)
 }
@@ -92,7 +101,6 @@ pub fn judge(
     // An imported note says nothing of what this machine's page logged before the fix.
     let (new_errors, undated_errors) =
         if note.tab.is_some() { (errors, Vec::new()) } else { (Vec::new(), errors) };
-    let problems = pairs.iter().flat_map(|(_, found)| found.problems.iter().flatten());
     let mut proof = Proof {
         caveats: summary::caveats(note, &inspection),
         selector: finding.selector.clone(),
@@ -105,7 +113,7 @@ pub fn judge(
         undated_errors: unless_empty(undated_errors),
         other_elements: unless_empty(others),
         also_changed,
-        problems: unless_empty(problems.take(OTHER_ELEMENTS_SHOWN).cloned().collect()),
+        problems: problems_in(&inspection.findings),
         steps: if verdict == Verdict::NotShown { draft.steps.clone() } else { Vec::new() },
         before: compared.before,
         after: compared.after,
@@ -114,7 +122,13 @@ pub fn judge(
         ..Proof::bare(verdict)
     };
     proof.summary = summary::summary(&proof, &first, &other_verdicts);
+    width::discount(&mut proof, draft.viewport.width, inspection.viewport.width);
     Ok(Judged { proof, pictures: compared.files })
+}
+
+fn problems_in(findings: &[Finding]) -> Option<Vec<Problem>> {
+    let all = findings.iter().flat_map(|found| found.problems.iter().flatten());
+    unless_empty(all.take(OTHER_ELEMENTS_SHOWN).cloned().collect())
 }
 
 fn unless_empty<T>(items: Vec<T>) -> Option<Vec<T>> {

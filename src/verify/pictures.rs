@@ -63,7 +63,7 @@ pub fn compare(
     let area = if has_grown { crop.area.union(framed) } else { crop.area };
     let old = Canvas::decode(bytes, crop.area)?;
     let scale = if old.has_scale(photo.scale()) { photo.scale() } else { old.scale() };
-    let is_comparable = scale == photo.scale();
+    let is_comparable = scale == photo.scale() && quality != Some(Quality::Redrawn);
 
     let mut before = Canvas::blank(area, scale)?;
     let mut after = before.clone();

@@ -16,6 +16,7 @@ struct Report {
     error: Option<PagePassage>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     caveats: Vec<String>,
+    width: Option<u32>,
     selector: Option<PagePassage>,
     confidence: Option<f64>,
     changes: Vec<Change>,
@@ -34,9 +35,16 @@ struct Report {
     before_path: Option<PathBuf>,
     after_path: Option<PathBuf>,
     difference_path: Option<PathBuf>,
+    comparison_path: Option<PathBuf>,
 }
 
-pub fn report(proof: &Proof, path_of: impl Fn(&PictureId) -> Option<PathBuf>) -> impl Serialize {
+/// `width` is the one that was asked for, if it is not the note's own.
+pub fn report(
+    proof: &Proof,
+    width: Option<u32>,
+    comparison: Option<&PictureId>,
+    path_of: impl Fn(&PictureId) -> Option<PathBuf>,
+) -> impl Serialize {
     let proof = proof.clone();
     Report {
         found: !matches!(proof.verdict, Verdict::Gone | Verdict::NotShown | Verdict::Broken),
@@ -44,6 +52,7 @@ pub fn report(proof: &Proof, path_of: impl Fn(&PictureId) -> Option<PathBuf>) ->
         summary: proof.summary,
         error: proof.error,
         caveats: proof.caveats,
+        width,
         selector: proof.selector,
         confidence: proof.confidence.map(|confidence| (confidence * 100.0).round() / 100.0),
         changes: proof.changes,
@@ -60,5 +69,6 @@ pub fn report(proof: &Proof, path_of: impl Fn(&PictureId) -> Option<PathBuf>) ->
         before_path: proof.before.as_ref().and_then(&path_of),
         after_path: proof.after.as_ref().and_then(&path_of),
         difference_path: proof.difference.as_ref().and_then(&path_of),
+        comparison_path: comparison.filter(|_| proof.before.is_some()).and_then(&path_of),
     }
 }

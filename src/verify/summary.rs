@@ -140,8 +140,14 @@ fn listed(words: &[&str]) -> String {
     }
 }
 
+/// The caveats that an inspection has whatever it is compared with.
+pub fn of_inspection(Inspection { caveats, photo, .. }: &Inspection) -> Vec<String> {
+    let of_photo = photo.as_ref().and_then(|photo| photo.quality?.caveat());
+    caveats.iter().map(ToString::to_string).chain(of_photo.map(String::from)).collect()
+}
+
 pub fn caveats(note: &Note, inspection: &Inspection) -> Vec<String> {
-    let mut caveats: Vec<_> = inspection.caveats.iter().map(ToString::to_string).collect();
+    let mut caveats = of_inspection(inspection);
     let (then, now) = (note.draft.viewport, inspection.viewport);
     if then.width != now.width {
         caveats.push(format!(

@@ -25,6 +25,28 @@ test("the whole page is stitched, with what is fixed shown once, and scrolled ba
   assert.equal(await tab.scrollY(), 300);
 });
 
+test("an app that scrolls in a panel is captured whole, with what is around it once", async (t) => {
+  const tab = await scene.open(
+    t,
+    `<body style="margin: 0; height: 100vh; display: grid; grid: 40px 1fr 30px / 200px 1fr">
+    <header style="grid-column: span 2; background: #000000"></header>
+    <nav><div style="height: 50px; background: #ff00ff"></div></nav>
+    <main style="overflow: auto; scrollbar-width: none">
+      ${band("red", "#ff0000", 900)}${band("green", "#00ff00", 1000)}</main>
+    <footer style="grid-column: span 2; background: #0000ff"></footer>`,
+  );
+  const main = tab.page.locator("main");
+  await main.evaluate((panel) => (panel.scrollTop = 300));
+  const picture = await capture({ url: tab.url, fullPage: true });
+  const { width, height } = picture;
+  assert.equal(height, 1970);
+  assert.deepEqual(
+    ["#ff0000", "#00ff00", "#ff00ff", "#0000ff", "#000000"].map((color) => picture.count(color)),
+    [(width - 200) * 900, (width - 200) * 1000, 200 * 50, width * 30, width * 40],
+  );
+  assert.equal(await main.evaluate((panel) => panel.scrollTop), 300);
+});
+
 test("an element is cut out exactly, out of view or taller than the viewport", async (t) => {
   const tab = await scene.open(t, LONG);
   const small = await capture({ url: tab.url, selector: "#small" });

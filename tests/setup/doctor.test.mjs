@@ -66,7 +66,12 @@ const MENDED_BY_INSTALL = {
   ],
   "a program that crashes": [
     ({ home }) => replaceProgram(join(home, "bin/annotation-overlay"), "echo Oops >&2; exit 1"),
-    { Program: /another build/, "MCP server": /Oops/, "Cursor hooks": /did not answer/, Host: /Oops/ },
+    {
+      Program: /another build/,
+      "MCP server": /Oops/,
+      "Cursor hooks": /did not answer/,
+      Host: /Oops/,
+    },
   ],
   "an agent without the server": [
     ({ write }) => write(".cursor/mcp.json", "{}"),

@@ -2,8 +2,8 @@
 
 import { sleep } from "../shared/async.ts";
 import { AppError } from "../shared/errors.ts";
-import type { FrameForWorker, OverlayForWorker } from "../shared/messages.ts";
-import type { Peer } from "../shared/peer.ts";
+import type { FrameForWorker, OverlayForWorker, WorkerForOverlay } from "../shared/messages.ts";
+import type { Handlers, Peer } from "../shared/peer.ts";
 import { Signal } from "../shared/signal.ts";
 import { forgetTab, openTab } from "./tabs.ts";
 
@@ -13,6 +13,8 @@ export interface ContentScript {
   /** Known only to the overlay and to the frame that it made. */
   secret: string;
   overlay: Peer<OverlayForWorker>;
+  /** What the worker does for it. */
+  handlers: Promise<Handlers<WorkerForOverlay>>;
   frame?: Peer<FrameForWorker>;
 }
 

@@ -4,6 +4,7 @@
 import type { Role } from "../shared/messages.ts";
 import { scripts } from "./content-scripts.ts";
 import { serveOffscreen } from "./offscreen.ts";
+import { serveCopy } from "./page-copy.ts";
 import { serveFrame } from "./serve-frame.ts";
 import { serveOverlay } from "./serve-overlay.ts";
 import { serveStatus } from "./serve-status.ts";
@@ -24,6 +25,8 @@ export function acceptPort(port: chrome.runtime.Port): void {
     void serveOverlay(port, secret, tab, url);
   } else if (role === "keys" && !ownPage && frameId === 0) {
     port.onMessage.addListener((keys: string) => void keepKeys(tab.id!, keys));
+  } else if (role === "copy" && secret && !ownPage && frameId !== 0) {
+    serveCopy(port, secret, tab.id);
   } else if (role === "frame" && secret && ownPage === "/frame.html") {
     serveFrame(port, secret, tab.id);
   } else if (role === "status" && ownPage === "/status.html" && frameId === 0) {

@@ -17,6 +17,7 @@ import { whileDrawing } from "./hidden-tabs.ts";
 import { sendToHost } from "./host.ts";
 import { ownBuild } from "./identity.ts";
 import { mayAccess, openedTabs, tabsLoaded } from "./tabs.ts";
+import { askInView } from "./views.ts";
 
 type Tab = chrome.tabs.Tab;
 
@@ -73,6 +74,8 @@ async function askPage(
     action.reload = false;
   }
   try {
+    if (request.view && action.method !== "setMode")
+      return await askInView(script, request.view, action, deadline);
     return await script.overlay.call("answer", action, deadline);
   } catch (error) {
     // A page that is unloading reports itself as hidden.

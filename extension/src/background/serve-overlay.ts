@@ -44,7 +44,13 @@ export async function serveOverlay(
   });
   const handlers = Promise.withResolvers<Handlers<WorkerForOverlay>>();
   const overlay = peerOn<OverlayForWorker, WorkerForOverlay>(port, handlers.promise);
-  const script: ContentScript = { tabId: tab.id!, origin: originOf(url), secret, overlay };
+  const script: ContentScript = {
+    tabId: tab.id!,
+    origin: originOf(url),
+    secret,
+    overlay,
+    handlers: handlers.promise,
+  };
 
   const [preferences, drafts] = await Promise.all([
     database.then((db) => db.get("settings", "preferences")),
@@ -89,6 +95,8 @@ function handlersFor(script: ContentScript, capture: TabCapture): Handlers<Worke
     hitTest: (path, at) => hitTest(tabId, path, at),
     captureTab: () => capture.captureTab(),
     isInView: () => isInView(tabId),
+    photographCopy: async (id, secrets) =>
+      (await isInView(tabId)) ? null : script.overlay.call("photographCopy", id, secrets),
     secretsInFrames: () => secretsInFrames(tabId),
     readShot: (shot) => capture.readShot(shot),
     frame: (shot, framing) => capture.frame(shot, framing),

@@ -71,11 +71,11 @@ export class TabCapture {
     return { shotId: this.#held.shotId };
   }
 
-  /** The whole shot, in base64. */
+  /** The shot, in base64. */
   async readShot(shot: Shot): Promise<string> {
-    if (shot.secrets.length === 0) return this.#take(shot);
+    if (shot.secrets.length === 0 && !shot.area) return this.#take(shot);
     return this.#decoded(shot, (whole, scale) =>
-      new Painting(whole, shot.secrets, whole.area, scale).base64(),
+      new Painting(whole, shot.secrets, shot.area ?? whole.area, scale).base64(),
     );
   }
 

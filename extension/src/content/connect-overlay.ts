@@ -2,7 +2,6 @@
 
 import { startOverlay } from "../overlay/index.ts";
 import { currentPageUrl } from "../overlay/page-url.ts";
-import { watchProblems } from "../page/context/problems.ts";
 import { watchPasswordFields } from "../page/text.ts";
 import type { createInlinePanel } from "../panel/inline.tsx";
 import type { Backend, Baselines, Overlay, RequestContext, TabState } from "../shared/backend.ts";
@@ -16,16 +15,16 @@ import type { PanelServices } from "../shared/panel.ts";
 import { connectToWorker, type Peer } from "../shared/peer.ts";
 import type { Shot } from "../shared/shot.ts";
 import { watchChanges, watchUpdates } from "../verify/activity.ts";
-import { capturePage } from "../verify/capture.ts";
+import { answer } from "../verify/answer.ts";
 import { DeferredVerifications } from "../verify/deferred.ts";
 import { whyNotDisturb } from "../verify/do-not-disturb.ts";
 import { watchFormEdits } from "../verify/form-edits.ts";
-import { inspect } from "../verify/inspect.ts";
-import { surveyPage } from "../verify/other-page.ts";
 import { serverTrouble } from "../verify/server.ts";
 import { BaselineKeeper } from "../verify/survey/baseline.ts";
+import { closeCopy, copyStarted, openCopy, placeInTab, showCopy } from "./copy-frames.ts";
 import { FramedPanel } from "./framed-panel.ts";
 import { setMarker } from "./marker.ts";
+import { contextOf, type Page } from "./request-context.ts";
 import { Screenshotter } from "./screenshotter.ts";
 import { SiteMirror } from "./site.ts";
 
@@ -74,7 +73,7 @@ export function connectOverlay(onEnd: () => void): void {
         overlay.resume(last && { ...last, keys: held ?? last.keys });
       },
       setDrafts: (drafts) => overlay.setDrafts(drafts),
-      startSite: (page) => site.start(page),
+      startSite: (first) => site.start(first),
       notesOn: (urls) => site.notesOn(urls),
       changeSite: (change) => site.change(change),
       changeNotes: (notes, removed) => site.changeNotes(notes, removed),
@@ -85,25 +84,30 @@ export function connectOverlay(onEnd: () => void): void {
         return whyNotDisturb(overlay.busy) === undefined;
       },
       answer(request, deadline) {
-        const context = contextUntil(deadline);
-        if (request.method === "capture") return capturePage(request, context);
-        if (request.method === "inspect")
-          return inspect(request.note, context, {
-            reloadRefused: request.reload,
-            edit: request.edit ?? undefined,
-          });
-        if (request.method === "survey") return surveyPage(request.note, context);
+        if (request.method !== "setMode") return answer(request, contextUntil(deadline));
         overlay.setMode(request.enabled, request.message ?? undefined);
         return { enabled: overlay.shown, tabUrl: tab.url };
       },
       handlePanelEvent: (event) => panel?.handle(event),
       view: () => ({
+        url: tab.url,
         isHidden: document.hidden,
         width: innerWidth,
         height: innerHeight,
         pixelRatio: devicePixelRatio,
       }),
       setMarker,
+      openCopy,
+      copyStarted,
+      closeCopy,
+      photographCopy: (id, secrets) =>
+        screenshotter.take(
+          "page",
+          () => placeInTab(id, secrets),
+          // The copy covers the page's own secrets.
+          (shot, { area, parts }) => readShot({ ...shot, area, secrets: parts }),
+          () => showCopy(id),
+        ),
     },
     () => {
       setMarker(false);
@@ -118,26 +122,19 @@ export function connectOverlay(onEnd: () => void): void {
   const screenshotter = new Screenshotter(worker, (keep) => overlay.hideForShot(keep));
   const readShot = (shot: Shot) => worker.call("readShot", shot);
 
-  const contextUntil = (deadline: number): RequestContext => ({
-    deadline,
-    get busy() {
-      return overlay.busy;
-    },
-    get url() {
-      return tab.url;
-    },
-    whyNotDisturb: () => whyNotDisturb(overlay.busy),
+  const page: Page = {
+    url: () => tab.url,
+    isBusy: () => overlay.busy,
+    isCopy: false,
     baselines,
-    locate: (probe) => backend.callHost("locate", { url: tab.url, probe }),
-    // Just after a reload, the overlay may not have asked for the page's errors yet.
-    watchProblems: () => watchProblems(true),
     screenshot: (measure) =>
       screenshotter.take("page", measure, async (shot, measured) => ({
         base64: await readShot(shot),
         quality: shot.quality,
         measured,
       })),
-  });
+  };
+  const contextUntil = (deadline: number): RequestContext => contextOf(page, worker, deadline);
 
   const serve =
     (service: keyof WorkerForFrame) =>

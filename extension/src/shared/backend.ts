@@ -204,6 +204,8 @@ export interface RequestContext {
   /** Puts a framework's debug data through its source maps. */
   locate(probe: SourceProbe): Promise<SourceTrail>;
   readonly url: string;
+  /** Whether the page is a fresh load in an invisible frame, and not the one that the user has. */
+  readonly isCopy: boolean;
   /** When the agent stops waiting, in epoch milliseconds. */
   deadline: number;
 }

@@ -10,7 +10,9 @@ import type {
   NoteId,
   Point,
   Quality,
+  Rect,
   Site,
+  View,
 } from "../wire.ts";
 import type {
   AllowedMethod,
@@ -31,9 +33,11 @@ import type { Framed, Framing, PageView, Shot } from "./shot.ts";
 import type { Theme } from "./theme.ts";
 
 /** A port's name is its role, and for the first two the secret that pairs them: `overlay:1f…`. */
-export type Role = "overlay" | "frame" | "status" | "keys" | "stream";
+export type Role = "overlay" | "frame" | "status" | "keys" | "stream" | "copy";
 
 export type PageRequest = Exclude<BrowserRequest, { method: "ping" }>;
+/** The requests that look at a page, which a copy of it can answer too. */
+export type LookRequest = Exclude<PageRequest, { method: "setMode" }>;
 
 export interface WorkerForOverlay {
   hitTest(path: string, at: Point): FrameHit | undefined;
@@ -45,6 +49,8 @@ export interface WorkerForOverlay {
   captureTab(): { shotId: string; quality?: Quality } | { waitMs: number };
   /** False if the page counts as visible only because its video is captured. */
   isInView(): boolean;
+  /** For a copy: its picture in base64, unless taking one would show it to the user. */
+  photographCopy(id: string, secrets: Rect[]): string | null;
   /** A shot, in base64. */
   readShot(shot: Shot): string;
   frame(shot: Shot, framing: Framing): Framed;
@@ -81,6 +87,21 @@ export interface OverlayForWorker {
   handlePanelEvent(event: PanelEvent): void;
   view(): PageView;
   setMarker(isShown: boolean): void;
+  openCopy(id: string, view: View & { url: string }, deadline: number): void;
+  /** Answers once the copy has a document. */
+  copyStarted(id: string): void;
+  closeCopy(id: string): void;
+  photographCopy(id: string, secrets: Rect[]): string;
+}
+
+/** A page that is loaded in an invisible frame. */
+export interface CopyForWorker {
+  /** Fails if the page has not stayed at `url`. */
+  answer(
+    request: LookRequest,
+    url: string,
+    deadline: number,
+  ): BrowserAnswers[LookRequest["method"]];
 }
 
 /** The offscreen document, which reads the video of hidden tabs. */

@@ -9,10 +9,13 @@ export interface Shot {
   /** Where secret fields were. They are painted over before any use. */
   secrets: Rect[];
   quality?: Quality;
+  /** The part that is wanted, if not all of it. */
+  area?: Rect;
 }
 
 /** The state of a page's viewport. Its size is in CSS pixels. */
 export interface PageView {
+  url: string;
   isHidden: boolean;
   width: number;
   height: number;

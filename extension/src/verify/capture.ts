@@ -6,11 +6,21 @@ import { isIgnored, isShown, queryDeep } from "../page/tree.ts";
 import type { RequestContext } from "../shared/backend.ts";
 import { AppError, hiddenTab } from "../shared/errors.ts";
 import type { Capture, Rect, Tile } from "../wire.ts";
-import { reveal, scrollPageTo, shareInView, WHOLE, withScrollRestored } from "./scrolling.ts";
+import { mainPanel, windowOf } from "./panels.ts";
+import {
+  reveal,
+  scrollPageTo,
+  scrollPanelTo,
+  shareInView,
+  WHOLE,
+  withScrollRestored,
+} from "./scrolling.ts";
 
 /** The browser allows two pictures a second. */
 const TILE_MS = 550;
 const MAX_TILES = 30;
+/** An app that scrolls in a panel may still overflow the page by a margin. */
+const STRAY_OVERFLOW = 0.1;
 
 const pageBox = (): Element => document.scrollingElement ?? document.documentElement;
 const viewOfPage = (): Rect => ({ x: scrollX, y: scrollY, w: innerWidth, h: innerHeight });
@@ -37,28 +47,65 @@ function unpin(subject: Element): Animation[] {
   });
 }
 
-/** Captures the page from the top of `clip` to its bottom. */
-async function tilesDown(subject: Element, clip: Rect, context: RequestContext): Promise<Tile[]> {
-  const step = pageBox().clientHeight;
-  const count = Math.ceil(Math.floor(clip.h) / step);
-  const most = Math.min(MAX_TILES, Math.floor((context.deadline - Date.now()) / TILE_MS));
+/** Calls `take` for each screen down a height. From `firstUnpinned` on, nothing sticks. */
+async function eachScreen(
+  subject: Element,
+  { count, firstUnpinned }: { count: number; firstUnpinned: number },
+  { deadline }: RequestContext,
+  take: (index: number) => Promise<Tile>,
+): Promise<Tile[]> {
+  const most = Math.min(MAX_TILES, Math.floor((deadline - Date.now()) / TILE_MS));
   if (count > most) {
     const cause = `This is ${count} screens long, and at most ${most} can be photographed.`;
     throw new AppError("tooLarge", `${cause} Capture a part of it with selector.`);
   }
   const tiles: Tile[] = [];
-  let unpinned = clip.y > 0 ? unpin(subject) : undefined;
+  let unpinned: Animation[] = [];
   try {
     for (let index = 0; index < count; index++) {
-      if (index > 0) unpinned ??= unpin(subject);
-      await scrollPageTo(scrollX, clip.y + index * step);
+      if (index === firstUnpinned) unpinned = unpin(subject);
       // The last tile overlaps the one above it, which must be the one seen.
-      tiles.unshift(await tile(context));
+      tiles.unshift(await take(index));
     }
   } finally {
-    for (const animation of unpinned ?? []) animation.cancel();
+    for (const animation of unpinned) animation.cancel();
   }
   return tiles;
+}
+
+/** Captures the page from the top of `clip` to its bottom. */
+function tilesDown(subject: Element, clip: Rect, context: RequestContext): Promise<Tile[]> {
+  const step = pageBox().clientHeight;
+  const count = Math.ceil(Math.floor(clip.h) / step);
+  const firstUnpinned = clip.y > 0 ? 0 : 1;
+  return eachScreen(subject, { count, firstUnpinned }, context, async (index) => {
+    await scrollPageTo(scrollX, clip.y + index * step);
+    return tile(context);
+  });
+}
+
+/** The viewport as if the panel were as tall as its content. What is around it is shown once. */
+async function capturePanel(
+  panel: Element,
+  context: RequestContext,
+): Promise<Omit<Capture, "tabUrl">> {
+  const [seen, view] = [windowOf(panel), { ...viewOfPage(), x: 0, y: 0 }];
+  const extra = panel.scrollHeight - panel.clientHeight;
+  const count = 1 + Math.ceil(extra / seen.h);
+  const tiles = await eachScreen(panel, { count, firstUnpinned: 1 }, context, async (index) => {
+    await scrollPanelTo(panel, index * Math.floor(seen.h));
+    const { measured: y, ...picture } = await context.screenshot(() => panel.scrollTop);
+    const part = index === 0 ? { ...view, h: seen.y + seen.h } : { ...seen, y: seen.y + y };
+    return { ...picture, area: { ...view, y }, part };
+  });
+  const bottom = seen.y + seen.h;
+  const footer = {
+    ...tiles.at(-1)!,
+    area: { ...view, y: extra },
+    part: { ...view, y: bottom + extra, h: view.h - bottom },
+  };
+  const clip = { ...view, h: view.h + extra };
+  return { clip, tiles: footer.part.h >= 1 ? [...tiles, footer] : tiles };
 }
 
 function shownElement(selector: string): Element {
@@ -117,9 +164,11 @@ export async function capturePage(
     return { tabUrl, ...(await withScrollRestored(() => captureElement(element, context))) };
   }
   const page = pageBox();
-  if (!fullPage || page.scrollHeight <= page.clientHeight)
-    return { tabUrl, tiles: [await tile(context)] };
+  const overflow = page.scrollHeight - page.clientHeight;
+  const panel = fullPage && overflow < page.clientHeight * STRAY_OVERFLOW && mainPanel();
+  if (!panel && (!fullPage || overflow <= 0)) return { tabUrl, tiles: [await tile(context)] };
   refuseIfBusy(context);
+  if (panel) return { tabUrl, ...(await withScrollRestored(() => capturePanel(panel, context))) };
   const clip = { x: scrollX, y: 0, w: page.clientWidth, h: page.scrollHeight };
   return { tabUrl, clip, tiles: await withScrollRestored(() => tilesDown(page, clip, context)) };
 }

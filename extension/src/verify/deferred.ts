@@ -15,7 +15,15 @@ import { shareInView } from "./scrolling.ts";
 /** After a change, so that a busy page costs a few searches a second and no more. */
 const DELAY_MS = 300;
 /** CSS alone can open a menu, and then only input tells of it. */
-const INPUT = ["pointerover", "pointerup", "focusin", "toggle", "scrollend", "visibilitychange"];
+const INPUT = [
+  "pointerover",
+  "pointerup",
+  "focusin",
+  "toggle",
+  "scrollend",
+  "resize",
+  "visibilitychange",
+];
 
 const awaitsElement = ({ proof, marks }: Note): boolean =>
   proof?.verdict === "notShown" && !!marks[0]?.element;
@@ -68,17 +76,17 @@ export class DeferredVerifications {
     const context = this.context();
     const isAgentsTurn = ({ id, proof, updatedAt }: Note): boolean =>
       !proof && this.#wereOpen.has(id) && Date.now() - updatedAt < AGENTS_TURN_MS;
-    const here = this.#waiting.filter(
-      (note) => isSamePath(note.url, context.url) && !isAgentsTurn(note),
-    );
+    // At another width, a check would have no verdict to give.
+    const isHere = ({ url, viewport }: Note): boolean =>
+      isSamePath(url, context.url) && viewport.width === innerWidth;
+    const here = this.#waiting.filter((note) => isHere(note) && !isAgentsTurn(note));
     if (here.length === 0 || document.hidden || !(await this.isInView())) return;
     const all = await findAll(here.flatMap(({ marks }) => marks[0]!.element ?? []));
     const found = here.map(({ marks }) => marks[0]!.element && all.shift()?.element);
     for (const [index, note] of here.entries()) {
-      const needsPicture = !!note.proof?.isProvisional && note.proof.verdict !== "notShown";
-      const element = found[index];
+      const [element, isRepeat] = [found[index], !!note.proof?.isProvisional];
       const isThere = isBack(note, element, context.url);
-      const isDue = needsPicture
+      const isDue = isRepeat
         ? await canPhotograph(element)
         : (awaitsElement(note) && isThere) ||
           (lacksVerdict(note) && this.#retries.isDue(note, isThere));
@@ -88,7 +96,7 @@ export class DeferredVerifications {
         noScrollReason: "the person is using the page",
       });
       if (inspection.findings[0]!.presence === "notShown") continue;
-      if (needsPicture && !inspection.photo) continue;
+      if (isRepeat && !inspection.photo) continue;
       await this.prove(note.id, inspection);
       this.#waiting = this.#waiting.filter((other) => other !== note);
     }

@@ -135,7 +135,9 @@ async function screenshotOf(
       const { area, ...seen } = measured;
       return { photo: { ...picture, area }, ...seen };
     } catch (error) {
-      if (failureOf(error).code === "hidden") return HIDDEN;
+      const { code, message } = failureOf(error);
+      if (code === "hidden") return HIDDEN;
+      if (code === "conflict") return message;
       throw error;
     } finally {
       rehover?.();

@@ -58,6 +58,10 @@ export function scrollPageTo(left: number, top: number): Promise<void> {
   return move(document.documentElement, () => scrollTo({ left, top, behavior: "instant" }));
 }
 
+export function scrollPanelTo(panel: Element, top: number): Promise<void> {
+  return move(panel, () => panel.scrollTo({ top, behavior: "instant" }));
+}
+
 /** Centred, since an edge is where sticky headers are. */
 export function reveal(element: Element): Promise<void> {
   return move(element, () =>

@@ -15,12 +15,12 @@ pub async fn answer(
     host: &Arc<Host>,
     machine: &Machine,
     deadline: Millis,
-    TabRequest { tab, url, action }: TabRequest,
+    TabRequest { tab, url, action, view }: TabRequest,
 ) -> Result<Value> {
     let deadline = deadline.min(now() + LONGEST);
     match &action {
         BrowserRequest::Ping => {
-            return ask(host, deadline, TabRequest { tab: None, url: None, action }).await;
+            return ask(host, deadline, TabRequest::to(None, action)).await;
         }
         BrowserRequest::SetMode { message: Some(message), .. } => check::words(message)?,
         _ => {}
@@ -30,8 +30,17 @@ pub async fn answer(
     tabs.retain(|one| tab.is_none_or(|id| one.id == id));
     tabs.retain(|one| url.as_ref().is_none_or(|url| *one.url == *url));
     let tab = tabs.into_iter().max_by_key(|one| one.opened_at).ok_or_else(not_routed)?;
+    // A page is loaded with the person's login, so it must be one that they have pointed at.
+    if let Some(page) =
+        view.as_ref().and_then(|view| view.url.clone()).filter(|url| *url != tab.url)
+    {
+        let projects = host.blocking(move |host| host.store.projects_on_page(&page)).await?;
+        if !projects.iter().any(|project| machine.has(project.as_ref())) {
+            return Err(not_routed().into());
+        }
+    }
     // With its address too, the extension takes no other page in place of a closed tab.
-    let request = TabRequest { tab: Some(tab.id), url: Some(tab.url.to_string()), action };
+    let request = TabRequest { tab: Some(tab.id), url: Some(tab.url.to_string()), action, view };
     let answer = ask(host, deadline, request).await?;
     // The tab may have gone to another site meanwhile.
     let shown = answer["tabUrl"].as_str().unwrap_or_default().to_owned();
