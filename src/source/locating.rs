@@ -73,6 +73,8 @@ fn sketch_of(element: &MarkedElement) -> SourceTrail {
 struct Case<'a> {
     subject: &'a Subject,
     words: Option<Phrase>,
+    /// The part of them that code supplies, where the tag writes the rest.
+    supplied: Option<Phrase>,
     chain: Vec<Step>,
     hops: Vec<Hop>,
 }
@@ -100,7 +102,9 @@ impl Case<'_> {
             return (!self.subject.trail.frames.is_empty()).then_some(words);
         }
         let furthest = self.chosen().or(self.hops.last().map(|hop| hop.to)).unwrap_or(0);
-        words::in_chain(&self.chain, furthest, words).is_none().then_some(words)
+        words::in_chain(&self.chain, furthest, words)
+            .is_none()
+            .then_some(self.supplied.as_ref().unwrap_or(words))
     }
 }
 
@@ -116,7 +120,11 @@ pub fn locate<'a>(files: &Files, subjects: &[&'a Subject]) -> Vec<Location> {
     let case = |&subject: &&'a Subject| {
         let words = subject.trail.lineage.first().and_then(Phrase::of);
         let chain = chain(files, &subject.trail);
-        Case { hops: hops(&chain, words.as_ref()), subject, words, chain }
+        let hops = hops(&chain, words.as_ref());
+        let mut tags = chain.iter().take(hops.last().map_or(0, |hop| hop.to) + 1);
+        let supplied =
+            tags.find_map(|step| words.as_ref()?.without_text_of(step.markup(), step.tag()?));
+        Case { subject, words, supplied, chain, hops }
     };
     let cases: Vec<Case> = subjects.iter().map(case).collect();
 
@@ -172,7 +180,7 @@ fn location(files: &Files, case: &Case, uses: &[Uses], holders: &[(&str, bool)])
 
     let written = case.words.as_ref().filter(|_| subject.is_worded).and_then(|words| {
         let wanted = Wanted {
-            words,
+            words: case.supplied.as_ref().unwrap_or(words),
             chain: &chain[target..],
             trail: &subject.trail,
             within: &subject.within,

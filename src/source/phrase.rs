@@ -47,6 +47,19 @@ impl Phrase {
         (!text.is_empty()).then(|| Self { letters: letters(&text), text, is_cut })
     }
 
+    /// What the tag's one expression adds to its own text: the `12` of `${price}`.
+    pub fn without_text_of(&self, markup: &Markup, tag: &Tag) -> Option<Self> {
+        let [content] = &markup.content(tag)[..] else { return None };
+        let (before, rest) = markup.text[content.clone()].split_once('{')?;
+        let after = rest.split_once('}')?.1.trim_start_matches('}');
+        let text = self.text.strip_prefix(before.trim())?.strip_suffix(after.trim())?.trim();
+        (!text.is_empty() && text != self.text).then(|| Self {
+            text: text.to_owned(),
+            letters: letters(text),
+            is_cut: self.is_cut,
+        })
+    }
+
     /// Whether they are unlikely to be anywhere by chance.
     pub fn is_distinctive(&self) -> bool {
         self.text.split(' ').count() >= 3 && self.letters.len() >= DISTINCTIVE

@@ -96,14 +96,17 @@ pub struct Wanted<'a> {
 /// Looks in `holders`, the files that have some of the words, each with whether it has all.
 pub fn in_project(files: &Files, wanted: &Wanted, holders: &[(&str, bool)]) -> Option<Spot> {
     let starts: Vec<&str> = wanted.chain.iter().map(|step| &*step.file).collect();
-    let nearby = wanted.trail.lineage.iter().flat_map(|element| {
-        let links = element.attributes.iter().filter(|(name, _)| **name == *"href");
-        element.text.as_deref().into_iter().chain(links.map(|(_, address)| &**address))
-    });
+    let lineage = &wanted.trail.lineage;
+    let attributes = lineage.iter().flat_map(|element| &element.attributes);
+    let links = attributes.filter(|(name, _)| **name == *"href").map(|(_, address)| &**address);
+    let mut texts: Vec<_> = lineage.iter().map(|one| one.text.as_deref().unwrap_or("")).collect();
+    texts.dedup();
+    let nearby = links.chain(texts.get(1).copied());
     let judge = Judge {
         wanted,
         expression: Expression::of(wanted.chain),
         distances: imports::reachable(files, &starts),
+        further: texts.get(2).copied(),
         nearby: nearby.chain([wanted.within]).collect(),
         fetches: wanted
             .chain
@@ -149,6 +152,9 @@ struct Judge<'a> {
     distances: HashMap<&'a str, u32>,
     /// Words and links around the element.
     nearby: Vec<&'a str>,
+    /// The first words of an ancestor further out. They may be those of the list's first record,
+    /// so they only add to what nearer words say.
+    further: Option<&'a str>,
     fetches: bool,
 }
 
@@ -329,15 +335,25 @@ impl Judge<'_> {
 
     /// How much of the string's record, and of the one around that, is near the element.
     fn same_record(&self, literals: &Literals, one: &Literal) -> f32 {
-        let is_near = |other: &&Literal| {
-            other.text.len() >= 3
-                && other.text != one.text
-                && self.nearby.iter().any(|near| near.contains(other.text))
+        let score = |around: &[&str]| -> f32 {
+            let is_near = |other: &&Literal| {
+                other.text.len() >= 3
+                    && other.text != one.text
+                    && around.iter().any(|near| near.contains(other.text))
+            };
+            let count = |group| {
+                literals
+                    .all
+                    .iter()
+                    .filter(|other| other.group == group)
+                    .filter(is_near)
+                    .take(3)
+                    .count()
+            };
+            let records = literals.groups_of(one).take(3).zip([1.0, 0.5, 0.25]);
+            records.map(|(group, weight)| SAME_RECORD * weight * count(group) as f32).sum()
         };
-        let count = |group| {
-            literals.all.iter().filter(|other| other.group == group).filter(is_near).take(3).count()
-        };
-        let records = literals.groups_of(one).take(3).zip([1.0, 0.5, 0.25]);
-        records.map(|(group, weight)| SAME_RECORD * weight * count(group) as f32).sum()
+        let near = score(&self.nearby);
+        if near > 0.0 { near + score(self.further.as_slice()) } else { 0.0 }
     }
 }

@@ -42,6 +42,13 @@ test("of equal strings, imports, the property and the record choose one", async 
   assert.equal(await textAt("Trial"), "src/data/plans.ts:6");
 });
 
+test("a value is found without the text that the tag puts around it", async (t) => {
+  const textAt = await start(t, {
+    "src/View.jsx": `${view("${item.price}")}\nconst all = [{ seats: 12 },\n{ price: 12 }];`,
+  });
+  assert.equal(await textAt("$12"), "src/View.jsx:6");
+});
+
 test("words from a server have no place, though the project has the same string", async (t) => {
   const textAt = await start(t, {
     "src/View.jsx": `${view("{item.status}")}\nconst filters = [{ label: "Active" }];\n<b>Late</b>`,
