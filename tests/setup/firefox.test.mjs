@@ -8,7 +8,7 @@ const [CONTROL, ENTER] = ["\uE009", "\uE007"];
 const BUTTON = [150, 120];
 const PAGE = `<!doctype html>
   <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'nonce-a'">
-  <style nonce="a">#buy { position: fixed; left: 100px; top: 100px; width: 200px; height: 60px }</style>
+  <style nonce="a">#buy { position: fixed; left: 100px; top: 100px; width: 200px; height: 60px; background: #00c800 }</style>
   <button id="buy">Buy</button>`;
 
 async function openInFirefox(t) {
@@ -51,6 +51,18 @@ test("in Firefox, a note goes to the agent, and its fix and answer come back", a
   await firefox.run("document.querySelector('#buy').style.width = '120px'");
   const { found, changes } = await agent.call("verify", { annotationId });
   assert.ok(found && JSON.stringify(changes).includes("120px"), JSON.stringify(changes));
+  const narrow = await agent.call("capture_page", { width: 375 });
+  assert.equal(readPng(narrow.path).width, 375);
+  assert.ok(readPng(narrow.path).count("#00c800") > 5000);
+
+  await firefox.inBrowser("gBrowser.selectedTab = gBrowser.addTrustedTab('about:blank')");
+  await until(() => firefox.run("return document.hidden"));
+  await firefox.run(`const { style } = document.querySelector("#buy");
+    Object.assign(style, { transition: "width 60s", width: "90px" })`);
+  const hidden = await agent.call("verify", { annotationId });
+  assert.match(JSON.stringify(hidden.changes), /"to":"90px"/);
+  assert.match(hidden.caveats.join(), /taken when the person is back/);
+  await firefox.inBrowser("gBrowser.removeCurrentTab()");
   await agent.call("resolve", { annotationId, summary: "Narrower now" });
   await until(() => firefox.inOverlay("return !!root.querySelector('[aria-label*=resolved]')"));
 });

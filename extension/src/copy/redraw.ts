@@ -4,13 +4,9 @@
 
 import { isSecret } from "../page/text.ts";
 import { createElement } from "../shared/elements.ts";
-import { AppError } from "../shared/errors.ts";
-import { base64Of } from "../shared/pictures.ts";
+import { AppError, failureOf } from "../shared/errors.ts";
 import { allCss, dataUrlOf, withFilesInside } from "./styles.ts";
 
-const CANNOT =
-  "There is no picture while the person can see the tab: the page has web components or another " +
-  "site's stylesheet, so only a screenshot would show it truly. Try again when the tab is hidden.";
 const XML_NAME = /^[a-z_][\w.-]*$/i;
 // oxlint-disable-next-line no-control-regex -- these are what XML forbids
 const NOT_XML = /[\0-\x08\v\f\x0e-\x1f]/g;
@@ -86,7 +82,7 @@ async function clonePage(): Promise<HTMLElement> {
   const originals = [root, ...root.querySelectorAll("*")];
   const clones = [clone, ...clone.querySelectorAll<HTMLElement>("*")];
   if (originals.some((one) => one.shadowRoot && one.getBoundingClientRect().height > 1))
-    throw new Error("An image cannot hold a shadow root.");
+    throw new Error("it has web components.");
   const [css] = await Promise.all([
     allCss(),
     ...originals.map((one, at) => copyState(one, clones[at]!)),
@@ -123,7 +119,8 @@ async function draw(): Promise<string> {
   const [width, height] = [innerWidth, innerHeight].map((side) =>
     Math.round(side * devicePixelRatio),
   );
-  const context = new OffscreenCanvas(width!, height!).getContext("2d")!;
+  // Firefox would not let an `OffscreenCanvas` be read after this image.
+  const context = Object.assign(createElement("canvas"), { width, height }).getContext("2d")!;
   const blank = root!.colorScheme === "dark" ? "#121212" : "#fff";
   for (const color of [blank, body!.backgroundColor, root!.backgroundColor]) {
     context.fillStyle = color;
@@ -131,12 +128,12 @@ async function draw(): Promise<string> {
   }
   context.scale(devicePixelRatio, devicePixelRatio);
   context.drawImage(image, 0, 0);
-  return base64Of(await context.canvas.convertToBlob());
+  return context.canvas.toDataURL().split(",")[1]!;
 }
 
 /** The viewport, as a PNG in base64. */
 export const redraw = (): Promise<string> =>
   draw().catch((error: unknown) => {
-    console.debug("The page could not be drawn:", error);
-    throw new AppError("conflict", CANNOT);
+    const cause = `The page cannot be drawn while the person sees the tab: ${failureOf(error).message}`;
+    throw new AppError("conflict", `${cause} Try again when the tab is hidden.`);
   });

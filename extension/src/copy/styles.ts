@@ -44,9 +44,9 @@ async function cssOf(sheet: CSSStyleSheet | null): Promise<string> {
   let rules: CSSRule[];
   try {
     rules = [...sheet.cssRules];
-  } catch (error) {
+  } catch (cause) {
     if (OF_FONTS.test(sheet.href ?? "")) return "";
-    throw error;
+    throw new Error("it has another site's stylesheet.", { cause });
   }
   const imports = rules.filter((rule) => rule instanceof CSSImportRule);
   const others = rules.filter((rule) => !(rule instanceof CSSImportRule));
@@ -64,9 +64,7 @@ async function cssOf(sheet: CSSStyleSheet | null): Promise<string> {
 }
 
 export async function allCss(): Promise<string> {
-  const all = await Promise.all(
-    [...document.styleSheets, ...document.adoptedStyleSheets].map(cssOf),
-  );
+  const all = await Promise.all([...document.styleSheets, ...document.adoptedStyleSheets].map(cssOf));
   // The root of the image is its `svg`. This selects the page's, with the same specificity.
   return all.join("\n").replace(/(?<!\\):root\b/g, ":is(html, :not(*):root)");
 }
