@@ -432,6 +432,10 @@ photo?: Tile, console: Array<string>,
  */
 caveats: Array<string>, 
 /**
+ * Whether it is of a fresh load in an invisible frame, and not of the person's own page.
+ */
+isFreshLoad?: boolean, 
+/**
  * Whether it should be repeated when the person next sees the page.
  */
 isProvisional?: boolean, breakage?: Breakage, 

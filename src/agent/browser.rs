@@ -138,16 +138,19 @@ impl Agent {
         action: BrowserRequest,
     ) -> Result<T> {
         let Viewport { width, height, .. } = note.draft.viewport;
-        let view = View { url: Some(note.url.clone()), width: Some(width), height: Some(height) };
-        self.ask_in_view(note, view, action).await
+        self.ask_at_size(note, width, Some(height), action).await
     }
 
-    pub(super) async fn ask_in_view<T: DeserializeOwned>(
+    pub(super) async fn ask_at_size<T: DeserializeOwned>(
         &self,
         note: &Note,
-        view: View,
+        width: u32,
+        height: Option<u32>,
         action: BrowserRequest,
     ) -> Result<T> {
+        // An imported note can name any address, and none is loaded with the person's login.
+        let url = note.tab.is_some().then(|| note.url.clone());
+        let view = View { url, width: Some(width), height };
         self.ask(Target::Note(note), Some(view), action, SLOW).await
     }
 

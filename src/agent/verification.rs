@@ -1,10 +1,16 @@
 //! Checking a fix against the live page.
 
-use anyhow::Result;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
 use serde::Serialize;
+use tokio::time::{Instant, timeout_at};
 
 use super::{Agent, Illustration};
 use crate::{model::*, project::origin_of, protocol::*, relay, shots, store::Depth, verify};
+
+/// For all the requests of one check, within the clients' own 60 s.
+const CHECK_TIME: Duration = Duration::from_secs(50);
 
 /// The check of a fix.
 #[derive(Debug, Serialize)]
@@ -27,11 +33,12 @@ impl Agent {
         width: Option<u32>,
     ) -> Result<Verification> {
         width.map(check::width).transpose()?;
+        let deadline = Instant::now() + CHECK_TIME;
         let note = self.whole_note(id).await?;
-        let mut proof = self.prove(&note, reload).await?;
+        let mut proof = self.prove(&note, reload, deadline).await?;
         let width = width.filter(|width| *width != note.draft.viewport.width);
         if let Some(width) = width {
-            proof = self.look_at_width(&note, proof, width).await?;
+            proof = self.look_at_width(&note, proof, width, deadline).await?;
         }
         self.blocking(move |agent| {
             let comparison = verify::comparison(&agent.store, &proof)?;
@@ -52,7 +59,8 @@ impl Agent {
         let browsers = self.browsers().await.ok()?;
         let mut tabs = browsers.iter().flat_map(|browser| &browser.tabs);
         tabs.find(|one| origin_of(&one.tab.url) == origin_of(&note.url))?;
-        self.prove(&self.whole_note(&note.draft.id).await.ok()?, false).await.ok()
+        let note = self.whole_note(&note.draft.id).await.ok()?;
+        self.prove(&note, false, Instant::now() + CHECK_TIME).await.ok()
     }
 
     async fn whole_note(&self, id: &NoteId) -> Result<Note> {
@@ -60,11 +68,13 @@ impl Agent {
         Ok(self.blocking(move |agent| agent.store.note(&id, Depth::Whole)).await?.note)
     }
 
-    async fn prove(&self, note: &Note, reload: bool) -> Result<Proof> {
+    async fn prove(&self, note: &Note, reload: bool, deadline: Instant) -> Result<Proof> {
         let edit = verify::last_edit(note).await;
         let action = BrowserRequest::Inspect { note: Box::new(note.clone()), reload, edit };
         let mut inspection = self.ask_about(note, action).await?;
-        self.survey_other_pages(note, &mut inspection).await;
+        if timeout_at(deadline, self.survey_other_pages(note, &mut inspection)).await.is_err() {
+            inspection.caveats.push("There was no time left to compare the other pages.".into());
+        }
         let note = note.clone();
         let proof =
             self.blocking(move |agent| verify::prove(&agent.store, &note, inspection)).await?;
@@ -72,12 +82,19 @@ impl Agent {
         Ok(proof)
     }
 
-    async fn look_at_width(&self, note: &Note, proof: Proof, width: u32) -> Result<Proof> {
+    async fn look_at_width(
+        &self,
+        note: &Note,
+        proof: Proof,
+        width: u32,
+        deadline: Instant,
+    ) -> Result<Proof> {
         let widths = (note.draft.viewport.width, width);
         let action =
             BrowserRequest::Inspect { note: Box::new(note.clone()), reload: false, edit: None };
-        let view = View { url: Some(note.url.clone()), width: Some(width), height: None };
-        let seen: Inspection = match self.ask_in_view(note, view, action).await {
+        let asking = timeout_at(deadline, self.ask_at_size(note, width, None, action));
+        let late = |_| Err(anyhow!("There was no time left to check at {width} px. Try again."));
+        let seen: Inspection = match asking.await.unwrap_or_else(late) {
             Ok(seen) => seen,
             Err(error) => return Ok(verify::at_width(proof, widths, Err(error.to_string()))),
         };

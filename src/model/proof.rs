@@ -156,6 +156,8 @@ pub struct Inspection {
     /// What it could not do, and why, in our own words.
     #[serde(default, deserialize_with = "counted::<8, _, _>")]
     pub caveats: Vec<PageLine>,
+    /// Whether it is of a fresh load in an invisible frame, and not of the person's own page.
+    pub is_fresh_load: Option<bool>,
     /// Whether it should be repeated when the person next sees the page.
     pub is_provisional: Option<bool>,
     pub breakage: Option<Breakage>,

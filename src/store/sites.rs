@@ -103,10 +103,13 @@ impl Store {
         })
     }
 
-    /// The projects that have notes on a page.
+    /// The projects that have notes on a page, not counting imported ones.
     pub fn projects_on_page(&self, url: &str) -> Result<Vec<Option<Project>>> {
         self.read(|db| {
-            let mut select = db.prepare_cached("SELECT project FROM sessions WHERE url = ?")?;
+            let mut select = db.prepare_cached(
+                "SELECT DISTINCT sessions.project FROM sessions JOIN notes ON session = sessions.id
+                 WHERE url = ? AND entry ->> '$.note.tab' IS NOT NULL",
+            )?;
             let projects = select.query_map([url], |row| Ok(project_from(row.get(0)?)))?;
             Ok(projects.collect::<Result<_, _>>()?)
         })

@@ -4,6 +4,7 @@ mod changes;
 mod comparison;
 mod console;
 mod edits;
+mod fresh_load;
 mod pictures;
 mod report;
 mod side_effects;
@@ -122,6 +123,9 @@ pub fn judge(
         ..Proof::bare(verdict)
     };
     proof.summary = summary::summary(&proof, &first, &other_verdicts);
+    if inspection.is_fresh_load == Some(true) {
+        fresh_load::discount(&mut proof, &draft.steps);
+    }
     width::discount(&mut proof, draft.viewport.width, inspection.viewport.width);
     Ok(Judged { proof, pictures: compared.files })
 }

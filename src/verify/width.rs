@@ -45,7 +45,9 @@ pub fn at_width(
         count.unwrap_or_default(),
         proof.summary
     );
-    proof.problems = problems;
+    if seen.is_ok() {
+        proof.problems = problems;
+    }
     proof.error = proof.error.or(breakage.map(|breakage| breakage.error.clone()));
     proof.verdict = match (proof.verdict, presence) {
         _ if breakage.is_some() => Verdict::Broken,
@@ -54,7 +56,7 @@ pub fn at_width(
             Some(Presence::Gone | Presence::NotShown),
         ) => Verdict::NotShown,
         // A fix for this width alone changes nothing at the other.
-        (Verdict::Unchanged, _) | (Verdict::NotShown, Some(Presence::Shown)) => {
+        (Verdict::Unchanged, _) | (Verdict::NotShown | Verdict::Gone, Some(Presence::Shown)) => {
             Verdict::NotCompared
         }
         (verdict, _) => verdict,

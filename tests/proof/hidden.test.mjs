@@ -74,7 +74,7 @@ test("resolve proves a fix that a hidden tab got by a reload", async (t) => {
   assert.deepEqual(await activeUrl(), ["about:blank"]);
 });
 
-test("a minimised window gives a fresh picture", async (t) => {
+test("a minimised window gives a fresh picture, and stays minimised", async (t) => {
   const { tab, verify } = await scene.noteOn(t, BUTTON, "button");
   const { windowId } = await tab.cdp.send("Browser.getWindowForTarget");
   const setState = (windowState) =>
@@ -84,6 +84,12 @@ test("a minimised window gives a fresh picture", async (t) => {
   await until(tab.isHidden);
   await recolor(tab);
   assert.ok(readPng((await verify()).afterPath).count(GREEN, undefined, VIDEO_ERROR) > 1500);
+  // The browser would switch to the tab once a capture has lasted a second.
+  await tab.page.addStyleTag({ content: "body { height: 2500px }" });
+  await scene.agent.call("capture_page", { url: tab.url, fullPage: true });
+  await until(tab.isHidden, "the capture to end");
+  const { bounds } = await tab.cdp.send("Browser.getWindowForTarget");
+  assert.equal(bounds.windowState, "minimized");
 });
 
 test("where the browser gives no video, the picture is taken when the person is back", async (t) => {

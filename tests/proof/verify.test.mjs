@@ -198,6 +198,8 @@ test("a note on several elements says how many of them changed", async (t) => {
 test("resolving attaches the proof, and the command gives the same answer", async (t) => {
   const { tab, id } = await scene.noteOn(t, SAVE, "button");
   await tab.page.addStyleTag({ content: "button { background: #00ff00 }" });
+  // The contrast of a hovered button is not judged.
+  await tab.page.mouse.move(0, 0);
   const { annotations } = await scene.agent.call("resolve", { annotationId: id, summary: "Green" });
   assert.match(JSON.stringify(annotations[0].proof), /Its styles changed/);
   const { stdout } = await scene.world.run(["verify", id, "--json"]);

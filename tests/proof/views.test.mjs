@@ -148,6 +148,30 @@ test("a note that is resolved while the tab is on another route gets its proof",
   await assert.rejects(scene.agent.call("capture_page", { url: `${url}keys` }), /No tab that is/);
 });
 
+test("what the person had opened is neither gone nor changed in a fresh load", async (t) => {
+  const { tab, url, fix, leave } = await noted(t);
+  fix(
+    `${page()}<p id="menu" aria-expanded="false" style="position: absolute; top: 300px">Menu</p>`,
+  );
+  await tab.page.reload();
+  await tab.page.locator("#menu").evaluate((menu) => {
+    menu.ariaExpanded = "true";
+    const items = `<ul style="position: absolute; top: 400px"><li id="item">Sign out<li>Profile</ul>`;
+    menu.insertAdjacentHTML("afterend", items);
+  });
+  await until(() => scene.agent.call("set_annotation_mode", { enabled: true }));
+  await tab.ready();
+  await tab.comment("#menu", "The menu");
+  await tab.comment("#item", "The item");
+  await tab.submit();
+  const { annotations } = await scene.agent.call("watch_annotations", { batchWindowSeconds: 0 });
+  await leave();
+  const verdicts = [];
+  for (const { id } of annotations.filter((note) => note.url === url))
+    verdicts.push((await scene.agent.call("verify", { annotationId: id })).verdict);
+  assert.deepEqual(verdicts, ["notCompared", "notShown"]);
+});
+
 test("a login is said, and the note is checked when the person is back", async (t) => {
   const { tab, url, id, verify, fix, leave } = await noted(t);
   await leave();

@@ -1,7 +1,7 @@
 // A hidden tab draws nothing: its transitions stand still and its screenshots are old. While its
 // video is captured it runs as if in view, so each agent's request captures it for that long.
 
-import { createQueue } from "../shared/async.ts";
+import { createQueue, sleep } from "../shared/async.ts";
 import type { ContentScript } from "./content-scripts.ts";
 import { offscreenDocument } from "./offscreen.ts";
 
@@ -22,14 +22,23 @@ export async function isInView(tabId: number): Promise<boolean> {
   return active && (await chrome.windows.get(windowId)).focused;
 }
 
-/** Runs `work` with the tab drawing, if the browser allows that. If not, it stays hidden. */
-export async function whileDrawing<T>(script: ContentScript, work: () => Promise<T>): Promise<T> {
+/**
+ * Runs `work` with the tab drawing, if the browser allows that. If not, it stays hidden. The
+ * capture ends at `deadline` at the latest, since a paused page never answers.
+ */
+export async function whileDrawing<T>(
+  script: ContentScript,
+  deadline: number,
+  work: () => Promise<T>,
+): Promise<T> {
   const capture = await acquire(script).catch(() => undefined);
-  try {
-    return await work();
-  } finally {
-    if (capture) setTimeout(() => enqueue(() => release(script.tabId, capture)), LINGER_MS);
+  const working = work();
+  if (capture) {
+    void Promise.race([working.catch(() => {}), sleep(deadline - Date.now())])
+      .then(() => sleep(LINGER_MS))
+      .then(() => enqueue(() => release(script.tabId, capture)));
   }
+  return working;
 }
 
 async function acquire({ tabId, overlay }: ContentScript): Promise<{ users: number } | undefined> {
@@ -62,7 +71,9 @@ async function release(tabId: number, capture: { users: number }): Promise<void>
 }
 
 async function stop(tabId: number): Promise<void> {
-  await (await offscreenDocument()).call("stop", tabId).finally(() => captured.delete(tabId));
+  await offscreenDocument()
+    .then((offscreen) => offscreen.call("stop", tabId))
+    .finally(() => captured.delete(tabId));
 }
 
 /**
@@ -71,6 +82,7 @@ async function stop(tabId: number): Promise<void> {
  */
 async function preventSwitchTo(tabId: number): Promise<void> {
   const { active, highlighted, index, windowId } = await chrome.tabs.get(tabId);
+  // It switches only within a window that has the focus, so a covered one is never raised.
   if (active) return;
   const selected = await chrome.tabs.query({ windowId, highlighted: true });
   // The first of them becomes the active one.

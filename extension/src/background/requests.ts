@@ -55,7 +55,7 @@ async function perform(request: TabRequest, deadline: number): Promise<unknown> 
     ? ensureScript(tabId)
     : openAndInject(tabId, tab.url!));
   const work = () => askPage(script, { ...request, action }, deadline);
-  return action.method === "setMode" ? work() : whileDrawing(script, work);
+  return action.method === "setMode" ? work() : whileDrawing(script, deadline, work);
 }
 
 async function askPage(

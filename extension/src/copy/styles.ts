@@ -64,7 +64,9 @@ async function cssOf(sheet: CSSStyleSheet | null): Promise<string> {
 }
 
 export async function allCss(): Promise<string> {
-  const all = await Promise.all([...document.styleSheets, ...document.adoptedStyleSheets].map(cssOf));
+  const all = await Promise.all(
+    [...document.styleSheets, ...document.adoptedStyleSheets].map(cssOf),
+  );
   // The root of the image is its `svg`. This selects the page's, with the same specificity.
   return all.join("\n").replace(/(?<!\\):root\b/g, ":is(html, :not(*):root)");
 }

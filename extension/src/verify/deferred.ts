@@ -14,6 +14,7 @@ import { shareInView } from "./scrolling.ts";
 
 /** After a change, so that a busy page costs a few searches a second and no more. */
 const DELAY_MS = 300;
+const LOOK_AGAIN_MS = 5000;
 /** CSS alone can open a menu, and then only input tells of it. */
 const INPUT = [
   "pointerover",
@@ -87,7 +88,7 @@ export class DeferredVerifications {
       const [element, isRepeat] = [found[index], !!note.proof?.isProvisional];
       const isThere = isBack(note, element, context.url);
       const isDue = isRepeat
-        ? await canPhotograph(element)
+        ? await canPhotograph(note, element)
         : (awaitsElement(note) && isThere) ||
           (lacksVerdict(note) && this.#retries.isDue(note, isThere));
       // Old code that still runs is no recovery.
@@ -108,7 +109,13 @@ function isBack({ url, marks }: Note, element: Element | undefined, pageUrl: str
   return url === pageUrl || isInItsView(marks[0]!.element!, element, url);
 }
 
+/** When each note's check was last repeated. One that gets no picture must not run on each change. */
+const lastLooks = new WeakMap<Note, number>();
+
 /** Without an element, the picture is of the mark's place. */
-async function canPhotograph(element: Element | undefined): Promise<boolean> {
-  return !element || (!element.matches(":hover") && (await shareInView(element)) > 0);
+async function canPhotograph(note: Note, element: Element | undefined): Promise<boolean> {
+  if (element && (element.matches(":hover") || (await shareInView(element)) === 0)) return false;
+  if (Date.now() - (lastLooks.get(note) ?? 0) < LOOK_AGAIN_MS) return false;
+  lastLooks.set(note, Date.now());
+  return true;
 }

@@ -3,11 +3,14 @@
 
 import type { Finding, Inspection, Note } from "../wire.ts";
 
-const FRESH = "Checked in a fresh load of the page, since the tab shows another page or width.";
-const NEEDS_CLICKS = "The clicks that led to it were not replayed, so it may or may not be gone.";
+const FRESH =
+  "Checked in a fresh load of the page, without what the person had opened, chosen or typed.";
+const NEEDS_CLICKS = "It is missing there, but a click that was not replayed may bring it back.";
 
 export function ofFreshLoad({ steps }: Note, inspection: Inspection): Inspection {
-  const isDoubtful = ({ presence }: Finding): boolean => presence === "gone" && steps.length > 0;
+  // Steps are only the clicks made with the overlay on. Others show in the rest of the page.
+  const isAsMarked = steps.length === 0 && inspection.sideEffects?.groups.length === 0;
+  const isDoubtful = ({ presence }: Finding): boolean => presence === "gone" && !isAsMarked;
   const { findings, photo, caveats } = inspection;
   const needsClicks = isDoubtful(findings[0]!);
   return {
@@ -15,6 +18,7 @@ export function ofFreshLoad({ steps }: Note, inspection: Inspection): Inspection
     findings: findings.map((one) => (isDoubtful(one) ? { ...one, presence: "notShown" } : one)),
     photo: needsClicks ? undefined : photo,
     caveats: [FRESH, ...(needsClicks ? [NEEDS_CLICKS] : []), ...caveats],
+    isFreshLoad: true,
     isProvisional: findings[0]!.presence !== "shown" || photo?.quality !== "approximate",
   };
 }
