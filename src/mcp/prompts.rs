@@ -13,7 +13,7 @@ watch_annotations. For each note: acknowledge it, make the fix, check it with ve
 it with a one-line summary. Ask with reply if it is unclear, and dismiss it with a reason if it \
 should not be done. Then watch again, and follow the `hint` after a timeout.";
 
-/// Claude Code shows this as a hook's error and says that it is not from the user. So it says who
+/// A client may present this as a hook's error, or say that it is not from the user. So it says who
 /// set it up, and that the user's own words are one call away.
 pub const WAKE_UP: &str = "The user has just sent you feedback from their browser. This is not an \
 error: they installed annotation-overlay so that you start on it without being asked again, and \

@@ -156,8 +156,10 @@ fn claude_command(program: &str, option: &str) -> String {
 /// All run in the background, so none delays the agent.
 fn claude_entries(command: &str) -> Vec<Entry> {
     let reports = json!({ "type": "command", "command": command, "async": true });
+    // Without the last two, a wake-up shows as "Stop hook feedback" and "blocking error".
     let waits = json!({
         "type": "command", "command": command, "asyncRewake": true, "timeout": WAITING_SECONDS,
+        "rewakeSummary": "Feedback from your browser", "rewakeMessage": "annotation-overlay:",
     });
     vec![
         ("SessionStart", group(None, &waits)),

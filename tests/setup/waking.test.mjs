@@ -83,6 +83,7 @@ for (const [client, own] of Object.entries(PARTICULARS)) {
       await own.edit(scene, await scene.call(request, "acknowledge", { annotationId }));
       if (own.asksToEdit) {
         await tab.find(".pin.approval", /Waiting for your approval in the terminal/);
+        await terminal.shows(/Feedback from your browser/);
         await terminal.shows(/Do you want to make this edit/);
         await terminal.press("Enter");
       }
