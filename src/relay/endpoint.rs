@@ -259,7 +259,10 @@ async fn serve(endpoint: Weak<Shared>, stream: Stream) {
     let (Some(Ok(first)), Some(shared)) = (reader.next().await, endpoint.upgrade()) else { return };
     if let Ok(request) = frame::decode(&first) {
         let from = WakeConnection { reader, writer };
-        return drop(shared.wake_requests.get().map(|waker| waker.send((request, from))));
+        if let Some(waker) = shared.wake_requests.get() {
+            _ = waker.send((request, from));
+        }
+        return;
     }
     let link = Link(endpoint.clone(), shared.next_link.fetch_add(1, Ordering::Relaxed));
     let host = Host { writer: writer.clone(), browser: None, requests: PendingRequests::default() };
