@@ -99,9 +99,11 @@ pub fn judge(
         tweaked.peek().is_some() && tweaked.all(|(_, found)| found.presence == Presence::Shown);
 
     let errors = console::not_in(&draft.console, &inspection.console);
-    // An imported note says nothing of what this machine's page logged before the fix.
+    // An imported note says nothing of what this machine's page logged before the fix, and no note
+    // says what its page logs as it starts.
+    let can_date = note.tab.is_some() && inspection.is_fresh_load != Some(true);
     let (new_errors, undated_errors) =
-        if note.tab.is_some() { (errors, Vec::new()) } else { (Vec::new(), errors) };
+        if can_date { (errors, Vec::new()) } else { (Vec::new(), errors) };
     let mut proof = Proof {
         caveats: summary::caveats(note, &inspection),
         selector: finding.selector.clone(),

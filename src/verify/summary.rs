@@ -50,9 +50,10 @@ pub fn summary(proof: &Proof, first: &Outcome, others: &[Verdict]) -> String {
         1 => Some("There is 1 new console error.".to_owned()),
         count => Some(format!("There are {count} new console errors.")),
     };
-    let undated = proof.undated_errors.as_ref().map(|_| {
-        "The page has console errors, which may be older than this imported note.".to_owned()
-    });
+    let undated = proof
+        .undated_errors
+        .as_ref()
+        .map(|_| "The page has console errors, which may be older than this note.".to_owned());
     let problems = proof.problems.as_deref().and_then(of_problems);
     let also = proof.also_changed.as_deref().and_then(of_side_effects);
     [Some(verdict), tweak, of_others(others), problems, also, errors, undated]
