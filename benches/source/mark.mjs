@@ -3,6 +3,8 @@
 /** A dev server compiles a route when it is first asked for it. */
 const COMPILE_MS = 120_000;
 const RENDER_MS = 30_000;
+const NEAR_PX = 40;
+const GRIP = { x: 10, y: 22 };
 
 export async function mark(browser, url, { name, route, steps = [], find, at }) {
   const tab = await browser.open("about:blank");
@@ -27,7 +29,9 @@ export async function mark(browser, url, { name, route, steps = [], find, at }) 
     await tab.ready();
     // This waits for the element to stop moving.
     await (await element.elementHandle()).waitForElementState("stable");
-    await page.mouse.click(...(await element.evaluate(pointIn, at)));
+    const point = await element.evaluate(pointIn, at);
+    await uncover(tab, point);
+    await page.mouse.click(...point);
     await tab.typing();
     await page.keyboard.insertText(name);
     await page.keyboard.press("Enter");
@@ -36,6 +40,18 @@ export async function mark(browser, url, { name, route, steps = [], find, at }) 
   } finally {
     await page.close();
   }
+}
+
+/** Drags the toolbar by its grip to the other half of the window, if it is near the point. */
+async function uncover(tab, [, top]) {
+  const { x, y, h } = await tab.find("[role=toolbar]");
+  if (top < y - NEAR_PX || top > y + h + NEAR_PX) return;
+  const { mouse } = tab.page;
+  const middle = await tab.page.evaluate(() => innerHeight / 2);
+  await mouse.move(x + GRIP.x, y + GRIP.y);
+  await mouse.down();
+  await mouse.move(x + GRIP.x, y > middle ? middle / 2 : middle * 1.5, { steps: 4 });
+  await mouse.up();
 }
 
 /** At the given fractions of its box, else on its own words, else at its centre. */

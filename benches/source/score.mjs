@@ -29,7 +29,8 @@ export function judge({ name, restyle, words }, note = {}) {
     !isRight && `\n            source should be ${restyle}`,
     hasWords === false && `\n            words should be ${words}`,
   ];
-  return { isRight, hasWords, isFalse, briefBytes, report: report.filter(Boolean).join("") };
+  const isUnlabelled = Boolean(textAt && !words);
+  return { isRight, hasWords, isFalse, isUnlabelled, briefBytes, report: report.filter(Boolean).join("") };
 }
 
 export function summary(results) {
@@ -39,6 +40,7 @@ export function summary(results) {
     `source ${count("isRight")} of ${results.length}`,
     `words ${count("hasWords")} of ${count("hasWords") + count("hasWords", false)}`,
     `false lines ${count("isFalse")}`,
+    `textAt with no label to check it ${count("isUnlabelled")}`,
     `median brief note ${sizes[sizes.length >> 1]} bytes`,
   ].join(", ");
 }

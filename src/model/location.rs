@@ -80,6 +80,10 @@ pub struct Location {
     pub step: Option<u32>,
     /// The project has too many files, and only some were searched.
     pub partial: Option<bool>,
+    /// A tag that was there when the element was marked is missing now, perhaps only for a while.
+    #[serde(skip)]
+    #[cfg_attr(test, ts(skip))]
+    pub lacks_tag: bool,
 }
 
 /// What the person wants changed, when the element comes from a shared component.

@@ -74,9 +74,9 @@ pub fn locate_drafts(project: &Project, drafts: Vec<(&Draft, &mut Option<Located
     let mut found = parts.into_iter().zip(found.into_iter().flatten()).peekable();
     for (index, (_, located)) in new.into_iter().enumerate() {
         let own = std::iter::from_fn(|| found.next_if(|((of, _), _)| *of == index));
-        let parts = Some(own.map(|((_, part), tracked)| (part, tracked)).collect());
-        *located =
-            Some(Located { project: project.clone(), parts, is_provisional: code.is_none() });
+        let parts: Vec<_> = own.map(|((_, part), tracked)| (part, tracked)).collect();
+        let is_provisional = code.is_none() || parts.iter().any(|(_, one)| one.location.lacks_tag);
+        *located = Some(Located { project: project.clone(), parts: Some(parts), is_provisional });
     }
     let known = known.into_iter().filter_map(|(_, located)| located.as_mut());
     let has_moved = code.as_ref().is_some_and(|code| follow(code, known.collect()));
@@ -100,7 +100,9 @@ fn find(project: &Project, code: &Code, subjects: &[Subject]) -> Vec<Tracked> {
     let recall = |subject: &Subject| {
         let all = remembered();
         let known = all.iter().rfind(|known| known.0 == *project && known.1 == *subject);
-        known.map(|known| known.2.clone()).filter(|tracked| code.is_current(tracked))
+        known
+            .map(|known| known.2.clone())
+            .filter(|tracked| !tracked.location.lacks_tag && code.is_current(tracked))
     };
     let recalled: Vec<_> = subjects.iter().map(recall).collect();
     let mut unknown: Vec<&Subject> = Vec::new();

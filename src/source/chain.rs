@@ -138,7 +138,7 @@ pub fn fingerprinted(files: &Files, trail: SourceTrail) -> SourceTrail {
             if !frame.file.ends_with(&step.file[imports::folder_of(&step.file).len()..]) {
                 frame.file = step.file.into();
             }
-            (frame.written, frame.render) = Default::default();
+            (frame.written, frame.render, frame.excerpt) = Default::default();
         }
     }
     SourceTrail { frames, enclosing: None, ..trail }

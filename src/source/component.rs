@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{
+    imports,
     markup::{Attribute, Markup, Tag},
     script::{self, Kind, Token},
 };
@@ -15,7 +16,7 @@ const ALL_PROPS: [&str; 7] =
 const DECLARING: [&str; 8] =
     ["export", "default", "async", "function", "const", "let", "var", "class"];
 /// How many definitions a name is followed through.
-const DEFINITIONS: u32 = 3;
+const DEFINITIONS: u32 = 2;
 
 pub struct Component<'m> {
     markup: &'m Markup<'m>,
@@ -124,18 +125,35 @@ impl<'m> Component<'m> {
         if self.is_bound_in_markup(name, tag) {
             return false;
         }
-        if ALL_PROPS.contains(&name) {
+        if ALL_PROPS.contains(&name) || (name == "props" && self.name.is_none()) {
             return true;
         }
         match script::definition(self.code(), name) {
             Some(code) => depth > 0 && self.has_props(code, tag, depth - 1),
-            None => name == "props" || self.parameters().any(|token| token == name),
+            None => {
+                (name == "props" && self.receives(name))
+                    || self.parameters().any(|token| token == name)
+            }
         }
+    }
+
+    /// Whether a name that the component does not define can be its caller's, and not the file's.
+    fn receives(&self, name: &str) -> bool {
+        let text = self.markup.text;
+        if self.name.is_none() {
+            return imports::specifier_of(text, name).is_none();
+        }
+        let end = self.tags().next().map_or(self.range.end, |tag| tag.opening.start);
+        script::tokens(&text[self.range.start..end]).any(|token| token.text == name)
     }
 
     /// The parameter that holds a function's props, or the rest of them.
     fn parameters(&self) -> impl Iterator<Item = &'m str> {
-        let is_header = |token: &Token| !matches!(token.text, "return" | "useState" | "map");
+        let end =
+            self.tags().next().map_or(self.range.end, |tag| tag.opening.start) - self.range.start;
+        let is_header = |token: &Token| {
+            token.start < end && !matches!(token.text, "return" | "useState" | "map")
+        };
         let header: Vec<_> = script::tokens(self.code()).take_while(is_header).take(400).collect();
         let first = header.windows(3).find(|three| three[0].text == "(" && three[1].text != "(");
         let whole =
@@ -184,7 +202,7 @@ impl<'m> Component<'m> {
                         self.code().contains(&format!("{name} as class"))
                             || (is_style && self.code().contains(&format!("export let {name}")))
                     }
-                    None => is_style || is_renamed,
+                    None => (is_style || is_renamed) && self.receives(name),
                 }
         })
     }

@@ -30,6 +30,8 @@ pub struct Found {
     pub offset: usize,
     /// The share of its neighbours that are still around it.
     pub agreement: f32,
+    /// It has not changed itself.
+    pub is_same: bool,
 }
 
 /// FNV-1a, without the white space, quotes and commas that a formatter changes.
@@ -108,7 +110,7 @@ pub fn find(markup: &Markup, old: &Fingerprint) -> Option<Found> {
     let items = items(markup, old.is_line);
     if hash_of_all(&items) == old.unchanged.0 {
         let item = items.get(old.unchanged.1 as usize)?;
-        return Some(Found { offset: item.start, agreement: 1.0 });
+        return Some(Found { offset: item.start, agreement: 1.0, is_same: true });
     }
     let twins = items.iter().filter(|item| item.own == old.own).count() as u32;
     let neighbours = old.before.len() + old.after.len();
@@ -131,6 +133,8 @@ pub fn find(markup: &Markup, old: &Fingerprint) -> Option<Found> {
             // One of the twins is gone, and it may be ours.
             (true, _) if twins < old.twins => kept == neighbours && adjacent == 2,
             (true, _) => is_only || agreement >= 0.5,
+            // With nothing in common, it may be a missing neighbour that was edited.
+            (false, _) if parts == 0 && kept < neighbours => false,
             (false, true) => {
                 agreement >= if adjacent > 0 { 0.5 } else { 0.75 } && adjacent + parts > 0
             }
@@ -138,7 +142,7 @@ pub fn find(markup: &Markup, old: &Fingerprint) -> Option<Found> {
         };
         // An inserted tag takes the place next to a neighbour, so likeness counts for more.
         let score = 2 * kept + adjacent + 2 * parts + 2 * usize::from(item.own[0] == old.own[0]);
-        is_credible.then_some((score, Found { offset: item.start, agreement }))
+        is_credible.then_some((score, Found { offset: item.start, agreement, is_same }))
     });
     let mut scored: Vec<_> = scored.collect();
     scored.sort_by_key(|(score, _)| *score);
@@ -188,6 +192,7 @@ mod tests {
     #[test]
     fn a_neighbour_is_not_taken_for_a_tag_that_was_removed() {
         assert_eq!(followed(BAR, 2, "<nav>\n<B>Undo</B>\n<hr>\n</nav>"), None);
+        assert_eq!(followed(BAR, 2, "<nav>\n<B wide>Undo</B>\n<hr>\n</nav>"), None);
         let card = |title| format!("<div>\n<h2>{title}</h2>\n{}</div>\n", "<p>a</p>".repeat(9));
         let cards = ["A", "B", "C"].map(card).concat();
         assert_eq!(followed(&cards, 5, &cards.replace("<h2>B</h2>", "")), None);

@@ -24,8 +24,7 @@ pub enum Origin {
 
 /// Templates may write `MyCard` as `my-card`, and `DialogTitle` as `Dialog.Title`.
 pub fn is_call_of(tag: &Tag, component: &str) -> bool {
-    let plain = |name: &str| name.replace(['-', '.'], "").to_lowercase();
-    !tag.is_element() && plain(tag.name) == plain(component)
+    !tag.is_element() && rendered::plain(tag.name) == rendered::plain(component)
 }
 
 /// `near` is a file of the same app, which settles a choice between files of the same name.
@@ -57,6 +56,9 @@ pub fn origin(
 }
 
 fn by_fingerprint(files: &Files, name: &str, fingerprint: &Fingerprint) -> Origin {
+    if !files::is_source(name.as_ref()) {
+        return Origin::Unknown;
+    }
     let path = if Path::new(name).is_absolute() { name.into() } else { files.absolute(name) };
     let mut named = files.inside(&path).map_or_else(|| files_named(files, name), |file| vec![file]);
     named.retain(|file| is_own(file) && files::is_source(file.as_ref()));
@@ -68,9 +70,22 @@ fn by_fingerprint(files: &Files, name: &str, fingerprint: &Fingerprint) -> Origi
     match (tracking::find(files, named.first().map(|file| &**file), name, fingerprint), &named[..])
     {
         (_, [_, _, ..]) | (None, []) => Origin::Unknown,
+        // An imported note brings its own fingerprints, and must not get any line read out.
+        (Some((file, offset)), _)
+            if fingerprint.is_line && !makes_element(files, &file, offset) =>
+        {
+            Origin::Unknown
+        }
         (Some((file, offset)), _) => Origin::App(file, Some(offset)),
         (None, [file]) => Origin::App(file.clone(), None),
     }
+}
+
+/// Whether a line with no tag is one that can make an element.
+fn makes_element(files: &Files, file: &str, offset: usize) -> bool {
+    let scanned = files.scan(file);
+    let line = scanned.markup().text.get(offset..).and_then(|rest| rest.lines().next());
+    markdown::is_markdown(file) || line.is_some_and(|line| line.contains("createElement("))
 }
 
 fn in_named_file(

@@ -147,7 +147,15 @@ pub fn locate<'a>(files: &Files, subjects: &[&'a Subject]) -> Vec<Location> {
             .iter()
             .map(|&(from, to, at)| Uses { from, to, count: survey.uses[at].max(1) })
             .collect();
-        location(files, case, &uses, phrase.map_or(&[], |at| &survey.holders[at]))
+        let found = location(files, case, &uses, phrase.map_or(&[], |at| &survey.holders[at]));
+        let is_found =
+            |frame| case.chain.iter().any(|step| step.frame == frame && step.offset.is_some());
+        let frames = &case.subject.trail.frames;
+        Location {
+            lacks_tag: (0..frames.len())
+                .any(|at| frames[at].fingerprint.is_some() && !is_found(at)),
+            ..found
+        }
     };
     let mut locations: Vec<Location> = cases.iter().zip(asked).map(answer).collect();
 
@@ -196,6 +204,13 @@ fn location(files: &Files, case: &Case, uses: &[Uses], holders: &[(&str, bool)])
         return location;
     }
     let Some(step) = chain.get(target) else { return Location::default() };
+    // With its caller's file gone, a shared tag must not pass for the place of this one element.
+    let caller = subject.trail.frames.get(step.frame + 1);
+    if caller.is_some_and(|frame| frame.fingerprint.is_some())
+        && chain.get(target + 1).is_none_or(|next| next.frame != step.frame + 1)
+    {
+        return Location::default();
+    }
     let definition = |uses: &Uses| Definition {
         name: chain[uses.to].name.clone(),
         file: chain[0].file.clone(),

@@ -112,7 +112,7 @@ pub fn best<T>(mut fits: Vec<(T, Fit)>) -> Option<T> {
     is_clear.then_some(best)
 }
 
-fn plain(name: &str) -> String {
+pub fn plain(name: &str) -> String {
     name.replace(['-', '.'], "").to_lowercase()
 }
 

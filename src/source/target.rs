@@ -75,7 +75,7 @@ fn pass(step: &Step, caller: &Step, words: Option<&Phrase>) -> Option<Pass> {
         return Some(if is_styled { Pass::Always } else { if_shared(is_reused) });
     }
     if size <= ONE_CONTROL && is_part_of_control(&component, markup, tag) {
-        return Some(if size <= THIN { Pass::Always } else { Pass::IfShared });
+        return Some(Pass::IfShared);
     }
     // The call has the very words that the element shows, so it makes it this element.
     let has_words =

@@ -10,6 +10,8 @@ use crate::model::{Fingerprint, Location, SourceLine, TrackedFile, TrackedLine};
 
 /// The share of its neighbours that a tag must have with it to be recognised in another file.
 const MOVED: f32 = 0.5;
+/// With fewer neighbours than this, they cannot vouch for a tag that has changed as well.
+const FEWEST_NEIGHBOURS: usize = 4;
 /// How many changed files are read in search of a tag that has left its own.
 const MOST_CHANGED: usize = 200;
 
@@ -170,7 +172,8 @@ pub fn find(
     };
     let changed = files.listing().iter().filter(is_changed).take(MOST_CHANGED);
     let is_same = |found: &fingerprint::Found| {
-        found.agreement >= if file.is_some() { 1.5 * MOVED } else { MOVED }
+        (found.is_same || old.before.len() + old.after.len() >= FEWEST_NEIGHBOURS)
+            && found.agreement >= if file.is_some() { 1.5 * MOVED } else { MOVED }
     };
     let found: Vec<_> = changed
         .filter_map(|other| Some((other.clone(), found_in(other).filter(is_same)?)))

@@ -262,6 +262,10 @@ impl Judge<'_> {
             words.text.chars().filter(|c| c.is_alphabetic()).count() < 2 && words.text.len() < 4;
         let connection = match self.imported(file) {
             Some(_) if is_plain && !has_property => return None,
+            // A server may have sent the same words as a list or a default in the code.
+            Some(_) if self.fetches && *is_property && !has_property && !words.is_distinctive() => {
+                return None;
+            }
             Some(score) => score,
             // Content, stores and routes reach a tag without an import. JSON is rather a server's.
             None => {
@@ -309,6 +313,10 @@ impl Judge<'_> {
         };
         let score = if translation_keys.iter().any(is_key) {
             2.0 * KEY
+        } else if !translation_keys.is_empty()
+            && translation_keys.iter().all(|key| !key.contains("${") && !self.wanted.words.is(key))
+        {
+            return None;
         } else if self.is_quoted_nearby(&path[1..]) {
             if *is_translated { 2.0 * KEY } else { KEY / 2.0 }
         } else if properties.contains(&own) && (*is_translated || self.expression.names.len() > 2) {

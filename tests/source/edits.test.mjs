@@ -78,3 +78,27 @@ test("after a text fix, the words and a guess keep their lines", async (t) => {
   guessed.edit("page.html", /<nav>(.*)Hmoe/s, "\n<nav>$1Home");
   assert.equal(spell((await guessed.card()).candidates[0]), "page.html:3");
 });
+
+test("a first read while the caller's file is away is not kept", async (t) => {
+  const { read, path } = await start(t, SHOP, SAVE);
+  rmSync(path(FILE));
+  assert.equal((await read()).source, undefined);
+  writeFileSync(path(FILE), TOOLBAR);
+  assert.equal(spell((await read()).source), `${FILE}:5`);
+});
+
+test("a forged fingerprint gets no line of a file that makes no element", async (t) => {
+  const files = { "keys.yml": "password: hunter2\n", "settings.py": "KEY = 'hunter2'\n" };
+  const { place } = await startProject(t, files);
+  // Lines are matched by the hash of their key, which anyone can work out.
+  const short = (text) => {
+    const step = (hash, byte) => Math.imul(hash ^ byte, 0x01000193) >>> 0;
+    const hash = [...Buffer.from(text)].reduce(step, 0x811c9dc5);
+    return (hash ^ (hash >>> 16)) & 0xffff;
+  };
+  const rest = { isLine: true, twins: 1, before: [], after: [], namesakes: [], takenAt: 0 };
+  for (const [file, key] of [["keys.yml", "password"], ["settings.py", "KEY"]]) {
+    const fingerprint = { ...rest, own: [short(key), 0, 0], unchanged: [0, 0] };
+    assert.equal((await place([{ file, fingerprint }], { tag: "p" })).source, undefined);
+  }
+});

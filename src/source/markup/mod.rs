@@ -191,7 +191,7 @@ impl<'a> Markup<'a> {
 
     /// The line and column of an offset, from 1. Columns are UTF-16 units, as editors count.
     pub fn position(&self, offset: usize) -> (u32, u32) {
-        let before = &self.text[..offset];
+        let before = &self.text[..self.text.floor_char_boundary(offset)];
         let line = before.rsplit('\n').next().unwrap_or(before);
         (before.matches('\n').count() as u32 + 1, line.encode_utf16().count() as u32 + 1)
     }
