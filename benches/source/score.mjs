@@ -30,7 +30,14 @@ export function judge({ name, restyle, words }, note = {}) {
     hasWords === false && `\n            words should be ${words}`,
   ];
   const isUnlabelled = Boolean(textAt && !words);
-  return { isRight, hasWords, isFalse, isUnlabelled, briefBytes, report: report.filter(Boolean).join("") };
+  return {
+    isRight,
+    hasWords,
+    isFalse,
+    isUnlabelled,
+    briefBytes,
+    report: report.filter(Boolean).join(""),
+  };
 }
 
 export function summary(results) {

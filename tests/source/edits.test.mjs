@@ -97,7 +97,10 @@ test("a forged fingerprint gets no line of a file that makes no element", async 
     return (hash ^ (hash >>> 16)) & 0xffff;
   };
   const rest = { isLine: true, twins: 1, before: [], after: [], namesakes: [], takenAt: 0 };
-  for (const [file, key] of [["keys.yml", "password"], ["settings.py", "KEY"]]) {
+  for (const [file, key] of [
+    ["keys.yml", "password"],
+    ["settings.py", "KEY"],
+  ]) {
     const fingerprint = { ...rest, own: [short(key), 0, 0], unchanged: [0, 0] };
     assert.equal((await place([{ file, fingerprint }], { tag: "p" })).source, undefined);
   }

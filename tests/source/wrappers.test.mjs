@@ -17,7 +17,12 @@ const MANY = "<i /><i /><i /><i /><i /><i />";
 /** A name, the component, its calls, and the answer for its `<p>` by way of the first call. */
 const JSX = [
   ["nothing, with a style of its file's", box("", "<p sx={style} />"), ["<Box />"], INSIDE],
-  ["nothing, in a render prop", box("", "<A row={(props) => <p {...props} />} />"), ["<Box />"], INSIDE],
+  [
+    "nothing, in a render prop",
+    box("", "<A row={(props) => <p {...props} />} />"),
+    ["<Box />"],
+    INSIDE,
+  ],
   ["the rest of its props", box("{ a, ...rest }", "<p {...rest} />"), ["<Box />"], CALL],
   ["all its props", box("given", "<p {...given} />"), ["<Box />"], CALL],
   ["a class", box("{ className }", "<p className={`a ${className}`} />"), ["<Box />"], CALL],
@@ -53,7 +58,12 @@ const JSX = [
     ["<Box a />", "<Box b />"],
     CALL,
   ],
-  ["props, to the rest of one control", box("props", "<b {...props}><p /></b>"), ["<Box />", "<Box />"], CALL],
+  [
+    "props, to the rest of one control",
+    box("props", "<b {...props}><p /></b>"),
+    ["<Box />", "<Box />"],
+    CALL,
+  ],
   [
     "props, beside a part that acts",
     box("props", "<b {...props}><p onClick={go} /></b>"),
