@@ -31,19 +31,18 @@ impl Agent {
         self.move_to(named.ok_or_else(|| {
             FailureCode::Invalid.because(
                 "This server was started outside your project, so it cannot tell which notes are \
-                 yours. Call again with `project` set to the absolute path of the directory that \
-                 you work in. If you work in none, give \"/\" to get the notes of every project.",
+                 yours. Call read_annotations or watch_annotations with `project` set to the \
+                 absolute path of the directory that you work in, or to \"/\" for every project. \
+                 Without those tools, ask the user to add `--project DIR` to this server's arguments.",
             )
         })?)?;
         self.memory().lacks_project = false;
         Ok(())
     }
 
-    /// Whether feedback would start a turn in this agent once it is idle.
-    pub(crate) fn can_be_woken(&self) -> bool {
-        let memory = self.memory();
-        memory.latest_scope.root().is_some()
-            && memory.activity.as_ref().is_some_and(|activity| activity.can_wake)
+    /// Whether a wake-up started this turn, and could start another.
+    pub(crate) fn was_woken(&self) -> bool {
+        self.memory().activity.as_ref().is_some_and(|own| own.can_wake && !own.woken_for.is_empty())
     }
 
     pub(crate) fn set_activity(&self, activity: Option<Activity>) {

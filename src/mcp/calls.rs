@@ -176,12 +176,16 @@ impl<'a> Call<'a> {
     }
 
     pub async fn read(self, query: &ReadQuery) -> Result<Reply> {
+        if !query.all {
+            self.agent().require_project(query.project.as_deref())?;
+        }
         let feedback = self.unless_cancelled(self.agent().read(query)).await?;
         self.feedback(&feedback, &feedback, query.detail)
     }
 
     /// Watches, with progress, for as long as the client is there to get the result.
     pub async fn watch(self, query: &WatchQuery) -> Result<Reply> {
+        self.agent().require_project(query.project.as_deref())?;
         let mut feedback = tokio::select! {
             biased;
             () = self.server.input_ended.cancelled() => bail!("The input ended. Nothing was taken."),
@@ -189,7 +193,7 @@ impl<'a> Call<'a> {
             () = self.report_progress(query.timeout_seconds) => unreachable!("it never ends"),
         };
         if feedback.timeout.is_some() && feedback.unfinished.is_none() {
-            let next = if self.agent().can_be_woken() {
+            let next = if self.agent().was_woken() {
                 prompts::NO_NEED_TO_WATCH.into()
             } else {
                 prompts::watch_again(self.server.timeouts.fetch_add(1, Relaxed))

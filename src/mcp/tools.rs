@@ -18,19 +18,13 @@ pub const TOOLS: &[ToolSpec] = &[
         "read_annotations",
         "Read the user's notes on their web page. Other agents can still claim them.",
         Reads,
-        |call, query: ReadQuery| {
-            if !query.all {
-                call.agent().require_project(query.project.as_deref())?;
-            }
-            call.read(&query).await
-        }
+        |call, query: ReadQuery| call.read(&query).await
     ),
     tool!(
         "watch_annotations",
         "Get and claim new notes, answers and edits. If there are none, waits (50 s by default).",
         Changes,
         |call, query: WatchQuery| {
-            call.agent().require_project(query.project.as_deref())?;
             let timeout_seconds = query.timeout_seconds.or(Some(WATCH_SECONDS));
             call.watch(&WatchQuery { timeout_seconds, ..query }).await
         }
@@ -94,6 +88,7 @@ pub const GET_SESSION: ToolSpec = tool!(
     "Read one page's notes, in every state.",
     Reads,
     |call, query: GetSession| {
+        call.agent().require_project(None)?;
         let session = call.agent().session(&query.session_id, query.cursor);
         let session = call.unless_cancelled(session).await?;
         call.feedback(&session, &session.feedback, Detail::Standard)

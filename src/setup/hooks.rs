@@ -197,9 +197,14 @@ fn codex_entries() -> Vec<Entry> {
 }
 
 fn is_ours(hook: &Value) -> bool {
+    // Only a whole command as we write it: the person's own may mention the program too.
     let runs_us = |command: &str| {
-        let is_named = |client| command.contains(&format!(" hook {client}"));
-        command.contains(SERVER) && ["claude", "cursor", "gemini"].into_iter().any(is_named)
+        let words = shlex::split(command.trim_start_matches("$input | & ")).unwrap_or_default();
+        let is_program = |word: &String| Path::new(word).file_stem() == Some(SERVER.as_ref());
+        matches!(&words[..], [program, hook, ..] if is_program(program) && hook == "hook")
+            && ["] || exit 2", " 2>/dev/null || true", "; exit 0"]
+                .iter()
+                .any(|end| command.ends_with(end))
     };
     hook["tool"] == HOOK_TOOL || hook["command"].as_str().is_some_and(runs_us)
 }

@@ -10,7 +10,7 @@ use super::{
     Depth, Filter, Store, StoredNote, Survive, Transaction, UndoLog,
     query::{self, Claimed},
 };
-use crate::model::*;
+use crate::{model::*, project::Scope};
 
 /// More notes than one result can carry.
 const CANDIDATES: u32 = 200;
@@ -178,14 +178,22 @@ impl Store {
     }
 
     /// The notes that `agent` has yet to fetch, with their revisions: its own, and those of `offered`
-    /// that are still free.
-    pub fn unfetched(&self, agent: &AgentId, offered: &[NoteId]) -> Result<Vec<(NoteId, u32)>> {
+    /// that are still free and in `scope`.
+    pub fn unfetched(
+        &self,
+        agent: &AgentId,
+        scope: &Scope,
+        offered: &[NoteId],
+    ) -> Result<Vec<(NoteId, u32)>> {
         let sql = "SELECT sequence FROM notes WHERE holder = ? AND delivered = 0 LIMIT ?";
         let values = params![agent, CANDIDATES];
         let own = self.read(|db| StoredNote::select(db, sql, values, Depth::Outline))?;
         let mut free = self.notes(offered, Depth::Outline)?;
         free.retain(|StoredNote { note, .. }| {
-            note.status.is_open() && note.claim.is_free() && note.taken_from.as_ref() != Some(agent)
+            note.status.is_open()
+                && note.claim.is_free()
+                && scope.covers(note.project.as_ref())
+                && note.taken_from.as_ref() != Some(agent)
         });
         Ok(own.into_iter().chain(free).map(|one| (one.note.draft.id, one.note.revision)).collect())
     }

@@ -214,11 +214,14 @@ impl Session {
 
     async fn look_for_feedback(&mut self) {
         let named_for = self.named_for.clone();
-        let look = move |agent: &Agent| agent.store().unfetched(agent.id(), &named_for);
+        let look =
+            move |agent: &Agent| agent.store().unfetched(agent.id(), &agent.scope(), &named_for);
         match self.agent.blocking(look).await {
             Ok(waiting) => {
-                self.named_for.retain(|named| waiting.iter().any(|(id, _)| id == named));
-                self.turn.set_waiting(BTreeSet::from_iter(waiting));
+                // This includes its own, whose reservation may end before a long turn does.
+                let waiting = BTreeSet::from_iter(waiting);
+                self.named_for = waiting.iter().map(|(id, _)| id.clone()).collect();
+                self.turn.set_waiting(waiting);
             }
             Err(error) => tracing::warn!("Cannot tell whether to wake the agent: {error:#}"),
         }

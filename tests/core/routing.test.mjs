@@ -122,12 +122,14 @@ test("a server started in home, / or a plugin's folder asks once for its project
   for (const cwd of [world.env.HOME, "/", plugin]) {
     const agent = await world.agent({ cwd });
     const [{ id: annotationId }] = await extension.submit("Mine");
-    await assert.rejects(take(agent), /Call again with `project`/);
-    await assert.rejects(agent.call("read_annotations"), /Call again with `project`/);
+    await assert.rejects(take(agent), /with `project` set/);
+    await assert.rejects(agent.call("read_annotations"), /with `project` set/);
     assert.deepEqual(comments(await agent.call("read_annotations", { project: mine })), ["Mine"]);
     assert.deepEqual(comments(await take(agent)), ["Mine"]);
     await agent.call("resolve", { annotationId });
   }
+  const renamed = await world.agent({ cwd: "/", args: ["--agentation-names"] });
+  await assert.rejects(renamed.call("agentation_watch_annotations"), /--project DIR/);
   const everywhere = await world.agent({ cwd: "/" });
   assert.deepEqual(comments(await take(everywhere, { project: "/" })), ["Other's"]);
 });

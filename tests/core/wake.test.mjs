@@ -34,9 +34,12 @@ test("a wake-up is fixed text, claims nothing, and is not repeated", async (t) =
   assert.deepEqual(comments(await take(agent)), ["Secret words"]);
   assert.match((await take(agent)).hint, /still have to finish/);
   await agent.call("reply", { annotationId: note.id, message: "Which?" });
-  assert.match((await take(agent)).hint, /End your turn/);
+  assert.match((await take(agent)).hint, /watch again/);
   await extension.act(note, "answer", { text: "That one" });
   assert.equal((await second.ended).stderr, stderr);
+  await take(agent);
+  await agent.call("resolve", { annotationId: note.id });
+  assert.match((await take(agent)).hint, /End your turn/);
 });
 
 test("a note with no project and an import wake only an agent that was chosen", async (t) => {
@@ -57,6 +60,16 @@ test("a note with no project and an import wake only an agent that was chosen", 
 
   await extension.route(url, null, extension.agents()[0].id);
   assert.equal((await ended).code, WAKE_CODE);
+});
+
+test("a busy agent is not told of a note that has moved to another project", async (t) => {
+  const { world, extension } = await start(t);
+  await runHook(world, "gemini", "BeforeAgent");
+  await untilActivity(extension, ({ state }) => state === "busy");
+  await extension.submit("Bigger");
+  await untilActivity(extension, ({ queued }) => queued.length === 1);
+  await extension.route(PAGE, world.project("blog"));
+  await untilActivity(extension, ({ queued }) => queued.length === 0);
 });
 
 test("an agent that is watching gets the note, and no session is woken", async (t) => {

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { startMachine } from "./machine.mjs";
 
-const THEIRS = '{ "hooks": [{ "type": "command", "command": "say done" }] }';
+const THEIRS = '{ "hooks": [{ "type": "command", "command": "annotation-overlay list && say done hook claude" }] }';
 const FILES = {
   ".claude/settings.json": `{\r\n\t"permissions": {"allow": ["Bash(ls)"]},\r\n\t"hooks": {\r\n\t\t"Stop": [\r\n\t\t\t${THEIRS}\r\n\t\t],\r\n\t\t"PreToolUse": []\r\n\t}\r\n}`,
   ".codex/hooks.json": `{"hooks": {"Stop": [${THEIRS}]}}\n`,
@@ -18,7 +18,7 @@ const hooksIn = (machine) =>
     ".codex/hooks.json",
     ".gemini/settings.json",
     ".cursor/hooks.json",
-  ].filter((path) => / hook |report_hook_event/.test(machine.contents()[path] ?? ""));
+  ].filter((path) => /overlay hook |report_hook_event/.test(machine.contents()[path] ?? ""));
 
 test("hooks are added after the person's own, and uninstall restores every byte", async (t) => {
   const machine = await startMachine(t, FILES);
