@@ -108,6 +108,9 @@ impl Case<'_> {
     }
 }
 
+/// The steps of a tag and of its call, and the index of that callee in the survey.
+type AskedCall = (usize, usize, usize);
+
 /// The index of `item` in `all`, to which it is added if it is new.
 fn index_in<T: PartialEq>(all: &mut Vec<T>, item: T) -> usize {
     all.iter().position(|known| *known == item).unwrap_or_else(|| {
@@ -142,7 +145,7 @@ pub fn locate<'a>(files: &Files, subjects: &[&'a Subject]) -> Vec<Location> {
         asked.push((calls, case.sought_words().map(|words| index_in(&mut phrases, words))));
     }
     let survey = survey(files, &callees, &phrases);
-    let answer = |(case, (calls, phrase)): (&Case, (Vec<(usize, usize, usize)>, Option<usize>))| {
+    let answer = |(case, (calls, phrase)): (&Case, (Vec<AskedCall>, Option<usize>))| {
         let uses: Vec<_> = calls
             .iter()
             .map(|&(from, to, at)| Uses { from, to, count: survey.uses[at].max(1) })
