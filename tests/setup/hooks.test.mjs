@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { startMachine } from "./machine.mjs";
 
-const THEIRS = '{ "hooks": [{ "type": "command", "command": "annotation-overlay list && say done hook claude" }] }';
+const THEIRS =
+  '{ "hooks": [{ "type": "command", "command": "annotation-overlay list && say done hook claude" }] }';
 const FILES = {
   ".claude/settings.json": `{\r\n\t"permissions": {"allow": ["Bash(ls)"]},\r\n\t"hooks": {\r\n\t\t"Stop": [\r\n\t\t\t${THEIRS}\r\n\t\t],\r\n\t\t"PreToolUse": []\r\n\t}\r\n}`,
   ".codex/hooks.json": `{"hooks": {"Stop": [${THEIRS}]}}\n`,
