@@ -8,6 +8,8 @@ const replacing = (tag, markup) => [tag.file, tag.markup, markup];
 const opening = (tag, added) => tag.markup.replace(`<${tag.tag}`, `<${tag.tag} ${added}`);
 const holding = ({ tag, attributes }, content) => `<${tag}${attributes}>${content}</${tag}>`;
 
+export const labelled = (tag, index) => replacing(tag, opening(tag, `data-label="${index}"`));
+
 function restyle(tag, more = {}) {
   const style = { color: COLOR.hex, ...more };
   const added = isVue(tag)
@@ -73,7 +75,7 @@ export const EDITS = {
   },
 };
 
-/** Runs in the page. The words of each element that is shown and has some, with their colour. */
+/** Runs in the page. The words of each element that is shown and has some, with their colour and label. */
 export function shownTexts() {
   const texts = [];
   for (const element of document.body.querySelectorAll("*")) {
@@ -86,7 +88,11 @@ export function shownTexts() {
     const { width, height } = element.getBoundingClientRect();
     const isShown = element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
     if (text && isShown && width > 1 && height > 1)
-      texts.push({ text, color: getComputedStyle(element).color });
+      texts.push({
+        text,
+        color: getComputedStyle(element).color,
+        label: element.closest("[data-label]")?.dataset.label,
+      });
   }
   return texts;
 }

@@ -11,7 +11,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { startWorld, until } from "../../tests/support/index.mjs";
 import { Checkout } from "./checkout.mjs";
-import { COLOR, EDITS, shownTexts, shows, tellsOf } from "./edits.mjs";
+import { COLOR, EDITS, labelled, shownTexts, shows, tellsOf } from "./edits.mjs";
 import { printScore } from "./score.mjs";
 
 /** An agent reads a note before it edits, and checks at once or a moment later. */
@@ -63,11 +63,19 @@ async function takesEffect(page, sign, marked) {
 /** The routes that show at least two of the app's plain tags, with those tags. */
 async function pagesOf(app, checkout, page) {
   const [tags, pages] = [checkout.tagsIn(app.folders), []];
+  // The same words can come from elsewhere, so each tag is labelled to see where it renders.
+  checkout.edit(tags.map(labelled));
   for (const route of app.routes) {
     const texts = await open(page, app.url + route);
-    const own = tags.filter((tag) => texts.filter(({ text }) => text === tag.text).length === 1);
+    const isShownOnce = (tag, index) => {
+      const same = texts.filter(({ text }) => text === tag.text);
+      return same.length === 1 && same[0].label === String(index);
+    };
+    const own = tags.filter(isShownOnce);
     if (own.length >= 2) pages.push({ route, tags: own });
   }
+  await page.goto("about:blank");
+  checkout.restore();
   return pages;
 }
 
@@ -119,6 +127,7 @@ async function attempt(scene, app, checkout, trial, isHidden) {
   try {
     if (side?.route) ids.push(await leaveNote(scene, app.url + side.route, trial.elsewhere.marked));
     ids.push(await leaveNote(scene, app.url + route, marked, trial.marksParent));
+    const textCount = (await textsOf(tab.page)).length;
     if (isHidden) await tab.hide();
     checkout.edit([trial.replace, fix?.replace, side?.replace].filter(Boolean));
     await pause(delay);
@@ -129,8 +138,10 @@ async function attempt(scene, app, checkout, trial, isHidden) {
     const ms = Math.round(performance.now() - start);
     if (isHidden) await tab.show();
 
-    // A tag in the source may not be the one that made these words, or may ignore its style.
-    const truth = !fix || (await takesEffect(tab.page, fix.sign)) ? trial.truth : "unchanged";
+    // A component may ignore its style, and a hot update of a shared file can crash a sound app.
+    let { truth } = trial;
+    if (fix && !(await takesEffect(tab.page, fix.sign)))
+      truth = (await textsOf(tab.page)).length < textCount / 4 ? "broken" : "unchanged";
     const groups = result.alsoChanged ?? [];
     const isReported = side && groups.some((group) => tellsOf(group, side.sign));
     let hasSideEffect = isReported;

@@ -22,7 +22,7 @@ import { isSamePath } from "../shared/page-path.ts";
 import type { Breakage, Edit, Finding, Inspection, Mark, Note, Rect, Tile } from "../wire.ts";
 import { finishAnimations } from "./animations.ts";
 import { currentErrors, errorOverlay, failedUpdate } from "./broken.ts";
-import { examine, findMarks } from "./examine.ts";
+import { type Examination, examine, findMarks } from "./examine.ts";
 import { isHovered, withoutHover } from "./hover.ts";
 import { reveal, scrollPageTo, shareInView, WHOLE, withScrollRestored } from "./scrolling.ts";
 import { serverTrouble } from "./server.ts";
@@ -179,10 +179,33 @@ async function inspectNote(
 
   const found = await findMarks(note, context);
   const rehover = await unhover(found[0]?.element, noScrollReason);
-  const state = await examine(note, found, await stored, context).finally(rehover);
-  if (state.breakage) return report(unseen, { breakage: state.breakage });
-  caveats.push(...state.caveats);
-  if (state.isOtherView) return report(unseen);
+  try {
+    const state = await examine(note, found, await stored, context);
+    if (state.breakage) return report(unseen, { breakage: state.breakage });
+    caveats.push(...state.caveats);
+    if (state.isOtherView) return report(unseen);
+    const { findings, ...more } = await describeFound(
+      note,
+      found,
+      state,
+      context,
+      noScrollReason,
+      caveats,
+    );
+    return report(findings, more);
+  } finally {
+    rehover?.();
+  }
+}
+
+async function describeFound(
+  note: Note,
+  found: (Found | null)[],
+  state: Examination,
+  context: RequestContext,
+  noScrollReason: () => string | undefined,
+  caveats: string[],
+): Promise<Partial<Inspection> & Pick<Inspection, "findings">> {
   const { details, sideEffects, otherPages } = state;
   const findings = note.marks.map((mark, index) => ({
     ...findingFor(mark, found[index]!),
@@ -193,15 +216,15 @@ async function inspectNote(
   if (!found[0] && note.marks[0]!.element && isOutOfList(note.marks[0]!.element))
     caveats.push(SCROLLED_AWAY);
   const around = async () => ({ sideEffects: await sideEffects, otherPages });
-  if (findings[0]!.presence === "notShown") return report(findings, found[0] ? await around() : {});
+  if (findings[0]!.presence === "notShown") return { findings, ...(found[0] && (await around())) };
   const picture = await screenshotOf(note, found[0]!, context, noScrollReason);
   if (typeof picture === "string") {
     caveats.push(picture);
-    return report(findings, { isProvisional: picture === HIDDEN, ...(await around()) });
+    return { findings, isProvisional: picture === HIDDEN, ...(await around()) };
   }
   if (picture.hovered) caveats.push("The pointer was on it, so hover styles may pass for changes.");
   const first = { ...picture.finding, ...details[0] };
-  return report(findings.with(0, first), { photo: picture.photo, ...(await around()) });
+  return { findings: findings.with(0, first), photo: picture.photo, ...(await around()) };
 }
 
 /** Waits for the page to show the latest code, or says why it cannot. */

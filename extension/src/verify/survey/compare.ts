@@ -3,7 +3,7 @@
 import type { Change } from "../../wire.ts";
 import { CHILDREN, LOOK, TEXT } from "../activity.ts";
 import { align, type Side } from "./align.ts";
-import type { Part, Survey } from "./types.ts";
+import { isInPixels, type Part, type Survey } from "./types.ts";
 
 /** Rounding, and a scrollbar that a longer page brings. */
 const SMALLEST_RESIZE = 2;
@@ -68,8 +68,7 @@ function changesOf(then: Survey, old: Part, current: Survey, now: Part): Change[
   for (const [property, from] of Object.entries(then.looks[old.look]!)) {
     const to = looks[property] ?? from;
     if (from === to || (isResized && property === "height")) continue;
-    const isSize =
-      /^(width|height)$/.test(property) && [from, to].every((it) => /^[\d.]+px$/.test(it));
+    const isSize = /^(width|height)$/.test(property) && [from, to].every(isInPixels);
     // A script that fits a chart to its place sets these, so they count as sizes, below.
     if (!isSize || !old.size)
       changes.push({ kind: ATTRIBUTE.test(property) ? "attribute" : "style", property, from, to });
@@ -105,6 +104,9 @@ function unpaired(side: Side, other: Side, survey: Survey): number[] {
       !holdsPair(index) && holdsPair(parts[index]!.parent) && !isLoose[index] && shows(index),
   );
 }
+
+export const isOnlyResized = ({ changes }: Difference): boolean =>
+  changes.every(({ kind }) => kind === "box");
 
 export function compare(then: Survey, current: Survey, oldMarks: Marks, marks: Marks): Comparison {
   const known = marks.flatMap(([now = -1], mark) => {
@@ -143,10 +145,26 @@ export function compare(then: Survey, current: Survey, oldMarks: Marks, marks: M
     differences.push({ old: -1, now, part, text, changes, mark });
   }
 
+  // What holds a changed element, or is in one, is resized with it.
+  const causes = differences.filter((difference) => !isOnlyResized(difference));
+  const around = new Set<number>();
+  const starts = causes.map(({ now, part }) => (now < 0 ? before.partner[part.parent]! : now));
+  for (const start of starts)
+    for (let at = start; at >= 0 && !around.has(at); at = current.parts[at]!.parent) around.add(at);
+  const changed = new Set(causes.map(({ now }) => now));
+  const isWithin = inherited(current.parts, (index) => changed.has(index) || undefined);
+  const follows = (one: Difference): boolean =>
+    isOnlyResized(one) && (around.has(one.now) || Boolean(isWithin[one.now]));
+
   const kept = new Set(current.parts.map(({ words }) => words));
   const texts = then.parts.filter(
     ({ words }, index) => words && oldHolders[index] === undefined && !isPassing[index],
   );
   const lostTexts = texts.filter(({ words, isClock }) => !isClock && !kept.has(words)).length;
-  return { differences, ticking, texts: texts.length, lostTexts };
+  return {
+    differences: differences.filter((one) => !follows(one)),
+    ticking,
+    texts: texts.length,
+    lostTexts,
+  };
 }

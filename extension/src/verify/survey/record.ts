@@ -14,7 +14,7 @@ import type { Steps } from "../../shared/slices.ts";
 import { shortened } from "../../shared/text.ts";
 import { CHILDREN, LOOK, TEXT, unsteadyOf } from "../activity.ts";
 import { isTransparent } from "../problems/ink.ts";
-import type { Look, Part, Survey } from "./types.ts";
+import { isInPixels, type Look, type Part, type Survey } from "./types.ts";
 
 /** Elements read of a page, and as many again within marks. */
 const MAX_PARTS = 2500;
@@ -47,6 +47,7 @@ const POINTED = `:is(a, button, tr, li, label, input, textarea, select, summary,
   [role=button], [role=tab], [role=row], [role=option], [class*=hover], .group):is(:hover, :focus)`;
 /** More shapes than this make a chart, which follows its data and its size. */
 const ICON_SHAPES = 12;
+const THIN_BAR = 5;
 
 function lookOf(element: Element, style: CSSStyleDeclaration, hasText: boolean): Look {
   const look: Look = {};
@@ -81,15 +82,35 @@ function lookOf(element: Element, style: CSSStyleDeclaration, hasText: boolean):
   return look;
 }
 
-/** The size that counts: of a picture or a control, or the height of the lines of a text. */
-function sizeOf(element: Element, look: Look, hasText: boolean, w: number, h: number) {
-  const isSolid = OPAQUE.test(element.localName) || element.localName === "button";
-  if (isSolid || /^[\d.]+px$/.test(look["width"] ?? "")) return [w, h] as [number, number];
-  if (!hasText || element.firstElementChild) return undefined;
-  const range = element.ownerDocument.createRange();
-  range.selectNodeContents(element);
-  return [0, Math.round(range.getBoundingClientRect().height)] as [number, number];
+/**
+ * The size that counts: of a picture or a control, a side that is set in pixels, or the height of
+ * the lines of a text. A side that only follows the layout is 0.
+ */
+function sizeOf(
+  element: Element,
+  look: Look,
+  hasText: boolean,
+  w: number,
+  h: number,
+): Part["size"] {
+  if (OPAQUE.test(element.localName) || element.localName === "button") return [w, h];
+  const [hasWidth, hasHeight] = [look["width"], look["height"]].map(isInPixels);
+  let height = hasHeight ? h : 0;
+  if (!hasHeight && hasText && !element.firstElementChild) {
+    const range = element.ownerDocument.createRange();
+    range.selectNodeContents(element);
+    height = Math.round(range.getBoundingClientRect().height);
+  }
+  return hasWidth || height > 0 ? [hasWidth ? w : 0, height] : undefined;
 }
+
+/** The thin ones along the top of a page have no role. */
+const isProgressBar = (
+  element: Element,
+  { position }: CSSStyleDeclaration,
+  box: Part["box"],
+): boolean =>
+  element.role === "progressbar" || (position === "fixed" && box[3] > 0 && box[3] <= THIN_BAR);
 
 function animatedElements(): Set<Element> {
   const animated = document
@@ -146,7 +167,11 @@ export function* record(marked: Element[]): Steps<Recording> {
       box,
       size: sizeOf(element, look, text !== "", box[2], box[3]),
       isClock: isClock || undefined,
-      isPassing: element.matches(PASSING) || isLayer(element) || undefined,
+      isPassing:
+        element.matches(PASSING) ||
+        isLayer(element) ||
+        isProgressBar(element, style, box) ||
+        undefined,
       unsteady: unsteadyOf(element) | (isTyped ? TEXT | CHILDREN : 0),
     };
   }
@@ -166,7 +191,8 @@ export function* record(marked: Element[]): Steps<Recording> {
     elements.push(element);
     isMarked ||= own.has(element);
     // Its look is that of a moment.
-    isMoving ||= animated.has(element) || element.matches(POINTED);
+    isMoving ||=
+      animated.has(element) || element.matches(POINTED) || isProgressBar(element, style, part.box);
     if (isMoving) part.unsteady |= LOOK;
     yield;
     if (OPAQUE.test(tag) && !needed.has(element)) return;

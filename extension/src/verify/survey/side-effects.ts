@@ -8,7 +8,7 @@ import { inSlices } from "../../shared/slices.ts";
 import { shortened } from "../../shared/text.ts";
 import type { Change, MarkedElement, Note, SideEffects } from "../../wire.ts";
 import { MARKS_SURVEYED } from "./baseline.ts";
-import { compare, type Comparison, type Difference } from "./compare.ts";
+import { compare, type Comparison, type Difference, isOnlyResized } from "./compare.ts";
 import { record } from "./record.ts";
 import type { Baseline, MarkedParts } from "./types.ts";
 
@@ -90,9 +90,6 @@ const signatureOf = ({ changes }: Difference): string =>
       .filter(({ kind }) => kind !== "box")
       .map((change) => (change.kind === "style" ? change : change.property)),
   );
-
-const isOnlyResized = ({ changes }: Difference): boolean =>
-  changes.every(({ kind }) => kind === "box");
 
 async function described(
   { part, text }: Difference,

@@ -5,6 +5,8 @@ import type { NoteId, Problem, Viewport } from "../../wire.ts";
 /** Styles and attributes, by name. */
 export type Look = Record<string, string>;
 
+export const isInPixels = (length = ""): boolean => /^[\d.]+px$/.test(length);
+
 /** One rendered element. */
 export interface Part {
   /** Its parent's index, which is lower than its own, or -1. */
