@@ -69,7 +69,7 @@ function changesOf(then: Survey, old: Part, current: Survey, now: Part): Change[
     const to = looks[property] ?? from;
     if (from === to || (isResized && property === "height")) continue;
     const isSize = /^(width|height)$/.test(property) && [from, to].every(isInPixels);
-    // A script that fits a chart to its place sets these, so they count as sizes, below.
+    // These count as sizes, below.
     if (!isSize || !old.size)
       changes.push({ kind: ATTRIBUTE.test(property) ? "attribute" : "style", property, from, to });
   }

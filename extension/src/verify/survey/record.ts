@@ -65,6 +65,10 @@ function lookOf(element: Element, style: CSSStyleDeclaration, hasText: boolean):
     look["background-image"] = shortened(publicStyle(look["background-image"]!), 300);
   const specified = element.computedStyleMap?.();
   if (specified) for (const name of SPECIFIED) look[name] = String(specified.get(name));
+  // Scripts fit containers to what is in them or around them.
+  if (element.firstElementChild && element.hasAttribute("style"))
+    for (const side of ["width", "height"] as const)
+      if (isInPixels((element as HTMLElement).style?.[side])) look[side] = "inline";
   if (element.localName === "svg") {
     read(DRAWING);
     const isIcon =
