@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** A tag that holds nothing but plain words, and has no style of its own. */
-const PLAIN_TAG = /<([A-Za-z]\w*)((?:\s[^<>]*)?)(?<![/=])>\s*([A-Z][\w ,.?!-]{3,70}?)\s*<\/\1>/g;
+const PLAIN_TAG = /<([A-Za-z]\w*)((?:\s[^<>]*)?)(?<![/=])>\s*([A-Z][\w ,.?!()-]{3,70}?)\s*<\/\1>/g;
 
 export class Checkout {
   #originals = new Map();
