@@ -1,6 +1,7 @@
 // Edits the source of running apps, calls `verify`, and scores what it says. Every second check is
 // made with the tab hidden. The files are put back after each edit.
 // Usage: node benches/verdicts/run.mjs APPS.json [--seed N] [--edits N] [--apps REGEX] [--kinds REGEX] [--log FILE]
+// With --together the apps run side by side, which is sooner done and slows each check.
 //
 // APPS.json lists React or Vue apps whose dev servers are running, each as
 // {name, url, checkout, folders, routes, edits, shared: [{file, from, to}]}. `folders` hold its
@@ -16,6 +17,8 @@ import { printScore } from "./score.mjs";
 
 /** An agent reads a note before it edits, and checks at once or a moment later. */
 const READING_MS = 1000;
+/** The extension loads the other pages that have notes after Submit. */
+const OTHER_PAGE_MS = 5000;
 const CHECK_DELAYS_MS = [0, 0, 300, 1000];
 const RELOAD_SHARE = 0.15;
 /** An edit that does not show in this time has no effect on the page. */
@@ -28,13 +31,10 @@ const { values: options, positionals } = parseArgs({
     edits: { type: "string" },
     apps: { type: "string", default: "" },
     kinds: { type: "string", default: "" },
+    together: { type: "boolean" },
     log: { type: "string" },
   },
 });
-
-let state = Number(options.seed) * 7919;
-const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
-const pick = (all) => all[Math.floor(random() * all.length)];
 
 const textsOf = (page) => page.evaluate(shownTexts).catch(() => []);
 
@@ -80,6 +80,9 @@ async function pagesOf(app, checkout, page) {
 }
 
 function plan(app, pages, count) {
+  let state = Number(options.seed) * 7919 + app.name.length;
+  const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
+  const pick = (all) => all[Math.floor(random() * all.length)];
   const kinds = Object.keys(EDITS).filter((kind) => new RegExp(options.kinds).test(kind));
   return Array.from({ length: count }, (_, index) => {
     const [kind, { route, tags }] = [kinds[index % kinds.length], pick(pages)];
@@ -127,6 +130,7 @@ async function attempt(scene, app, checkout, trial, isHidden) {
   try {
     if (side?.route) ids.push(await leaveNote(scene, app.url + side.route, trial.elsewhere.marked));
     ids.push(await leaveNote(scene, app.url + route, marked, trial.marksParent));
+    if (side?.route) await pause(OTHER_PAGE_MS);
     const textCount = (await textsOf(tab.page)).length;
     if (isHidden) await tab.hide();
     checkout.edit([trial.replace, fix?.replace, side?.replace].filter(Boolean));
@@ -188,34 +192,35 @@ async function restored(page, url, { marked, fix, side, truth }) {
 const apps = JSON.parse(readFileSync(positionals[0], "utf8")).filter(({ name }) =>
   new RegExp(options.apps).test(name),
 );
-const outcomes = [];
-const world = await startWorld();
-try {
-  const browser = await world.browser({ realVisibility: true });
-  const agent = await world.agent();
-  for (const app of apps) {
-    const checkout = new Checkout(app.checkout);
-    for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => checkout.restore());
-    const tab = await browser.open("about:blank");
+
+async function run(app) {
+  const world = await startWorld();
+  const checkout = new Checkout(app.checkout);
+  process.once("exit", () => checkout.restore());
+  const outcomes = [];
+  try {
+    const browser = await world.browser({ realVisibility: true });
+    const [agent, tab] = [await world.agent(), await browser.open("about:blank")];
     const pages = await pagesOf(app, checkout, tab.page);
     for (const trial of plan(app, pages, Number(options.edits ?? app.edits))) {
-      const scene = { world, browser, agent, tab };
-      const outcome = await attempt(scene, app, checkout, trial, outcomes.length % 2 === 1).catch(
-        async (error) => {
-          console.error(
-            `Could not make "${trial.kind}" on "${trial.marked.text}": ${error.message}`,
-          );
-          await tab.page.close();
-          Object.assign(tab, await browser.open("about:blank"));
-        },
-      );
-      if (!outcome) continue;
-      outcomes.push(outcome);
-      if (options.log) appendFileSync(options.log, `${JSON.stringify(outcome)}\n`);
+      try {
+        const isHidden = outcomes.length % 2 === 1;
+        outcomes.push(await attempt({ world, browser, agent, tab }, app, checkout, trial, isHidden));
+        if (options.log) appendFileSync(options.log, `${JSON.stringify(outcomes.at(-1))}\n`);
+      } catch (error) {
+        console.error(`Could not make "${trial.kind}" on "${trial.marked.text}": ${error.message}`);
+        const old = tab.page;
+        Object.assign(tab, await browser.open("about:blank"));
+        await old.close();
+      }
     }
-    await tab.page.close();
+  } finally {
+    await world.close();
   }
-} finally {
-  await world.close();
+  return outcomes;
 }
-printScore(outcomes);
+
+const all = [];
+if (options.together) all.push(...(await Promise.all(apps.map(run))));
+else for (const app of apps) all.push(await run(app));
+printScore(all.flat());

@@ -13,6 +13,8 @@ const FRESH_LOAD_QUIET_MS = 200;
 const CODE_QUIET_MS = 150;
 /** A hot update can take a part of the page away, to load it again. */
 const AFTER_UPDATE_MS = 600;
+/** A page that came from the server looks finished while its scripts are still taking it over. */
+const MAX_BUSY_MS = 4000;
 const MAX_WAIT_MS = 1000;
 const MAX_ANIMATION_MS = 2000;
 const MAX_LOAD_MS = 10_000;
@@ -25,6 +27,9 @@ const isAnimating = (): boolean =>
       ({ playState, effect }) =>
         playState === "running" && Number(effect?.getComputedTiming().endTime) <= MAX_ANIMATION_MS,
     );
+
+const untilIdle = (timeout: number): Promise<unknown> =>
+  new Promise((resume) => requestIdleCallback(resume, { timeout: Math.max(1, timeout) }));
 
 const loadedAt = (): number => performance.getEntriesByType("navigation")[0]?.duration ?? 0;
 
@@ -49,6 +54,7 @@ export async function settle(deadline: number, isReady: () => boolean): Promise<
   try {
     do {
       await sleep(Math.max(changedAt + quiet - performance.now(), 0));
+      if (isFreshLoad && !document.hidden) await untilIdle(start + MAX_BUSY_MS - performance.now());
       // A hidden tab's animations stand still.
       if (isLoading() || (!document.hidden && isAnimating())) changedAt = performance.now();
       else if (performance.now() - changedAt >= quiet - 1) {
