@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { storedIn, until } from "../support/index.mjs";
-import { buttonOf, table, useScene } from "./scene.mjs";
+import { buttonOf, STYLE, table, useScene } from "./scene.mjs";
 
 const scene = useScene();
 const SHOP = `<header><img alt="Ada" width="32" height="32" style="display: inline-block; background: gray"> <b>Shop</b></header>
@@ -44,6 +44,31 @@ test("other elements that changed are grouped, without those that shifted or cha
   await scene.agent.call("resolve", { annotationId: id, summary: "Done" });
   await tab.click(".pin");
   await (await tab.panel()).getByText("Also changed: 5 other elements").waitFor();
+});
+
+test("the site's other pages with notes are compared with how they were at Submit", async (t) => {
+  const list = (title) => `${STYLE}<link rel="stylesheet" href="/site.css"><h1>${title}</h1>
+    <nav><button>1</button><button>2</button></nav>`;
+  const pages = { "/orders": list("Orders"), "/site.css": "" };
+  pages["/"] = `${STYLE}<link rel="stylesheet" href="/site.css"><button>Buy</button>`;
+  const origin = await scene.world.serve(pages);
+  const tab = await scene.browser.annotate(`${origin}/orders`);
+  t.after(() => tab.page.close());
+  await tab.comment("h1", "Bolder");
+  await (await scene.send(Object.assign(tab, { url: tab.page.url() }))).verify();
+
+  pages["/orders"] = list("Earlier work");
+  await tab.page.goto(`${origin}/`);
+  await tab.press();
+  await tab.ready();
+  await tab.comment("button", "Rounder");
+  const { verify } = await scene.send(Object.assign(tab, { url: tab.page.url() }));
+  await until(async () => (await storedBaselines()).join().includes("Earlier work"), "the record");
+  pages["/site.css"] = "button { border-radius: 9px }";
+  const result = await verify({ reload: true });
+  assert.deepEqual(summaryOf(result), ["1 2 border-radius"]);
+  assert.equal(result.alsoChanged[0].url, `${origin}/orders`);
+  assert.match(result.summary, /2 other elements changed on other pages/);
 });
 
 test("a new wrapper and what the person has opened are no side effects", async (t) => {

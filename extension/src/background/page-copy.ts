@@ -3,7 +3,7 @@
 import { sleep } from "../shared/async.ts";
 import { AppError } from "../shared/errors.ts";
 import { randomId } from "../shared/ids.ts";
-import type { CopyForWorker, LookRequest, WorkerForOverlay } from "../shared/messages.ts";
+import type { CopyForWorker, CopyRequest, WorkerForOverlay } from "../shared/messages.ts";
 import { type Peer, peerOn } from "../shared/peer.ts";
 import type { View } from "../wire.ts";
 import type { ContentScript } from "./content-scripts.ts";
@@ -25,7 +25,7 @@ const expected = new Map<string, { script: ContentScript; accept(connection: Con
 export async function askCopy(
   script: ContentScript,
   view: View & { url: string },
-  request: LookRequest,
+  request: CopyRequest,
   deadline: number,
 ): Promise<unknown> {
   const id = randomId();

@@ -14,6 +14,7 @@ import { hitTest, secretsInFrames } from "./frame-hit-test.ts";
 import { isInView } from "./hidden-tabs.ts";
 import { callHost } from "./host.ts";
 import { browserId } from "./identity.ts";
+import { recordOtherPages } from "./other-pages.ts";
 import { enqueue, outboxLoaded } from "./outbox.ts";
 import { panelHandlersFor } from "./serve-frame.ts";
 import { refreshSite, shareDrafts, sharePage, shareSite, shareState } from "./sites.ts";
@@ -85,6 +86,8 @@ function handlersFor(script: ContentScript, capture: TabCapture): Handlers<Worke
       await shareDrafts(origin, script);
     },
     keepBaseline: (label, json) => keepBaseline({ ...label, url: own(label.url) }, json),
+    // The pages keep their earlier baselines if this fails.
+    recordOtherPages: (notes) => void recordOtherPages(script, notes).catch(() => {}),
     baselineOf: (note, url) => baselineOf(note, own(url)),
     async dropDraft(id) {
       const dropped = await (await database).get("drafts", id);

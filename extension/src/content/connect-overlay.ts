@@ -14,7 +14,7 @@ import { isSamePath } from "../shared/page-path.ts";
 import type { PanelServices } from "../shared/panel.ts";
 import { connectToWorker, type Peer } from "../shared/peer.ts";
 import type { Shot } from "../shared/shot.ts";
-import { watchChanges, watchUpdates } from "../verify/activity.ts";
+import { codeAt, watchChanges, watchUpdates } from "../verify/activity.ts";
 import { answer } from "../verify/answer.ts";
 import { DeferredVerifications } from "../verify/deferred.ts";
 import { whyNotDisturb } from "../verify/do-not-disturb.ts";
@@ -97,6 +97,7 @@ export function connectOverlay(onEnd: () => void): void {
         pixelRatio: devicePixelRatio,
       }),
       setMarker,
+      codeAt,
       openCopy,
       copyStarted,
       closeCopy,
@@ -175,6 +176,8 @@ export function connectOverlay(onEnd: () => void): void {
     async submit(pages) {
       await worker.call("submit", randomId(), pages);
       for (const { url, notes } of pages) keeper.submitted(url, notes);
+      const here = pages.find(({ url }) => url === tab.url)?.notes.map(({ id }) => id);
+      if (here) void keeper.finished().then(() => worker.notify("recordOtherPages", here));
     },
     receipt: (ids) => worker.call("receipt", ids),
     withdraw: (id) => worker.call("withdraw", id),

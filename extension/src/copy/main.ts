@@ -12,6 +12,7 @@ import { isSamePath } from "../shared/page-path.ts";
 import { type Peer, peerOn } from "../shared/peer.ts";
 import { watchChanges, watchUpdates } from "../verify/activity.ts";
 import { answer } from "../verify/answer.ts";
+import { recordPage } from "../verify/other-page.ts";
 import { settle } from "../verify/settle.ts";
 import { redraw } from "./redraw.ts";
 
@@ -46,7 +47,11 @@ const worker: Peer<WorkerForOverlay> = peerOn<WorkerForOverlay, CopyForWorker>(
     async answer(request, url, deadline) {
       // The other requests know what to wait for.
       if (request.method === "capture") await settle(deadline, () => hasRendered(request.selector));
-      const answering = answer(request, contextOf(page, worker, deadline));
+      const context = contextOf(page, worker, deadline);
+      const answering =
+        request.method === "record"
+          ? recordPage(request.elementCount, context)
+          : answer(request, context);
       await answering.catch(() => {});
       if (!isSamePath(url, currentPageUrl())) throw new AppError("notLoaded", SENT_ELSEWHERE);
       return answering;

@@ -38,6 +38,8 @@ export type Role = "overlay" | "frame" | "status" | "keys" | "stream" | "copy";
 export type PageRequest = Exclude<BrowserRequest, { method: "ping" }>;
 /** The requests that look at a page, which a copy of it can answer too. */
 export type LookRequest = Exclude<PageRequest, { method: "setMode" }>;
+/** `record` gives a baseline as JSON, once about this many elements have rendered. */
+export type CopyRequest = LookRequest | { method: "record"; elementCount: number };
 
 export interface WorkerForOverlay {
   hitTest(path: string, at: Point): FrameHit | undefined;
@@ -56,6 +58,7 @@ export interface WorkerForOverlay {
   frame(shot: Shot, framing: Framing): Framed;
   secretsInFrames(): FrameSecrets[];
   keepBaseline(label: BaselineLabel, json: string): void;
+  recordOtherPages(notes: NoteId[]): void;
   baselineOf(note: NoteId, url: string): StoredBaseline | undefined;
   submit(id: ActionId, pages: Sending[]): void;
   receipt(ids: NoteId[]): Receipt;
@@ -86,6 +89,8 @@ export interface OverlayForWorker {
   answer(request: PageRequest, deadline: number): BrowserAnswers[PageRequest["method"]];
   handlePanelEvent(event: PanelEvent): void;
   view(): PageView;
+  /** When the page last got code, in epoch milliseconds. */
+  codeAt(): number;
   setMarker(isShown: boolean): void;
   openCopy(id: string, view: View & { url: string }, deadline: number): void;
   /** Answers once the copy has a document. */
@@ -98,10 +103,10 @@ export interface OverlayForWorker {
 export interface CopyForWorker {
   /** Fails if the page has not stayed at `url`. */
   answer(
-    request: LookRequest,
+    request: CopyRequest,
     url: string,
     deadline: number,
-  ): BrowserAnswers[LookRequest["method"]];
+  ): BrowserAnswers[LookRequest["method"]] | string | null;
 }
 
 /** The offscreen document, which reads the video of hidden tabs. */

@@ -29,6 +29,12 @@ const histories = new WeakMap<Element, { count: number; at: number; unsteady: nu
 let onUnsteady: ((element: Element) => void) | undefined;
 let changes: MutationObserver | undefined;
 
+/** A time by `performance.now()`, in epoch milliseconds. The two drift apart while a machine sleeps. */
+export const epochOf = (time: number): number => Date.now() - performance.now() + time;
+
+/** When the page was loaded or last got new code, in epoch milliseconds. */
+export const codeAt = (): number => epochOf(Math.max(latest.code, latest.stylesheet));
+
 /** The aspects of an element that have changed by themselves, or by the person's input. */
 export const unsteadyOf = (element: Element): number => histories.get(element)?.unsteady ?? 0;
 

@@ -5,7 +5,7 @@ import { wordsOf } from "../page/text.ts";
 import { isShown } from "../page/tree.ts";
 import type { RequestContext, StoredBaseline } from "../shared/backend.ts";
 import type { Breakage, Finding, Note, NoteId, SideEffects } from "../wire.ts";
-import { latest } from "./activity.ts";
+import { codeAt } from "./activity.ts";
 import { crash } from "./broken.ts";
 import { dated, problemsOf } from "./problems/index.ts";
 import { weighSource } from "./source-evidence.ts";
@@ -83,8 +83,7 @@ export async function examine(
   });
   // Under another query, the page shows other data. So does a list that is scrolled elsewhere.
   if (!page || baseline!.url !== context.url || isAway) return { details, caveats: [] };
-  const codeAt = Date.now() - performance.now() + Math.max(latest.code, latest.stylesheet);
-  const hasNewCode = page.differences.length > 0 || codeAt > baseline!.at;
+  const hasNewCode = page.differences.length > 0 || codeAt() > baseline!.at;
   return {
     details,
     sideEffects: sideEffectsOf(page, context),

@@ -1,7 +1,7 @@
 // When a check that could not be made is worth another try.
 
 import type { Note, NoteId } from "../wire.ts";
-import { latest } from "./activity.ts";
+import { epochOf, latest } from "./activity.ts";
 import { errorOverlay } from "./broken.ts";
 
 /** Long after a fix, the page shows other work too. */
@@ -17,8 +17,6 @@ export function lacksVerdict({ status, proof, thread }: Note): boolean {
     proof?.verdict === "broken" || (isJustResolved && (proof?.verdict ?? "notShown") === "notShown")
   );
 }
-
-const epochOf = (time: number): number => Date.now() - performance.now() + time;
 
 export class Retries {
   /** How the page stood at each note's last try. */
