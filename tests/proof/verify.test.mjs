@@ -220,3 +220,19 @@ test("a drawing on empty space is compared by its pixels", async (t) => {
   );
   assert.equal((await verify()).verdict, "changed");
 });
+
+test("the framework's source line settles a close match", async (t) => {
+  const button = (words, line, side) =>
+    `<button data-line="${line}" style="position: absolute; top: 200px; left: ${side}px">${words}</button>`;
+  const label = () => {
+    for (const element of document.querySelectorAll("button"))
+      element.__svelte_meta = { loc: { file: "src/Form.svelte", line: +element.dataset.line, column: 2 } };
+  };
+  const tab = await scene.open(t, `<h1>Form</h1>${button("Save", 4, 300)}<script>(${label})()</script>`);
+  await tab.comment("button", "Please fix this");
+  const { verify } = await scene.send(tab);
+  await tab.update(`<h1>Form</h1>${button("Save now", 9, 290)}${button("Save all", 4, 310)}`);
+  assert.equal(changesOf(await verify()).text[1], "Save now");
+  await tab.page.evaluate(label);
+  assert.equal(changesOf(await verify()).text[1], "Save all");
+});

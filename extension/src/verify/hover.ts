@@ -6,7 +6,11 @@ import { drawn } from "./scrolling.ts";
 
 const HOVERED = ":hover:not(html, body)";
 
+/** How many calls of `withoutHover` are in force. A large page is slow to show that. */
+let holding = 0;
+
 export const isHovered = (element: Element): boolean =>
+  holding === 0 &&
   lineageOf(element)
     .take(3)
     .some((box) => box.matches(HOVERED));
@@ -21,6 +25,8 @@ export async function withoutHover(): Promise<() => void> {
     box.animate([{ pointerEvents: "none" }, { pointerEvents: "none" }], { fill: "forwards" }),
   );
   const ended = new AbortController();
+  holding++;
+  ended.signal.addEventListener("abort", () => holding--);
   const end = (): void => {
     ended.abort();
     for (const hold of holds) hold.cancel();

@@ -1,6 +1,7 @@
 // A virtual list renders only the rows in view, and may reuse their elements for other rows.
 
-import { placeOf } from "../place.ts";
+import { type Offsets, placeOf } from "../place.ts";
+import { wordsOf } from "../text.ts";
 import { lineageOf, ownChildrenOf } from "../tree.ts";
 import type { Description } from "./description.ts";
 
@@ -13,13 +14,14 @@ const MAX_ROWS = 300;
 
 /** Spacers stand in for the rows that are left out, and hold nothing. */
 const hasContent = (element: Element): boolean =>
-  element.textContent.trim() !== "" || element.querySelector("img, svg") !== null;
+  wordsOf(element, 1) !== "" || element.querySelector("img, svg") !== null;
 
 function leavesOut(list: Element, y: number): boolean {
   if (list.childElementCount < MIN_ROWS || list.childElementCount > MAX_ROWS) return false;
+  const offsets: Offsets = new Map();
   const rows = ownChildrenOf(list)
     .filter(hasContent)
-    .map((row) => placeOf(row));
+    .map((row) => placeOf(row, offsets));
   if (rows.length < MIN_ROWS) return false;
   const top = Math.min(...rows.map((row) => row.y));
   const bottom = Math.max(...rows.map((row) => row.y + row.h));
@@ -36,7 +38,7 @@ function leavesOut(list: Element, y: number): boolean {
     const isOther = (child: Element) =>
       child !== inner && child.localName !== "thead" && hasContent(child);
     if (inner && ownChildrenOf(box).some(isOther)) return false;
-    const start = placeOf(box).y;
+    const start = placeOf(box, offsets).y;
     const hasRoom = box.scrollHeight > Math.max(seen, bottom - top) * 1.25;
     if (hasRoom && y >= start && y <= start + box.scrollHeight) return true;
     if (box === scroller) return false;
