@@ -205,7 +205,9 @@ async function run(app) {
     for (const trial of plan(app, pages, Number(options.edits ?? app.edits))) {
       try {
         const isHidden = outcomes.length % 2 === 1;
-        outcomes.push(await attempt({ world, browser, agent, tab }, app, checkout, trial, isHidden));
+        outcomes.push(
+          await attempt({ world, browser, agent, tab }, app, checkout, trial, isHidden),
+        );
         if (options.log) appendFileSync(options.log, `${JSON.stringify(outcomes.at(-1))}\n`);
       } catch (error) {
         console.error(`Could not make "${trial.kind}" on "${trial.marked.text}": ${error.message}`);

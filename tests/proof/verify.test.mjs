@@ -226,9 +226,14 @@ test("the framework's source line settles a close match", async (t) => {
     `<button data-line="${line}" style="position: absolute; top: 200px; left: ${side}px">${words}</button>`;
   const label = () => {
     for (const element of document.querySelectorAll("button"))
-      element.__svelte_meta = { loc: { file: "src/Form.svelte", line: +element.dataset.line, column: 2 } };
+      element.__svelte_meta = {
+        loc: { file: "src/Form.svelte", line: +element.dataset.line, column: 2 },
+      };
   };
-  const tab = await scene.open(t, `<h1>Form</h1>${button("Save", 4, 300)}<script>(${label})()</script>`);
+  const tab = await scene.open(
+    t,
+    `<h1>Form</h1>${button("Save", 4, 300)}<script>(${label})()</script>`,
+  );
   await tab.comment("button", "Please fix this");
   const { verify } = await scene.send(tab);
   await tab.update(`<h1>Form</h1>${button("Save now", 9, 290)}${button("Save all", 4, 310)}`);

@@ -89,7 +89,7 @@ export class BaselineKeeper {
   #isDue = false;
   #last:
     (Awaited<ReturnType<typeof takeBaseline>> & { key: string; startedAt: number }) | undefined;
-  #saveTimer = 0;
+  #isSaveDue = false;
 
   constructor(
     private currentUrl: () => string,
@@ -161,8 +161,10 @@ export class BaselineKeeper {
     const part = baseline?.parts[indexes!.get(element) ?? -1];
     if (!part) return;
     part.unsteady |= unsteadyOf(element);
-    this.#saveTimer ||= setTimeout(() => {
-      this.#saveTimer = 0;
+    if (this.#isSaveDue) return;
+    this.#isSaveDue = true;
+    setTimeout(() => {
+      this.#isSaveDue = false;
       this.#run(() => this.#save(this.#last!.baseline, []));
     }, SAVE_DELAY_MS);
   };
