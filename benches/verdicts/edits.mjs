@@ -106,10 +106,11 @@ export function shows(texts, { colored, present, absent }, marked) {
 }
 
 /** Whether an entry of `alsoChanged` tells of a sign. */
-export function tellsOf({ changes }, { colored, present, absent }) {
+export function tellsOf({ changes, text, count }, { colored, present, absent }) {
   const isStartOf = (whole, part) => !!part && whole.startsWith(part.replace(/…$/, ""));
   return changes.some(({ property, from, to }) => {
-    if (colored !== undefined) return to === COLOR.rgb;
+    if (colored !== undefined)
+      return to === COLOR.rgb && (!colored || count > 1 || isStartOf(colored, text));
     return present ? isStartOf(present, to) : property === "removed" && isStartOf(absent, from);
   });
 }

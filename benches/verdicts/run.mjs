@@ -147,9 +147,11 @@ async function attempt(scene, app, checkout, trial, isHidden) {
     if (fix && !(await takesEffect(tab.page, fix.sign)))
       truth = (await textsOf(tab.page)).length < textCount / 4 ? "broken" : "unchanged";
     const groups = result.alsoChanged ?? [];
-    const isReported = side && groups.some((group) => tellsOf(group, side.sign));
-    let hasSideEffect = isReported;
-    if (side && !isReported) {
+    const isOnItsPage = ({ url }) => url === (side.route && app.url + side.route);
+    const isReported =
+      side && groups.some((group) => tellsOf(group, side.sign) && isOnItsPage(group));
+    let hasSideEffect = false;
+    if (side) {
       const other = side.route && (await browser.open("about:blank"));
       if (other) await open(other.page, app.url + side.route);
       hasSideEffect = await takesEffect((other || tab).page, side.sign, fix?.sign.present);
@@ -157,7 +159,7 @@ async function attempt(scene, app, checkout, trial, isHidden) {
     }
     // A tag that is on both pages shows the fix on both.
     const isTrue = (group) =>
-      (side && tellsOf(group, side.sign)) || (group.url && tellsOf(group, fix.sign));
+      (side && tellsOf(group, side.sign)) || (group.url && fix && tellsOf(group, fix.sign));
     const falseAlarms = groups.filter((group) => !isTrue(group)).length;
     const facts = {
       app: app.name,
@@ -211,6 +213,7 @@ async function run(app) {
         if (options.log) appendFileSync(options.log, `${JSON.stringify(outcomes.at(-1))}\n`);
       } catch (error) {
         console.error(`Could not make "${trial.kind}" on "${trial.marked.text}": ${error.message}`);
+        outcomes.push({ app: app.name, kind: trial.kind, isSkipped: true });
         const old = tab.page;
         Object.assign(tab, await browser.open("about:blank"));
         await old.close();

@@ -50,7 +50,7 @@ pub struct AlsoChanged {
     pub text: Option<PageText<200>>,
     pub count: u32,
     pub source: Option<SourceLine>,
-    /// The number of another open note that marks it, and may have asked for this change.
+    /// The number of another note that marks it, and may have asked for this change.
     pub note: Option<u32>,
     pub changes: Vec<Change>,
 }

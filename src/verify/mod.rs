@@ -42,7 +42,12 @@ pub fn prove(store: &Store, note: &Note, inspection: Inspection) -> anyhow::Resu
         proof.also_changed.iter_mut().for_each(|all| all.extend(elsewhere.clone().cloned()));
     }
     pictures.iter().try_for_each(|(id, bytes)| files.keep(id, bytes).map(drop))?;
-    store.attach_proof(&note.draft.id, proof.clone()).map(|()| proof)
+    // A check can take seconds. If the person has reopened the note since, it is of the last fix.
+    let stored = store.note(&note.draft.id, crate::store::Depth::Outline)?.note;
+    if stored.revision == note.revision {
+        store.attach_proof(&note.draft.id, proof.clone())?;
+    }
+    Ok(proof)
 }
 
 /// `before_crop` is the picture of the first mark's crop.

@@ -33,7 +33,7 @@ pub fn also_changed(store: &Store, note: &Note, groups: &[SideEffect]) -> Result
         let page = group.url.as_ref().unwrap_or(&note.url);
         let owner = others.iter().find(|other| other.url == *page && marks(other, &group.element));
         // That note's own fix explains the change, and its pin shows it.
-        if owner.is_some_and(|owner| !owner.status.is_open()) {
+        if group.count == 1 && owner.is_some_and(|owner| !owner.status.is_open()) {
             continue;
         }
         let entry = AlsoChanged {

@@ -2,6 +2,7 @@
 // since the browser wakes the worker only for events that it listened to as it started.
 
 import { paintBadge } from "./badge.ts";
+import { forgetBaselines } from "./baselines.ts";
 import { follow, press } from "./button.ts";
 import { onStopped } from "./content-scripts.ts";
 import { deliver } from "./delivery.ts";
@@ -60,3 +61,5 @@ onDraftCount.listen(paintBadge);
 outbox.onSettled.listen(paintBadge);
 
 void connect().then(sweep);
+// This drops the expired ones.
+void forgetBaselines([]);

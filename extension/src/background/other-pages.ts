@@ -19,9 +19,9 @@ export async function recordOtherPages(script: ContentScript, notes: NoteId[]): 
   for (const { url } of pages.filter((page) => page.at < codeAt && isLoadable(page.url))) {
     const { viewport, elementCount }: Survey = JSON.parse((await baselineOf(notes[0]!, url))!.json);
     const view = { url, width: viewport.width, height: viewport.height };
-    const record = () =>
-      askCopy(script, view, { method: "record", elementCount }, Date.now() + LOAD_MS);
-    const json = (await whileDrawing(script, record).catch(() => null)) as string | null;
+    const deadline = Date.now() + LOAD_MS;
+    const record = () => askCopy(script, view, { method: "record", elementCount }, deadline);
+    const json = (await whileDrawing(script, deadline, record).catch(() => null)) as string | null;
     // The agent has begun, so the page is no longer as it was before the fix.
     if ((await script.overlay.call("codeAt")) > codeAt + CLOCK_MS) return;
     if (json) await keepBaseline({ url, at: Date.now(), notes, isOfOtherPage: true }, json);

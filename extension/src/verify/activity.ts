@@ -17,6 +17,7 @@ const SAME_CHANGE_MS = 40;
 const MAX_RECORDS = 500;
 const INPUT = ["pointerdown", "click", "input", "wheel", "touchmove"];
 const UPDATE_ADDRESS = /hot-update|[?&]_rsc=/;
+const STYLE_MODULE = /^(?!.*node_modules).*\.(s?css|sass|less)$/;
 const STYLESHEET = "style, link[rel=stylesheet]";
 const NOT_CONTENT = "head, head *, script, link, nextjs-portal, next-route-announcer";
 
@@ -24,6 +25,9 @@ const NOT_CONTENT = "head, head *, script, link, nextjs-portal, next-route-annou
 export const latest = { code: 0, updateStart: 0, stylesheet: 0, content: 0, input: -Infinity };
 /** The scripts whose last request failed, by their path. */
 export const failedScripts = new Map<string, string>();
+
+/** The app's own stylesheets that came as scripts. They are often the slowest part of an update. */
+export const styleModules = new Set<string>();
 
 const histories = new WeakMap<Element, { count: number; at: number; unsteady: number }>();
 let onUnsteady: ((element: Element) => void) | undefined;
@@ -46,6 +50,7 @@ function recordRequests(entries: PerformanceEntry[]): void {
     if (startTime > latest.code + SAME_UPDATE_MS) latest.updateStart = startTime;
     latest.code = Math.max(latest.code, responseEnd);
     const { pathname } = new URL(name);
+    if (initiatorType === "script" && STYLE_MODULE.test(pathname)) styleModules.add(pathname);
     if (responseStatus >= 500 && initiatorType === "script") failedScripts.set(pathname, name);
     else failedScripts.delete(pathname);
   }

@@ -8,6 +8,8 @@ import type { Breakage } from "../wire.ts";
 import { failedScripts, latest } from "./activity.ts";
 import { statusOf } from "./server.ts";
 
+/** Code that comes this soon after a click is that of another view, and no update. */
+const AFTER_CLICK_MS = 300;
 const ERROR_LENGTH = 800;
 const OVERLAY_FRAMES = "iframe:is(#webpack-dev-server-client-overlay, #react-refresh-overlay)";
 /** Next.js also has a dialog for console errors and for hydration, under which the app works. */
@@ -67,20 +69,21 @@ const navigation = () =>
   performance.getEntriesByType("navigation")[0] as PerformanceNavigationTiming | undefined;
 
 /**
- * Why something is missing from the page, if a failure is the reason. `hasLostMore` says that
- * other things are missing too, and `oldErrors` were there before the fix.
+ * Why something is missing from the page or has not changed, if a failure is the reason.
+ * `hasLostMost` says that most of the page is missing, and `oldErrors` were there before the fix.
  */
-export function crash(hasLostMore: boolean, oldErrors: string[]): Breakage | undefined {
+export function crash(hasLostMost: boolean, oldErrors: string[]): Breakage | undefined {
   const { name, responseStatus = 0, loadEventEnd = 0 } = navigation() ?? {};
   const shown = (): string => wordsOf(document.body ?? document.documentElement, ERROR_LENGTH);
-  if (hasLostMore && responseStatus >= 400 && name === location.href)
+  if (hasLostMost && responseStatus >= 400 && name === location.href)
     return breakage("errorPage", `HTTP ${responseStatus}: ${shown()}`);
   const isNew = (line: string): boolean => !oldErrors.includes(line) && !NOT_A_CRASH.test(line);
   // Many a working app throws something as it starts, so that alone proves nothing.
-  const isHotUpdate = loadEventEnd > 0 && latest.updateStart > loadEventEnd;
+  const isHotUpdate =
+    loadEventEnd > 0 && latest.updateStart > Math.max(loadEventEnd, latest.input + AFTER_CLICK_MS);
   const lines = problems(isHotUpdate ? latest.updateStart : 0).filter(isNew);
   const thrown = lines.find((line) => THROWN.test(line));
-  return thrown && (hasLostMore || isHotUpdate) ? breakage("crash", thrown) : undefined;
+  return thrown && (hasLostMost || isHotUpdate) ? breakage("crash", thrown) : undefined;
 }
 
 /** The console's lines, without the failures of code that a later update has replaced. */

@@ -51,6 +51,7 @@ export async function examine(
   found: (Found | null)[],
   stored: StoredBaseline | undefined,
   context: RequestContext,
+  editedAt = 0,
 ): Promise<Examination> {
   const elements = found.map((one) => one?.element);
   const baseline: Baseline | undefined = stored && JSON.parse(stored.json);
@@ -65,12 +66,16 @@ export async function examine(
   if (!found[0] || found[0].confidence < DOUBTFUL) {
     const isBlank = !document.body || wordsOf(document.body, 1) === "";
     const hasLostMost = page ? isMostlyGone(page) : isBlank && Boolean(first?.elementText);
-    const hasLostMore = hasLostMost || (page ? page.lostTexts > 0 : true);
     const mayHaveCrashed = hasLostMost || (first && !isAway);
-    const breakage = mayHaveCrashed ? crash(hasLostMore, note.console) : undefined;
+    const breakage = mayHaveCrashed ? crash(hasLostMost, note.console) : undefined;
     if (breakage) return { details: [], breakage, caveats: [] };
     if (hasLostMost) return { details: [], isOtherView: true, caveats: [OTHER_VIEW] };
   }
+
+  // A framework may keep the old elements, or hide them, when the new code throws.
+  const isStale = page?.differences.length === 0 || (elements[0] && !isShown(elements[0]));
+  const breakage = isStale ? crash(false, note.console) : undefined;
+  if (breakage) return { details: [], breakage, caveats: [] };
 
   const details = elements.map((element, index) => {
     const isChecked = element && index < MARKS_CHECKED && isShown(element);
@@ -78,12 +83,12 @@ export async function examine(
     return {
       inside: isSurveyed ? changesInside(page, index) : undefined,
       changesByItself: page?.ticking.has(index) || undefined,
-      problems: isChecked ? dated(problemsOf(element), marked[index]?.problems) : undefined,
+      problems: isChecked ? dated(problemsOf(element), page && marked[index]?.problems) : undefined,
     };
   });
   // Under another query, the page shows other data. So does a list that is scrolled elsewhere.
   if (!page || baseline!.url !== context.url || isAway) return { details, caveats: [] };
-  const hasNewCode = page.differences.length > 0 || codeAt() > baseline!.at;
+  const hasNewCode = page.differences.length > 0 || Math.max(codeAt(), editedAt) > baseline!.at;
   return {
     details,
     sideEffects: sideEffectsOf(page, context),

@@ -180,7 +180,7 @@ async function inspectNote(
   const found = await findMarks(note, context);
   const rehover = await unhover(found[0]?.element, noScrollReason);
   try {
-    const state = await examine(note, found, await stored, context);
+    const state = await examine(note, found, await stored, context, options.edit?.at);
     if (state.breakage) return report(unseen, { breakage: state.breakage });
     caveats.push(...state.caveats);
     if (state.isOtherView) return report(unseen);

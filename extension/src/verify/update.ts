@@ -2,15 +2,16 @@
 
 import { sleep } from "../shared/async.ts";
 import type { Breakage, Edit } from "../wire.ts";
-import { latest } from "./activity.ts";
+import { latest, styleModules } from "./activity.ts";
 import { errorOverlay } from "./broken.ts";
-import { serverTrouble } from "./server.ts";
+import { serverTrouble, untilCompiled } from "./server.ts";
 
 const POLL_MS = 20;
 /** By then a dev server has noticed an edit, and holds requests until it has compiled it. */
 const NOTICE_MS = 300;
 /** How long after the last sign of an update it may still change the page. */
 const GRACE_MS = 1000;
+const MAX_STYLES = 10;
 const MAX_WAIT_MS = 20_000;
 
 const isCompiling = (): boolean =>
@@ -25,9 +26,12 @@ export async function waitForUpdate(edit: Edit, deadline: number): Promise<boole
   // The two clocks drift apart while the machine sleeps, so this counts back from now.
   const savedAt = performance.now() - Math.max(0, Date.now() - edit.at);
   if (savedAt < 0) return true;
-  // A build of any file can replace the stylesheets, and often does so first.
+  // A toast or a poll changes the page too, so a change counts only if it follows new code. A build
+  // of any file can replace the stylesheets, and often does so first.
   const hasArrived = (): boolean =>
-    latest.content > savedAt || (edit.isStylesheet && latest.stylesheet > savedAt);
+    !isCompiling() &&
+    ((latest.updateStart > savedAt && latest.content > latest.code) ||
+      (edit.isStylesheet && latest.stylesheet > savedAt));
   const hasNewCode = (): boolean => Math.max(latest.code, latest.stylesheet) > savedAt;
   const end = performance.now() + Math.min(MAX_WAIT_MS, (deadline - Date.now()) / 2);
   const waitUntil = async (time: () => number): Promise<void> => {
@@ -38,15 +42,17 @@ export async function waitForUpdate(edit: Edit, deadline: number): Promise<boole
   await waitUntil(() => savedAt + NOTICE_MS);
   if (hasArrived() || errorOverlay()) return true;
   let due = savedAt + GRACE_MS;
-  if (!hasNewCode() || performance.now() - latest.code < GRACE_MS) {
+  if (!hasNewCode() || latest.stylesheet < savedAt || performance.now() - latest.code < GRACE_MS) {
     const asked = performance.now();
-    const trouble = await serverTrouble(deadline);
+    const styles = untilCompiled([...styleModules].slice(0, MAX_STYLES), deadline);
+    const [trouble] = await Promise.all([serverTrouble(deadline), styles]);
     if (trouble?.cause === "server") return trouble;
     // The page may need as long to fetch the update as this request took.
     const took = performance.now() - asked;
-    due = Math.max(due, asked + 3 * took);
+    due = Math.max(due, asked + 3 * took, performance.now() + NOTICE_MS);
     if (trouble) return waitUntil(() => due).then(() => errorOverlay() ?? trouble);
   }
   await waitUntil(() => (isCompiling() ? Infinity : Math.max(due, latest.code + GRACE_MS)));
-  return hasArrived() || hasNewCode();
+  // Some dev servers send their updates over a socket, which leaves no trace but the change.
+  return hasNewCode() || latest.content > savedAt;
 }

@@ -53,12 +53,28 @@ function firstText(side: Side, index: number): string | undefined {
   return side.parts[index]!.text ?? (holder === undefined ? undefined : firstText(side, holder));
 }
 
-const hasTicked = (old: Part, now: Part): boolean =>
-  Boolean((old.isClock && now.isClock) || (old.unsteady | now.unsteady) & TEXT);
+const isRestless = (old: Part, now: Part): boolean => Boolean((old.unsteady | now.unsteady) & TEXT);
 
-function changesOf(then: Survey, old: Part, current: Survey, now: Part): Change[] {
+const withoutNumbers = (text = ""): string => text.replace(/\d[\d.,]*/g, "0");
+
+/** Whether two texts differ only as a time does, or as data does from one load to the next. */
+const isOtherReading = (old: Part, now: Part, isReloaded: boolean): boolean =>
+  Boolean(old.isClock && now.isClock && (/ago|now/i.test(old.text ?? "") || old.tag !== "time")) ||
+  (Boolean(isReloaded || old.isClock) &&
+    old.words !== now.words &&
+    withoutNumbers(old.text) === withoutNumbers(now.text));
+
+function changesOf(
+  then: Survey,
+  old: Part,
+  current: Survey,
+  now: Part,
+  isMarked: boolean,
+): Change[] {
   const changes: Change[] = [];
-  const isSteadyText = !hasTicked(old, now);
+  // Within a mark, "9:00" to "10:00" may be the fix, so only what was seen to tick is left out.
+  const isReloaded = then.loadedAt !== current.loadedAt;
+  const isSteadyText = !isRestless(old, now) && (isMarked || !isOtherReading(old, now, isReloaded));
   if (isSteadyText && old.words !== now.words)
     changes.push({ kind: "text", property: "text", from: old.text, to: now.text });
   if ((old.unsteady | now.unsteady) & LOOK) return changes;
@@ -124,8 +140,9 @@ export function compare(then: Survey, current: Survey, oldMarks: Marks, marks: M
     if (now < 0) continue;
     const mark = oldHolders[old] ?? newHolders[now];
     const next = current.parts[now]!;
-    if (mark !== undefined && hasTicked(part, next) && part.words !== next.words) ticking.add(mark);
-    const changes = changesOf(then, part, current, next);
+    if (mark !== undefined && isRestless(part, next) && part.words !== next.words)
+      ticking.add(mark);
+    const changes = changesOf(then, part, current, next, mark !== undefined);
     // A status line or a menu may say something else by now, but it looks as its code says.
     const counted = changes.filter(
       ({ kind }) => kind === "style" || mark !== undefined || !isPassing[old],
@@ -153,8 +170,16 @@ export function compare(then: Survey, current: Survey, oldMarks: Marks, marks: M
     for (let at = start; at >= 0 && !around.has(at); at = current.parts[at]!.parent) around.add(at);
   const changed = new Set(causes.map(({ now }) => now));
   const isWithin = inherited(current.parts, (index) => changed.has(index) || undefined);
+  // The margins between siblings depend on which of them is first or last.
+  const rearranged = new Set(
+    causes
+      .filter(({ old, now }) => old < 0 || now < 0)
+      .map(({ now, part }) => (now < 0 ? before.partner[part.parent] : part.parent)),
+  );
   const follows = (one: Difference): boolean =>
-    isOnlyResized(one) && (around.has(one.now) || Boolean(isWithin[one.now]));
+    (isOnlyResized(one) && (around.has(one.now) || Boolean(isWithin[one.now]))) ||
+    (one.changes.every(({ property }) => property === "margin") &&
+      rearranged.has(current.parts[one.now]!.parent));
 
   const kept = new Set(current.parts.map(({ words }) => words));
   const texts = then.parts.filter(

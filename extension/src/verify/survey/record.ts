@@ -139,6 +139,7 @@ export function* record(marked: Element[]): Steps<Recording> {
     parts: [],
     looks: [],
     elementCount: countElements(),
+    loadedAt: performance.timeOrigin,
   };
   const elements: Element[] = [];
   const lookIndexes = new Map<string, number>();

@@ -36,6 +36,8 @@ export interface Survey {
   /** In document order. */
   parts: Part[];
   looks: Look[];
+  /** Tells one load of the page from another. */
+  loadedAt: number;
   /** How many elements the body has, rendered or not. */
   elementCount: number;
   /** Whether the page has more elements than were recorded. */
