@@ -2,15 +2,23 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { until } from "../support/index.mjs";
 
 const HERE = import.meta.dirname;
 const MODULES = join(HERE, "node_modules");
-const VITE = "vite --host 127.0.0.1 --strictPort";
-const NEXT = "next dev --hostname 127.0.0.1";
+export const VITE = "vite --host 127.0.0.1 --strictPort";
+export const NEXT = "next dev --hostname 127.0.0.1";
 
 /** `layers` are folders of apps/, copied over each other. Elements get `mark` as they hydrate. */
 export const FRAMEWORKS = [
@@ -55,7 +63,8 @@ function makeProject(world, layers) {
   for (const layer of layers) cpSync(join(HERE, "apps", layer), app, { recursive: true });
   mkdirSync(join(project, ".git"));
   mkdirSync(join(app, "node_modules"));
-  renameSync(join(app, "library"), join(app, "node_modules/ui-kit"));
+  const library = join(app, "library");
+  if (existsSync(library)) renameSync(library, join(app, "node_modules/ui-kit"));
   writeFileSync(join(app, "package.json"), JSON.stringify({ name: "shop", type: "module" }));
   return { project, app };
 }
@@ -99,4 +108,20 @@ export async function startApp(world, { layers, command }) {
     .catch(() => {});
   if (!(await answers().catch(() => false))) throw new Error(`${command} did not serve:\n${log}`);
   return { project, app, url };
+}
+
+/** Waits for an element that has a property whose name starts with `mark`. */
+export async function hydrated(page, selector, mark = "") {
+  const isMarked = ([query, prefix]) => {
+    const element = document.querySelector(query);
+    const keys = element ? ["", ...Object.getOwnPropertyNames(element)] : [];
+    return keys.some((key) => key.startsWith(prefix));
+  };
+  const shown = () => page.waitForFunction(isMarked, [selector, mark], { timeout: 120_000 });
+  await shown();
+  // Vite reloads the page when a late import makes it bundle its dependencies again.
+  if (await page.locator("script[src*='@vite/client']").count()) {
+    await page.waitForLoadState("networkidle", { timeout: 120_000 });
+  }
+  await shown();
 }

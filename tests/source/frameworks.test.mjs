@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { startWorld } from "../support/index.mjs";
 import { casesOf, editComponent } from "./cases.mjs";
-import { FRAMEWORKS, startApp } from "./frameworks.mjs";
+import { FRAMEWORKS, hydrated, startApp } from "./frameworks.mjs";
 
 /** Gives each element a corner of its own to click. */
 const SPACIOUS = `[data-case], table, tbody, td, [class^=kit-] { display: block; padding: 7px; width: auto; min-width: 300px }
@@ -51,21 +51,6 @@ async function sourcesOf(tab, agent, cases, inset) {
     assert.match(sources.get(name).code, /^<(Card|app-card) \w+="Stock"/);
   }
   return sources;
-}
-
-async function hydrated(page, selector, mark = "") {
-  const isMarked = ([query, prefix]) => {
-    const element = document.querySelector(query);
-    const keys = element ? ["", ...Object.getOwnPropertyNames(element)] : [];
-    return keys.some((key) => key.startsWith(prefix));
-  };
-  const shown = () => page.waitForFunction(isMarked, [selector, mark], { timeout: 120_000 });
-  await shown();
-  // Vite reloads the page when a late import makes it bundle its dependencies again.
-  if (await page.locator("script[src*='@vite/client']").count()) {
-    await page.waitForLoadState("networkidle", { timeout: 120_000 });
-  }
-  await shown();
 }
 
 for (const framework of FRAMEWORKS) {

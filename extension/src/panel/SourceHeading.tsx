@@ -25,21 +25,24 @@ export function SourceHeading({ draft, location, expectsChain, editable }: Props
     ? chain.find(({ file, line }) => file === definition.file && line === definition.line)?.step
     : (draft.marks[0]?.element?.sourceStep ?? location?.step);
   const place = definition ?? source ?? candidates[0];
+  // The element's own tag may be written as a variable, such as `Comp`.
+  const tag = draft.marks[0]?.element?.tagName;
+  const steps = chain.map((one) => (one.step === 0 && tag ? { ...one, name: tag } : one));
+  const choice = editable
+    ? shared && shared.uses > 1 && <ScopeChoice draft={draft} shared={shared} />
+    : draft.scope && <span class="scope muted">{SCOPES[draft.scope]}</span>;
   return (
     <>
       <NoteHeading draft={draft}>
-        {place && (
-          <div class="source-line">
-            <SourceLink place={place} isGuess={!source} />
-            {editable && shared && shared.uses > 1 && <ScopeChoice draft={draft} shared={shared} />}
-            {!editable && draft.scope && <span class="scope muted">{SCOPES[draft.scope]}</span>}
-          </div>
-        )}
+        {place && <SourceLink place={place} isGuess={!source} />}
       </NoteHeading>
-      {chain.length > 1 ? (
-        <Breadcrumb chain={chain} target={target} retargets={editable ? draft.id : undefined} />
-      ) : (
-        expectsChain && <div class="breadcrumb" />
+      {(steps.length > 1 || choice || expectsChain) && (
+        <div class="which-code">
+          {steps.length > 1 && (
+            <Breadcrumb chain={steps} target={target} retargets={editable ? draft.id : undefined} />
+          )}
+          {choice}
+        </div>
       )}
     </>
   );

@@ -133,7 +133,9 @@ export class MarkEditor {
     const tweaks = withoutPreviews(() => (sketch.element ? tweaksFor(sketch.element, wanted) : []));
     this.#wanted.set(tweaks, wanted);
     moved.tweaks = twin && !wanted.length ? twin.tweaks : tweaks;
-    const marks = draft.marks.filter((one) => one === mark || one !== twin);
+    // Those that share the first mark's line of code go when it moves.
+    const goes = (one: Mark) => one === twin || (one.sameSource && mark === draft.marks[0]);
+    const marks = draft.marks.filter((one) => one === mark || !goes(one));
     const keepsFirst = marks[0] === draft.marks[0] && marks[0] !== mark;
     const changed = keepsFirst ? { ...draft, marks } : withOtherFirstMark({ ...draft, marks });
     this.store.checkpoint();
@@ -170,6 +172,7 @@ export class MarkEditor {
     if (next.sameSource && successor) {
       // It stands for the line of code from now on.
       const promoted = { ...withTarget(next, first.element?.sourceStep), sameSource: undefined };
+      promoted.element!.context = withoutPreviews(() => contextOf(successor));
       this.store.put({ ...draft, marks: left.with(0, promoted) });
       this.#trackPending(this.#trace(draft.id, next, "element", successor));
     } else {

@@ -40,7 +40,7 @@ const TOKEN = new RegExp(
   String.raw`${STRING}|\`(?:\\.|[^\`\\])*\`|/\*[^]*?\*/|//.*|[()[\]{},]`,
   "g",
 );
-const CALLEE = /(\w*jsxDEV\w*)$|jsxDEV["'\])]+$/;
+const CALLEE = /(\w*jsx\w*)$|jsx\w*["'\])]+$/;
 const TYPE = /[^,]*/y;
 const PROP = /\s*(?:(\.\.\.)|["']?([\w$:-]+?)["']?\s*(?=[,}]|:\s)(?::\s*"([^"\\\n]*)"\s*[,}])?)/y;
 const PLACE =
@@ -51,15 +51,12 @@ const MAX_LINES = 3000;
 
 const parsed = new WeakMap<object, JsxCall[]>();
 
-/** The tags in a function. A library is compiled for production, and so has none. */
+/** The tags in a function. Code that is compiled for production gives them no place. */
 export function callsIn(component: unknown): JsxCall[] {
   if (typeof component !== "function") return [];
   if (!parsed.has(component)) {
     const code = Function.prototype.toString.call(component);
-    parsed.set(
-      component,
-      code.includes("lineNumber: ") ? parse(code).filter(({ place }) => place) : [],
-    );
+    parsed.set(component, code.includes("jsx") ? parse(code) : []);
   }
   return parsed.get(component)!;
 }
@@ -94,7 +91,7 @@ function parse(code: string, isOneCall = false): JsxCall[] {
       if (call) calls.push(call);
       open.push({ commas: 0, call, isFragment });
     } else if (token === "[") {
-      open.push({ commas: 0, isChildList: !!outer?.propsOf && /children: $/.test(before) });
+      open.push({ commas: 0, isChildList: !!outer?.propsOf && before.endsWith("children: ") });
     } else if (token === "{") {
       open.push({ commas: 0, propsOf: outer?.commas === 1 ? outer.call : undefined });
       readProp(open.at(-1)!, following);

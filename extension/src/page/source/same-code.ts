@@ -5,9 +5,16 @@ import type { ProbedFrame } from "./frame.ts";
 import { framesNow } from "./index.ts";
 
 /** Undefined for a frame that does not tell its tag from the others in its file. */
-function placeOf({ file, line, column, literal, tagPath }: ProbedFrame): string | undefined {
+function placeOf({
+  file,
+  line,
+  column,
+  literal,
+  literalFile,
+  tagPath,
+}: ProbedFrame): string | undefined {
   // A hot update changes a script's query.
-  if (literal) return [file.split("?")[0], ...literal].join();
+  if (literal) return [literalFile ?? file.split("?")[0], ...literal].join();
   if (tagPath) return [file, tagPath].join();
   return line ? [file, line, column].join() : undefined;
 }

@@ -48,7 +48,7 @@ function frameOf(fiber: Fiber): ProbedFrame {
   const [call] = calls;
   const [line, column] = (calls.length === 1 && call!.place) || [];
   if (call?.file) return { file: call.file, line, column };
-  if (!caller?.compiled) return call ? UNKNOWN : (caller ?? LIBRARY);
+  if (!caller?.compiled) return call?.place ? UNKNOWN : (caller ?? LIBRARY);
   // The stack still says which file it is.
   return { ...caller, outdated: true, literal: line ? [line, column!] : undefined };
 }

@@ -31,8 +31,8 @@ export interface Instance {
 const MAX_DEPTH = 8;
 const MAX_WORDS = 200;
 const PRIVATE_PROP = /value$|pass|secret|token|key$/i;
-/** The patch flags of the fragment that `v-for` makes. */
-const LIST = 128 | 256;
+/** The patch flags of fragments: those whose children may come and go, and the others. */
+const [CHANGING_LIST, STABLE] = [128 | 256, 64];
 /** These put no tag of their own between a template's tags. */
 const TRANSPARENT = /^(Base)?(Transition|KeepAlive|Teleport|Suspense)$/;
 
@@ -114,6 +114,19 @@ export function renderedTags(vnode: VNode, owner: Instance, around: Set<Instance
   return tags.slice(0, MAX_DEPTH);
 }
 
+/** Whether the node at `depth` is the fragment of a `v-for`. */
+function isList(path: VNode[], depth: number): boolean {
+  const node = path[depth];
+  if (!node || node.patchFlag < 0) return false;
+  if (node.patchFlag & CHANGING_LIST) return true;
+  // A loop over a constant is stable. So are slots and branches, which have keys, a template with
+  // several roots, and a loop's round with several tags.
+  const isRoot = depth === 0 || Boolean(path[depth - 1]!.component);
+  return (
+    Boolean(node.patchFlag & STABLE) && node.key === null && !isRoot && !isList(path, depth - 1)
+  );
+}
+
 /** The way to a tag through its owner's template. The rounds of a `v-for` have the same. */
 export function tagPathOf(
   vnode: VNode,
@@ -128,7 +141,7 @@ export function tagPathOf(
     if ((node.ctx ?? owner) !== owner) {
       return isFragment && String(node.key).startsWith("_") ? shortHash(String(node.key)) : [];
     }
-    if (parent && parent.patchFlag > 0 && parent.patchFlag & LIST) return "each";
+    if (isList(path, depth - 1)) return "each";
     const index = parent ? childrenOf(parent).indexOf(node) : 0;
     const branch = typeof node.key === "number" ? node.key : "";
     return `${index} ${branch} ${isFragment ? "" : namesOf(node, owner)[0]}`;

@@ -1,0 +1,1 @@
+export default { devIndicators: false, turbopack: { root: process.env.WORKSPACE_ROOT } };
