@@ -84,6 +84,7 @@ test("webpack: maps without columns, evaluated modules and no maps, also after a
 test("Turbopack: lines are right after a hot update, in the edited module and beside it", async (t) => {
   const app = await start(t, ["basket", "next-basket"], NEXT);
   const tab = await open(app.url);
+  await assertBasket(tab, app);
   editBasket(app);
   await tab.page.waitForSelector("small");
   await assertBasket(tab, app);
