@@ -57,6 +57,8 @@ struct Host {
     browser: watch::Sender<Option<BrowserInfo>>,
     /// The running agents, by the socket that each is on.
     agents: watch::Sender<BTreeMap<AgentId, AgentInfo>>,
+    /// The session that was named for each note that no agent held when the person sent it.
+    recipients: watch::Sender<BTreeMap<NoteId, String>>,
     /// Marked to tell every server that the store changed.
     committed: watch::Sender<()>,
     /// Asks the job queue to read the store again.
@@ -83,6 +85,7 @@ pub async fn run(
         extension,
         browser: watch::Sender::default(),
         agents: watch::Sender::default(),
+        recipients: watch::Sender::default(),
         committed: watch::Sender::default(),
         store_changed: Notify::new(),
         requests: PendingRequests::default(),

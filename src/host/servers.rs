@@ -87,14 +87,18 @@ async fn listen(
     server: &FrameWriter,
     mut reader: frame::Reader<impl tokio::io::AsyncRead + Unpin>,
 ) {
-    let mut understood = true;
+    let (mut understood, mut session) = (true, None);
     while let Some(json) = reader.next().await {
         match json.and_then(|json| frame::decode(&json)) {
             // The server has our version too, and tells its agent what to update.
             Ok(FromServer::Hello { protocol }) => understood = protocol == VERSION,
             _ if !understood => {}
             Ok(FromServer::Agent { agent }) => {
+                let named = agent.activity.as_ref().map(|activity| activity.session.clone());
                 host.agents.send_modify(|agents| _ = agents.insert(socket.clone(), agent));
+                if std::mem::replace(&mut session, named) != session {
+                    host.send_recipients(socket);
+                }
             }
             Ok(FromServer::Request { id, deadline, request }) => {
                 let (answer, server) =

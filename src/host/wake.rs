@@ -1,11 +1,13 @@
 //! Which one agent is woken for a note that nobody holds. An agent finds those that it holds itself.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
 use super::{Host, calls::sees};
 use crate::{
     model::*,
-    protocol::{AgentInfo, WakeRequest},
+    protocol::{Activity, AgentInfo, WakeRequest},
     relay::WakeConnection,
     store::Depth,
 };
@@ -31,12 +33,29 @@ impl Host {
         // The host on a remote note's machine wakes an agent when the note arrives.
         let free: Vec<_> = notes.filter(|note| note.claim.is_free() && !note.is_remote()).collect();
         let agent = free.first().and_then(|note| recipient(&agents, note.project.as_ref()));
-        if let Some(agent) = agent.filter(|agent| agent.activity.is_some()) {
-            let request = WakeRequest::Notes(free.iter().map(|one| one.draft.id.clone()).collect());
-            let (home, server) = (self.home.clone(), agent.id.clone());
-            tokio::spawn(async move { WakeConnection::open(&home, &server, &request).await });
+        let Some(Activity { session, .. }) = agent.and_then(|agent| agent.activity.as_ref()) else {
+            return Ok(());
+        };
+        let earlier = Vec::from_iter(self.recipients.borrow().keys().cloned());
+        let mut unfinished = self.store.notes(&earlier, Depth::Outline)?;
+        unfinished.retain(|stored| stored.note.status.is_open());
+        let unfinished = BTreeSet::from_iter(unfinished.iter().map(|one| &one.note.draft.id));
+        self.recipients.send_modify(|all| {
+            all.retain(|id, _| unfinished.contains(id));
+            all.extend(free.iter().map(|note| (note.draft.id.clone(), session.clone())));
+        });
+        // The others may have been named for these notes before.
+        for (socket, _) in self.agents.borrow().iter().filter(|(_, one)| one.activity.is_some()) {
+            self.send_recipients(socket);
         }
         Ok(())
+    }
+
+    /// A server also gets them when it first names its session, as it may have been restarted.
+    pub(super) fn send_recipients(&self, server: &AgentId) {
+        let request = WakeRequest::Notes(self.recipients.borrow().clone());
+        let (home, server) = (self.home.clone(), server.clone());
+        tokio::spawn(async move { WakeConnection::open(&home, &server, &request).await });
     }
 }
 

@@ -1,6 +1,6 @@
 //! Waking an agent: what hooks and hosts say to its server, and what browsers are shown of it.
 
-use std::path::PathBuf;
+use std::{collections::BTreeMap, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +26,9 @@ pub enum TurnState {
 /// What an agent's hooks have told of it.
 #[apply(wire_struct!)]
 pub struct Activity {
+    /// Names the client's session, which outlasts a restart of its server.
+    #[cfg_attr(test, ts(skip))]
+    pub session: String,
     pub state: TurnState,
     /// Whether feedback starts a turn while it is idle. If not, it is told only as a turn ends.
     pub can_wake: bool,
@@ -79,8 +82,8 @@ pub struct HookReport {
 /// The only message on a connection to a server's socket.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum WakeRequest {
-    /// From a host: the toolbar named this agent for these notes, which nobody holds.
-    Notes(Vec<NoteId>),
+    /// From a host: the session that the toolbar named for each of these notes, which nobody holds.
+    Notes(BTreeMap<NoteId, String>),
     /// Sent to every server. Those of other sessions close the connection.
     Hook(HookReport),
 }

@@ -149,7 +149,10 @@ impl Session {
             WakeRequest::Hook(report) if self.is_own(&report) => report,
             WakeRequest::Hook(_) => return false,
             WakeRequest::Notes(notes) => {
-                self.named_for.extend(notes);
+                let session = self.session();
+                self.named_for.retain(|id| !notes.contains_key(id));
+                let own = notes.into_iter().filter(|(_, named)| Some(named) == session.as_ref());
+                self.named_for.extend(own.map(|(id, _)| id));
                 return true;
             }
         };
@@ -263,10 +266,19 @@ impl Session {
         }
     }
 
+    /// The same for all servers that accept the same hooks.
+    fn session(&self) -> Option<String> {
+        Some(match self.client.as_ref()? {
+            Client::Codex { thread } => thread.to_string(),
+            _ if self.is_cursor => format!("cursor {:?}", self.agent.scope().root()),
+            _ => self.process.as_ref()?.id.to_string(),
+        })
+    }
+
     fn activity(&self) -> Option<Activity> {
-        self.client.as_ref()?;
         let Turn { state, used_at, editing, woken_for, .. } = &self.turn;
         Some(Activity {
+            session: self.session()?,
             state: *state,
             can_wake: self.can_wake(),
             used_at: *used_at,

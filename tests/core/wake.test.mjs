@@ -101,6 +101,45 @@ test("one hook waits for a session, and outlasts a restart of its server", async
   assert.equal((await newer).code, WAKE_CODE);
 });
 
+test("a busy agent is told of a note although its server restarted meanwhile", async (t) => {
+  const { world, shop, extension, agent } = await start(t);
+  const earlier = runHook(world, "claude", "UserPromptSubmit");
+  await untilActivity(extension, ({ state }) => state === "busy");
+  await extension.submit("Bigger");
+  await untilActivity(extension, ({ queued }) => queued.length === 1);
+  await agent.close();
+  await until(() => extension.agents().length === 0);
+  await world.agent({ cwd: shop });
+  // Either hook may reach the new server last, and so be the one that waits.
+  const codes = [];
+  for (const hook of [earlier, runHook(world, "claude", "Stop")])
+    void hook.then(({ code }) => codes.push(code));
+  await until(() => codes.includes(WAKE_CODE));
+});
+
+test("a session with two of our servers is woken", async (t) => {
+  const { world, shop, extension } = await start(t);
+  await world.agent({ cwd: shop });
+  const ended = runHook(world, "claude", "SessionStart");
+  await until(() => extension.agents().some(({ activity }) => activity?.canWake));
+  await extension.submit("Bigger");
+  assert.equal((await ended).code, WAKE_CODE);
+});
+
+test("an edit of a note that one session ignored goes to the session used since, and to it alone", async (t) => {
+  const { world, shop, extension } = await start(t);
+  await runHook(world, "gemini", "BeforeAgent");
+  await untilActivity(extension, ({ state }) => state === "busy");
+  const [note] = await extension.submit("Bigger");
+  await untilActivity(extension, ({ queued }) => queued.length === 1);
+  await world.agent({ cwd: shop, name: "cursor" });
+  await runHook(world, "cursor", "beforeSubmitPrompt", { workspace_roots: [shop] });
+  const told = () => extension.agents().filter(({ activity }) => activity.queued.length > 0);
+  await until(() => extension.agents().filter(({ activity }) => activity).length === 2);
+  await extension.act(note, "edit", { draft: { ...note, comment: "Much bigger" }, pictures: [] });
+  await until(() => told().length === 1 && /cursor/i.test(told()[0].name));
+});
+
 test("a hook ends at once in a script, without a server, or with input that it cannot read", async (t) => {
   const { world, agent } = await start(t);
   const ended = { code: 0, stdout: "", stderr: "" };
