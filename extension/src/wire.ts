@@ -106,7 +106,7 @@ url?: string,
  */
 selector: string, text?: string, count: number, source?: SourceLine, 
 /**
- * The number of another open note that marks it, and may have asked for this change.
+ * The number of another note that marks it, and may have asked for this change.
  */
 note?: number, changes: Array<Change>, };
 
