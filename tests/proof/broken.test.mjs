@@ -127,6 +127,16 @@ test("it waits for an update that the server is still compiling", async (t) => {
   writeFileSync(join(project, "app.js"), "Keep");
   const { caveats } = await agent.call("verify", { annotationId: id });
   assert.match(caveats.join(), /No update has reached the page/);
+
+  // The check scrolls only after it has stopped waiting, so this update fails in the middle of it.
+  await tab.page.evaluate(async () => {
+    document.body.style.height = "5000px";
+    scrollTo(0, 3000);
+    await new Promise((resolve) => addEventListener("scrollend", resolve, { once: true }));
+    const fail = () => console.error("[vite] Failed to reload /app.js");
+    addEventListener("scroll", fail, { once: true });
+  });
+  assert.equal((await agent.call("verify", { annotationId: id })).verdict, "broken");
 });
 
 test("a proof is of one fix, and a deletion that was resolved out of sight is proved later", async (t) => {

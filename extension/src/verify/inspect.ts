@@ -1,5 +1,6 @@
 // Finds a note's elements again and reports their state. The host decides the verdict.
 
+import { problems } from "../page/context/problems.ts";
 import {
   find,
   type Found,
@@ -20,6 +21,7 @@ import type { RequestContext } from "../shared/backend.ts";
 import { failureOf } from "../shared/errors.ts";
 import { isSamePath } from "../shared/page-path.ts";
 import type { Breakage, Edit, Finding, Inspection, Mark, Note, Rect, Tile } from "../wire.ts";
+import { latest } from "./activity.ts";
 import { finishAnimations } from "./animations.ts";
 import { currentErrors, errorOverlay, failedUpdate } from "./broken.ts";
 import { type Examination, examine, findMarks } from "./examine.ts";
@@ -29,6 +31,7 @@ import { serverTrouble } from "./server.ts";
 import { settle } from "./settle.ts";
 import { waitForUpdate } from "./update.ts";
 
+const MAX_REPEATS = 2;
 const HIDDEN =
   "There is no picture, since the tab is not visible. It will be taken when the person is back.";
 const REPLACED =
@@ -156,6 +159,7 @@ async function inspectNote(
   note: Note,
   context: RequestContext,
   options: InspectOptions,
+  onReady: () => void,
 ): Promise<Inspection> {
   const noScrollReason = () => options.noScrollReason ?? context.whyNotDisturb();
   const caveats: string[] = [];
@@ -172,6 +176,7 @@ async function inspectNote(
   const stored = context.baselines.of(note.id).catch(() => undefined);
   const breakage = await getReady(note, context, options, caveats);
   if (breakage) return report(unseen, { breakage });
+  onReady();
   if (!isOnPage(note, context.url)) {
     caveats.push("The tab shows another page than the note was made on.");
     return report(unseen);
@@ -255,10 +260,17 @@ async function getReady(
   return breakage;
 }
 
-export function inspect(
+/** Starts again if more of an update, or an error from it, arrives while the page is inspected. */
+export async function inspect(
   note: Note,
   context: RequestContext,
   options: InspectOptions = {},
+  repeats = MAX_REPEATS,
 ): Promise<Inspection> {
-  return withoutPreviews(() => inspectNote(note, context, options));
+  let readyAt = Infinity;
+  const onReady = (): void => void (readyAt = performance.now());
+  const inspection = await withoutPreviews(() => inspectNote(note, context, options, onReady));
+  if (!options.edit || inspection.breakage) return inspection;
+  const isOutdated = latest.code > readyAt || problems(readyAt).length > 0 || errorOverlay();
+  return isOutdated && repeats > 0 ? inspect(note, context, options, repeats - 1) : inspection;
 }
