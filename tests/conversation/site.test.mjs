@@ -270,8 +270,9 @@ test("a changed query keeps the pins whose elements are there, and views stay ap
 
   await pinsAt("?view=billing", "1");
   assert.equal(await verdictOn(logo), "unchanged");
-  assert.equal(await verdictOn(title), "notShown");
-  assert.equal(await verdictOn(save), "notShown");
+  // These two are checked in a copy of their own view.
+  assert.equal(await verdictOn(title), "unchanged");
+  assert.equal(await verdictOn(save), "unchanged");
   assert.equal((await tab.all(".pin")).length, 1);
   await pinsAt("?page=2", "1,2,3");
   await pinsAt("?utm=1#not-drawn-yet", "1,2,3");
@@ -285,9 +286,10 @@ test("a changed query keeps the pins whose elements are there, and views stay ap
 
 test("another record under the same heading is neither pinned nor taken for a fix", async (t) => {
   const world = await startWorld(t);
+  const headers = { "content-type": "text/html" };
   const origin = await world.serve((request, response) => {
     const total = request.url.endsWith("id=1") ? "$10.00" : "$99.00";
-    response.writeHead(200, { "content-type": "text/html" });
+    response.writeHead(200, headers);
     response.end(`<!doctype html><h1 id="title">Invoice</h1><p>Total</p><p id="sum">${total}</p>`);
   });
   const agent = await world.agent();
@@ -297,7 +299,10 @@ test("another record under the same heading is neither pinned nor taken for a fi
   const [, sum] = (await agent.call("watch_annotations")).annotations;
   await tab.page.goto(`${origin}/invoice?id=2`);
   await tab.find(".pin");
-  assert.equal((await agent.call("verify", { annotationId: sum.id })).verdict, "notShown");
+  const verdict = async () => (await agent.call("verify", { annotationId: sum.id })).verdict;
+  assert.equal(await verdict(), "unchanged", "its own record is checked in a copy");
+  headers["x-frame-options"] = "DENY";
+  assert.equal(await verdict(), "notShown");
   assert.deepEqual(
     (await tab.all(".pin")).map(({ text }) => text),
     ["1"],
