@@ -21,7 +21,7 @@ const WEIGHTS = {
   item: 3,
   neighbours: 1.5,
   /** Tag and role: shared by many, but they set an element apart from its own wrapper. */
-  kind: 1,
+  kind: 1.5,
   classes: 1.25,
   inside: 1.5,
   source: 0.5,
@@ -32,9 +32,6 @@ const WEIGHTS = {
   path: 1,
   place: 1.5,
   size: 0.75,
-  /** A redesign keeps a header's links at the top and a footer's far down, wherever they go across. */
-  height: 2,
-  column: 0.5,
 };
 
 type Feature = keyof typeof WEIGHTS;
@@ -42,7 +39,6 @@ export type Agreement = Partial<Record<Feature, number>>;
 
 /** At this distance in pixels, a place counts half. */
 const NEARBY = 150;
-const ALIGNED = 100;
 /** Tags that stand in for one another. */
 const FAMILIES = [
   /^(a|button|input|summary)$/,
@@ -97,7 +93,7 @@ export class Profile {
   }
 }
 
-const nearness = (distance: number, half = NEARBY): number => half / (half + Math.abs(distance));
+const nearness = (distance: number): number => NEARBY / (NEARBY + Math.abs(distance));
 
 function kindSimilarity(one: Description, other: Description): number {
   if (one.tag === other.tag) return one.role === other.role ? 1 : 0.7;
@@ -118,9 +114,6 @@ export function agreement(old: Profile, now: Profile): Agreement {
     place:
       nowWidth + nowHeight &&
       (3 * nearness(Math.hypot(x - nowX, y - nowY)) + nearness(x - nowX)) / 4,
-    // The further down it is, the more there is above it that can grow.
-    height: nearness(y - nowY, ALIGNED + Math.max(0, y) / 4),
-    column: nearness(x + width / 2 - nowX - nowWidth / 2, ALIGNED),
     size: (ratio(width, nowWidth) + ratio(height, nowHeight)) / 2,
   };
   for (const key of ["text", "label", "id"] as const) {
